@@ -1,0 +1,123 @@
+use std::fmt;
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
+
+use super::Point;
+
+/// A set of points, bit `8 * file + rank`, so that it iterates in text order.
+///
+/// The eighth file and rank belong to no board. A shift that leaves the board lands on them, even
+/// when it wraps around the word, so one mask after the shift is all the edge handling needed.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Bitboard(pub u64);
+
+impl Bitboard {
+    pub const EMPTY: Bitboard = Bitboard(0);
+
+    #[inline(always)]
+    pub const fn of(point: Point) -> Bitboard {
+        Bitboard(1 << point.index())
+    }
+
+    #[inline(always)]
+    pub const fn rank(rank: u8) -> Bitboard {
+        Bitboard(0x0101_0101_0101_0101 << rank)
+    }
+
+    #[inline(always)]
+    pub const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    #[inline(always)]
+    pub const fn any(self) -> bool {
+        self.0 != 0
+    }
+
+    #[inline(always)]
+    pub const fn len(self) -> u32 {
+        self.0.count_ones()
+    }
+
+    #[inline(always)]
+    pub const fn contains(self, point: Point) -> bool {
+        self.0 >> point.index() & 1 != 0
+    }
+
+    /// Every point moved by `offset` bits.
+    #[inline(always)]
+    pub const fn shifted(self, offset: i32) -> Bitboard {
+        Bitboard(self.0.rotate_left(offset as u32))
+    }
+
+    /// The set itself when `condition` holds, else the empty set, without a branch.
+    #[inline(always)]
+    pub const fn only_if(self, condition: bool) -> Bitboard {
+        Bitboard(self.0 & (condition as u64).wrapping_neg())
+    }
+}
+
+macro_rules! bit_operator {
+    ($trait:ident $method:ident $assign_trait:ident $assign_method:ident) => {
+        impl $trait for Bitboard {
+            type Output = Bitboard;
+            #[inline(always)]
+            fn $method(self, other: Bitboard) -> Bitboard {
+                Bitboard(self.0.$method(other.0))
+            }
+        }
+        impl $assign_trait for Bitboard {
+            #[inline(always)]
+            fn $assign_method(&mut self, other: Bitboard) {
+                self.0.$assign_method(other.0);
+            }
+        }
+    };
+}
+bit_operator!(BitAnd bitand BitAndAssign bitand_assign);
+bit_operator!(BitOr bitor BitOrAssign bitor_assign);
+bit_operator!(BitXor bitxor BitXorAssign bitxor_assign);
+
+impl Not for Bitboard {
+    type Output = Bitboard;
+    #[inline(always)]
+    fn not(self) -> Bitboard {
+        Bitboard(!self.0)
+    }
+}
+
+/// The points of a [`Bitboard`] in text order.
+pub(crate) struct Points(u64);
+
+impl Iterator for Points {
+    type Item = Point;
+    #[inline(always)]
+    fn next(&mut self) -> Option<Point> {
+        if self.0 == 0 {
+            return None;
+        }
+        let point = Point::from_index(self.0.trailing_zeros());
+        self.0 &= self.0 - 1;
+        Some(point)
+    }
+}
+
+impl IntoIterator for Bitboard {
+    type Item = Point;
+    type IntoIter = Points;
+    #[inline(always)]
+    fn into_iter(self) -> Points {
+        Points(self.0)
+    }
+}
+
+impl FromIterator<Point> for Bitboard {
+    fn from_iter<I: IntoIterator<Item = Point>>(points: I) -> Bitboard {
+        points.into_iter().fold(Bitboard::EMPTY, |set, point| set | Bitboard::of(point))
+    }
+}
+
+impl fmt::Debug for Bitboard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(*self).finish()
+    }
+}

@@ -1,0 +1,125 @@
+//! The lines of the board, and the steps and jumps they allow.
+
+use super::{Bitboard, Point};
+
+/// The points that have diagonal lines: those whose file plus rank is even.
+const DIAGONAL_POINTS: Bitboard = Bitboard(0xAA55_AA55_AA55_AA55);
+
+/// A square board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Grid {
+    /// Points along one edge.
+    pub size: u8,
+    pub points: Bitboard,
+}
+
+impl Grid {
+    pub const SMALL: Grid = Grid::with_size(5);
+    pub const LARGE: Grid = Grid::with_size(7);
+
+    const fn with_size(size: u8) -> Grid {
+        let files = 0x0101_0101_0101_0101 >> (8 * (8 - size));
+        Grid { size, points: Bitboard(files * ((1 << size) - 1)) }
+    }
+}
+
+/// One of the eight directions, as the distance between the bits of neighbouring points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Direction(i32);
+
+impl Direction {
+    pub const LEFT: Direction = Direction(-8);
+    pub const RIGHT: Direction = Direction(8);
+    pub const ALL: [Direction; 8] = [
+        Direction(-9),
+        Direction::LEFT,
+        Direction(-7),
+        Direction(-1),
+        Direction(1),
+        Direction(7),
+        Direction::RIGHT,
+        Direction(9),
+    ];
+
+    /// The direction of a step between two neighbours.
+    #[inline(always)]
+    pub const fn of_step(from: Point, to: Point) -> Direction {
+        Direction(to.index() as i32 - from.index() as i32)
+    }
+
+    /// 1 towards Black's side, -1 towards White's, 0 sideways.
+    #[inline(always)]
+    pub const fn rank_change(self) -> i32 {
+        (self.0 + 12) % 8 - 4
+    }
+
+    /// The neighbour of a point that is known to have one in this direction.
+    #[inline(always)]
+    pub const fn next(self, point: Point) -> Point {
+        Point::from_index((point.index() as i32 + self.0) as u32)
+    }
+
+    /// The points with a line in this direction to one of `targets`.
+    #[inline(always)]
+    pub fn leading_to(self, targets: Bitboard) -> Bitboard {
+        self.on_line(targets).shifted(-self.0)
+    }
+
+    /// The points from which a jump in this direction passes over `prey` and lands on `open`.
+    #[inline(always)]
+    pub fn launch_points(self, prey: Bitboard, open: Bitboard) -> Bitboard {
+        self.leading_to(prey) & open.shifted(-2 * self.0)
+    }
+
+    /// Where jumps in this direction from `origins` land.
+    #[inline(always)]
+    pub fn jumped(self, origins: Bitboard) -> Bitboard {
+        origins.shifted(2 * self.0)
+    }
+
+    #[inline(always)]
+    fn on_line(self, points: Bitboard) -> Bitboard {
+        if matches!(self.0.abs(), 7 | 9) { points & DIAGONAL_POINTS } else { points }
+    }
+}
+
+#[inline(always)]
+fn straight_neighbours(points: Bitboard) -> Bitboard {
+    points.shifted(1) | points.shifted(-1) | points.shifted(8) | points.shifted(-8)
+}
+
+#[inline(always)]
+fn diagonal_neighbours(points: Bitboard) -> Bitboard {
+    let beside = points.shifted(8) | points.shifted(-8);
+    beside.shifted(1) | beside.shifted(-1)
+}
+
+/// The points joined by a line to any of `points`. Some lie off the board: mask the result.
+#[inline(always)]
+pub(crate) fn neighbours(points: Bitboard) -> Bitboard {
+    straight_neighbours(points) | diagonal_neighbours(points & DIAGONAL_POINTS)
+}
+
+/// The points, on the board or off it, from which a man could jump over `prey` onto `open`.
+#[inline(always)]
+pub(crate) fn launch_points(prey: Bitboard, open: Bitboard) -> Bitboard {
+    let mut points = Bitboard::EMPTY;
+    for direction in Direction::ALL {
+        points |= direction.launch_points(prey, open);
+    }
+    points
+}
+
+/// The points of `open` that a man on `from` reaches by one jump over `prey`.
+#[inline(always)]
+pub(crate) fn jump_landings(from: Point, prey: Bitboard, open: Bitboard) -> Bitboard {
+    // Rings around bit 0, which a rotation centres on any point.
+    const fn ring(a: i32, b: i32) -> Bitboard {
+        Bitboard(1 << a | 1 << (64 - a) | 1 << b | 1 << (64 - b))
+    }
+    let centre = from.index() as i32;
+    let near = prey.shifted(-centre);
+    let straight = straight_neighbours(near & ring(1, 8)) & ring(2, 16);
+    let diagonal = diagonal_neighbours(near & ring(7, 9)) & ring(14, 18);
+    (straight | diagonal.only_if(DIAGONAL_POINTS.contains(from))).shifted(centre) & open
+}

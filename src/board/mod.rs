@@ -1,0 +1,13 @@
+//! Points, sets of points, the lines that join them, and the board's symmetry.
+
+mod bitboard;
+mod lines;
+mod point;
+#[cfg(test)]
+mod symmetry;
+
+pub(crate) use bitboard::Bitboard;
+pub(crate) use lines::{Direction, Grid, jump_landings, launch_points, neighbours};
+pub use point::Point;
+#[cfg(test)]
+pub(crate) use symmetry::Symmetry;

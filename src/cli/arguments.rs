@@ -1,0 +1,37 @@
+//! Arguments that several subcommands share.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::notation::FenError;
+use crate::rules::{Position, Variant};
+
+/// Parses `--variant`, and lists the names for help and completions. Use with `ignore_case`.
+pub fn variant_parser() -> impl TypedValueParser<Value = Variant> {
+    PossibleValuesParser::new(Variant::ALL.iter().map(|variant| variant.name()))
+        .try_map(|name| name.parse::<Variant>())
+}
+
+#[derive(clap::Args)]
+pub struct VariantArg {
+    /// The rule set
+    #[arg(long, value_name = "V", default_value_t, value_parser = variant_parser(), ignore_case = true)]
+    pub variant: Variant,
+}
+
+#[derive(clap::Args)]
+pub struct PositionArgs {
+    #[command(flatten)]
+    pub rules: VariantArg,
+    /// The position, in quotes [default: the start]
+    #[arg(long, value_name = "F")]
+    pub fen: Option<String>,
+}
+
+impl PositionArgs {
+    pub fn position(&self) -> Result<Position, FenError> {
+        match &self.fen {
+            Some(fen) => Position::from_fen(self.rules.variant, fen),
+            None => Ok(Position::start(self.rules.variant)),
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! The command line, one file a subcommand.
+
+mod arguments;
+mod completions;
+mod logging;
+mod perft;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+const EXAMPLES: &str = "\
+Examples:
+  alquerque-engine                          speak UGI or UCI on standard input and output
+  echo 'go movetime 1000' | alquerque-engine
+  alquerque-engine bench
+  alquerque-engine perft 12 --variant forced";
+
+/// A fast Alquerque engine. With no command it speaks UGI and UCI on standard input and output.
+#[derive(Parser)]
+#[command(name = "alquerque-engine", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    logging: logging::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Perft(perft::Args),
+    Completions(completions::Args),
+    /// Print the manual page, in roff
+    Man,
+}
+
+/// Runs the command line. It is public only for the binary, and no part of the library's API.
+pub fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if reader_has_left(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(cli: Cli) -> anyhow::Result<()> {
+    logging::start(&cli.logging)?;
+    match cli.command {
+        None => Ok(()),
+        Some(Command::Perft(args)) => perft::run(&args),
+        Some(Command::Completions(args)) => completions::run(&args, Cli::command()),
+        Some(Command::Man) => Ok(clap_mangen::Man::new(Cli::command()).render(&mut io::stdout())?),
+    }
+}
+
+/// Output piped into `head` and the like ends early by design.
+fn reader_has_left(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

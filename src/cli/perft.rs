@@ -1,0 +1,52 @@
+use std::io::{self, BufWriter, Write};
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+use anyhow::Context;
+
+use super::arguments::PositionArgs;
+use crate::rules::{MAX_PERFT_DEPTH, divide};
+
+const EXAMPLES: &str = "\
+Examples:
+  alquerque-engine perft 8
+  alquerque-engine perft 3 --variant forced --fen '3b1/3bb/1www1/ww2w/w3w w' --divide";
+
+/// Count the sequences of turns of a given length; the last line is the count
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Turns in each sequence
+    #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_PERFT_DEPTH)))]
+    depth: u32,
+    #[command(flatten)]
+    position: PositionArgs,
+    /// Threads to count with
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: u16,
+    /// Also print the count below each first turn
+    #[arg(long)]
+    divide: bool,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    let position = args.position.position()?;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads.into()).build();
+    let pool = pool.context("cannot start the threads")?;
+    let started = Instant::now();
+    let counts = pool.install(|| divide(&position, args.depth, &AtomicBool::new(false)));
+    let seconds = started.elapsed().as_secs_f64();
+    let counts = counts.unwrap_or_default();
+    let total: u64 = if args.depth == 0 { 1 } else { counts.iter().map(|(_, count)| count).sum() };
+
+    let mut out = BufWriter::new(io::stdout().lock());
+    if args.divide {
+        let mut lines: Vec<_> =
+            counts.iter().map(|(turn, count)| format!("{turn}: {count}")).collect();
+        lines.sort_unstable();
+        lines.iter().try_for_each(|line| writeln!(out, "{line}"))?;
+    }
+    writeln!(out, "{seconds:.3} s, {:.1} million a second", total as f64 / seconds / 1e6)?;
+    writeln!(out, "{total}")?;
+    Ok(out.flush()?)
+}

@@ -1,0 +1,19 @@
+//! An engine for Alquerque, the ancestor of checkers.
+
+// The layers that only the binary reaches leave helpers unused in a library-only build.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+mod board;
+#[cfg(feature = "cli")]
+mod cli;
+mod notation;
+mod rules;
+
+pub use board::Point;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::main;
+pub use notation::{FenError, TurnError};
+pub use rules::{
+    Ending, Game, IllegalTurn, Outcome, Position, Side, Turn, UnknownVariant, Variant,
+};

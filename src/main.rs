@@ -1,0 +1,5 @@
+//! The `alquerque-engine` command.
+
+fn main() -> std::process::ExitCode {
+    alquerque_engine::main()
+}

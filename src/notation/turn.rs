@@ -1,0 +1,94 @@
+//! Both spellings of turns: `xb2,c2-c3` for people and `xb2c2c3` on the protocol.
+
+use std::fmt;
+
+use super::Excerpt;
+use crate::board::Point;
+use crate::rules::{IllegalTurn, Position, Route, Turn};
+
+/// Text that names no legal turn.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum TurnError {
+    /// The text is no turn in either spelling.
+    #[error("{} is not a turn: write c2-c3, b4xd2xd4 or xb2,c2-c3", Excerpt::of(.0))]
+    Unreadable(String),
+    /// The turn can be read, but the rules refuse it here.
+    #[error("{} is illegal: {}", Excerpt::of(.0), .1)]
+    Illegal(String, IllegalTurn),
+}
+
+impl Position {
+    /// Reads a turn in either spelling and letter case, by any of its routes.
+    ///
+    /// ```
+    /// use alquerque_engine::{Position, Variant};
+    ///
+    /// let refusal = Position::start(Variant::Huffing).parse_turn("c2-d3").unwrap_err();
+    /// assert_eq!(refusal.to_string(), r#""c2-d3" is illegal: c2 to d3 is not along a line"#);
+    /// ```
+    pub fn parse_turn(&self, text: &str) -> Result<Turn, TurnError> {
+        let route = parse_route(text)?;
+        if route == Route::default() {
+            return Err(TurnError::Unreadable(text.to_owned()));
+        }
+        self.turn_along(&route).map_err(|refusal| TurnError::Illegal(text.to_owned(), refusal))
+    }
+}
+
+/// Reads a turn or the beginning of one, without regard to any position.
+pub(crate) fn parse_route(text: &str) -> Result<Route, TurnError> {
+    read_route(text.trim().as_bytes()).ok_or_else(|| TurnError::Unreadable(text.to_owned()))
+}
+
+fn read_route(mut text: &[u8]) -> Option<Route> {
+    let mut route = Route::default();
+    if let [b'x' | b'X', rest @ ..] = text {
+        text = rest;
+        route.huff = Some(take_point(&mut text)?);
+    }
+    while !text.is_empty() {
+        let separators: &[u8] = match (route.path.is_empty(), route.huff) {
+            (true, None) => b"",
+            (true, Some(_)) => b",",
+            (false, _) => b"-xX",
+        };
+        if separators.contains(&text[0]) {
+            text = &text[1..];
+        }
+        route.path.push(take_point(&mut text)?);
+    }
+    Some(route)
+}
+
+/// Reads a point's name off the front of `text`.
+pub(super) fn take_point(text: &mut &[u8]) -> Option<Point> {
+    let [file, rank, rest @ ..] = *text else { return None };
+    *text = rest;
+    Point::new(file.to_ascii_lowercase().checked_sub(b'a')?, rank.checked_sub(b'1')?)
+}
+
+impl fmt::Display for Turn {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (mut separator, between_points) = match (f.alternate(), self.captured.any()) {
+            (true, _) => ("", ""),
+            (false, true) => (",", "x"),
+            (false, false) => (",", "-"),
+        };
+        match self.huff() {
+            Some(man) => write!(f, "x{man}")?,
+            None => separator = "",
+        }
+        for point in self.path() {
+            write!(f, "{separator}{point}")?;
+            separator = between_points;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Turn {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self}")
+    }
+}

@@ -1,0 +1,165 @@
+//! A game's history, and the ways it ends.
+
+use std::fmt;
+
+use super::{Drawing, IllegalTurn, Position, QUIET_TURN_LIMIT, Side, Turn};
+
+/// Why a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Ending {
+    /// The loser has no men.
+    NoMen,
+    /// The loser has men but no turn.
+    Blocked,
+    /// The board is full, so that each side blocks the other.
+    FullBoard,
+    /// The same men, side to move and marks for the third time.
+    Repetition,
+    /// 100 turns in a row in which no man left the board.
+    NoProgress,
+    /// The rule set's last move has been played.
+    MoveLimit,
+}
+
+/// How a game ended. `{}` says it in a sentence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The side that won; `None` for a draw.
+    pub winner: Option<Side>,
+    /// The rule that ended the game.
+    pub ending: Ending,
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.winner {
+            Some(winner) => write!(f, "{winner} wins: {} ", winner.opponent())?,
+            None => f.write_str("Draw: ")?,
+        }
+        f.write_str(match self.ending {
+            Ending::NoMen => "has no men left",
+            Ending::Blocked => "cannot move",
+            Ending::FullBoard => "the board is full",
+            Ending::Repetition => "the same position for the third time",
+            Ending::NoProgress => "no man has left the board in 100 turns",
+            Ending::MoveLimit => "the move limit is reached",
+        })
+    }
+}
+
+/// A first position and the turns played from it.
+///
+/// ```
+/// use alquerque_engine::{Game, Position, Side, Variant};
+///
+/// let mut game = Game::new(Position::from_fen(Variant::Forced, "5/5/5/b4/w4 w")?);
+/// game.play(game.position().parse_turn("a1xa3")?)?;
+/// assert_eq!(game.outcome().unwrap().winner, Some(Side::White));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game {
+    /// The position before each turn.
+    earlier: Vec<Position>,
+    turns: Vec<Turn>,
+    position: Position,
+    draw_rules: bool,
+}
+
+impl Game {
+    /// A game that begins at `start`, which counts as its own first occurrence.
+    pub fn new(start: Position) -> Game {
+        Game { earlier: Vec::new(), turns: Vec::new(), position: start, draw_rules: true }
+    }
+
+    /// Turns the draws by repetition and by 100 quiet turns on or off. They begin on.
+    pub fn set_draw_rules(&mut self, enabled: bool) {
+        self.draw_rules = enabled;
+    }
+
+    /// The position in which the game began.
+    pub fn start(&self) -> &Position {
+        self.earlier.first().unwrap_or(&self.position)
+    }
+
+    /// The position that stands.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// The turns played so far.
+    pub fn turns(&self) -> &[Turn] {
+        &self.turns
+    }
+
+    /// Plays a turn. Play may go on past a draw by repetition or by count.
+    pub fn play(&mut self, turn: Turn) -> Result<(), IllegalTurn> {
+        self.push(self.position.turn_along(&turn.route())?);
+        Ok(())
+    }
+
+    /// Takes back the last turn, if there is one.
+    pub fn undo(&mut self) -> Option<Turn> {
+        self.position = self.earlier.pop()?;
+        self.turns.pop()
+    }
+
+    /// How the game has ended in the position that stands; `None` while it goes on.
+    pub fn outcome(&self) -> Option<Outcome> {
+        let (rules, state) = (self.position.rules(), self.position.state());
+        let won = |winner, ending| Some(Outcome { winner: Some(winner), ending });
+        let drawn = |ending| Some(Outcome { winner: None, ending });
+        if self.turns_until_move_limit() == Some(0) {
+            drawn(Ending::MoveLimit)
+        } else if state.them.is_empty() {
+            won(state.side, Ending::NoMen)
+        } else if state.us.is_empty() {
+            won(state.side.opponent(), Ending::NoMen)
+        } else if !state.has_turn(rules) {
+            if state.empty(rules).is_empty() {
+                drawn(Ending::FullBoard)
+            } else {
+                won(state.side.opponent(), Ending::Blocked)
+            }
+        } else if !self.draws_by_stagnation() {
+            None
+        } else if self.position.quiet_turns >= QUIET_TURN_LIMIT {
+            drawn(Ending::NoProgress)
+        } else if self.repeatable().iter().filter(|past| past.state == *state).count() >= 2 {
+            drawn(Ending::Repetition)
+        } else {
+            None
+        }
+    }
+
+    /// Plays a turn that is known to be legal.
+    pub(crate) fn push(&mut self, turn: Turn) {
+        self.earlier.push(self.position);
+        self.turns.push(turn);
+        self.position = self.position.after(turn);
+    }
+
+    /// The position before each turn.
+    pub(crate) fn earlier(&self) -> &[Position] {
+        &self.earlier
+    }
+
+    /// The earlier positions with as many men as the one that stands, oldest first.
+    pub(crate) fn repeatable(&self) -> &[Position] {
+        &self.earlier[self.earlier.len().saturating_sub(self.position.quiet_turns as usize)..]
+    }
+
+    /// Whether repetition and 100 quiet turns end this game.
+    pub(crate) fn draws_by_stagnation(&self) -> bool {
+        self.draw_rules && self.position.rules().drawing == Drawing::Stagnation
+    }
+
+    /// The turns that may still be played, if the rule set has a last move.
+    pub(crate) fn turns_until_move_limit(&self) -> Option<u32> {
+        let Drawing::AfterMove(last) = self.position.rules().drawing else { return None };
+        let moves = (last + 1).saturating_sub(self.position.move_number);
+        Some((2 * moves).saturating_sub(self.position.side_to_move() as u32))
+    }
+}

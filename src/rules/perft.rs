@@ -1,0 +1,136 @@
+//! Counts sequences of turns, to check and time the generator.
+
+use std::marker::PhantomData;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use fearless_simd::Simd;
+use rayon::prelude::*;
+
+use super::{Capturing, Position, RuleSet, Specialized, SpillVec, State, Turn};
+
+/// Deeper counts are refused: none would finish, and each level takes stack.
+pub(crate) const MAX_PERFT_DEPTH: u32 = 64;
+
+/// Below this depth a subtree is too small to be worth handing to another thread.
+const MIN_SHARED_DEPTH: u32 = 5;
+
+impl Position {
+    /// The number of sequences of `depth` turns from here, ignoring draws. Counts on the calling
+    /// thread, without hashing.
+    ///
+    /// ```
+    /// use alquerque_engine::{Position, Variant};
+    ///
+    /// assert_eq!(Position::start(Variant::Huffing).perft(4), 736);
+    /// ```
+    pub fn perft(&self, depth: u32) -> u64 {
+        self.variant.specialize(Perft { state: self.state, depth, stop: &AtomicBool::new(false) })
+    }
+}
+
+/// The count below each legal turn, on the current rayon pool; `None` if `stop` cut it short.
+pub(crate) fn divide(
+    position: &Position,
+    depth: u32,
+    stop: &AtomicBool,
+) -> Option<Vec<(Turn, u64)>> {
+    let turns = if depth == 0 { Vec::new() } else { position.turns() };
+    let count = |turn| (turn, shared_count(&position.after(turn), depth - 1, stop));
+    let counts = turns.into_par_iter().map(count).collect();
+    (!stop.load(Ordering::Relaxed)).then_some(counts)
+}
+
+fn shared_count(position: &Position, depth: u32, stop: &AtomicBool) -> u64 {
+    if depth < MIN_SHARED_DEPTH || rayon::current_num_threads() == 1 {
+        return position.variant.specialize(Perft { state: position.state, depth, stop });
+    }
+    divide(position, depth, stop).into_iter().flatten().map(|(_, count)| count).sum()
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Perft<'a> {
+    pub state: State,
+    pub depth: u32,
+    pub stop: &'a AtomicBool,
+}
+
+impl Specialized for Perft<'_> {
+    type Output = u64;
+
+    fn run<R: RuleSet, S: Simd>(self, simd: S) -> u64 {
+        let counter = Counter::<R, S> { simd, stop: self.stop, rule_set: PhantomData };
+        match self.depth {
+            0 => 1,
+            _ if self.state.them.is_empty() => 0,
+            1 => counter.count_turns(&self.state),
+            depth => counter.count_sequences(&self.state, depth),
+        }
+    }
+}
+
+struct Counter<'a, R, S> {
+    simd: S,
+    stop: &'a AtomicBool,
+    rule_set: PhantomData<R>,
+}
+
+impl<R: RuleSet, S: Simd> Counter<'_, R, S> {
+    #[inline(always)]
+    fn count_turns(&self, state: &State) -> u64 {
+        let mut count = state.count_moves(R::RULES);
+        if R::RULES.capturing == Capturing::Huffing && state.us.any() {
+            for man in state.marked {
+                let rest = state.after_huff(Some(man));
+                count += if rest.them.is_empty() { 1 } else { rest.count_moves(R::RULES) };
+            }
+        }
+        count
+    }
+
+    /// For a depth of 2 or more.
+    #[inline(always)]
+    fn count_sequences(&self, state: &State, depth: u32) -> u64 {
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                if self.stop.load(Ordering::Relaxed) {
+                    return 0;
+                }
+                let mut children = SpillVec::new();
+                if R::RULES.capturing == Capturing::Huffing {
+                    for huff in state.huff_choices() {
+                        Self::add_children(&state.after_huff(huff), &mut children);
+                    }
+                } else {
+                    Self::add_children(state, &mut children);
+                }
+                let mut count = 0;
+                for child in children.iter() {
+                    count += match depth {
+                        2 => self.count_turns(child),
+                        _ => self.count_sequences(child, depth - 1),
+                    };
+                }
+                count
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn add_children(state: &State, children: &mut SpillVec<State>) {
+        let launch_points = state.launch_points(R::RULES);
+        state.for_each_capture(R::RULES, launch_points, &mut |capture| {
+            children.push(state.after_capture(R::RULES, capture));
+        });
+        if state.may_step(R::RULES, launch_points) {
+            let jumpers = state.us & launch_points;
+            state.for_each_step(
+                R::RULES,
+                #[inline(always)]
+                |from, to| {
+                    children.push(state.after_step(R::RULES, from, to, jumpers));
+                },
+            );
+        }
+    }
+}
