@@ -3,10 +3,16 @@
 mod board_text;
 mod excerpt;
 mod fen;
+#[cfg(feature = "cli")]
+pub(crate) mod pgn;
+#[cfg(feature = "cli")]
+mod text_file;
 mod turn;
 
 pub(crate) use board_text::board_text;
 pub(crate) use excerpt::Excerpt;
 pub use fen::FenError;
+#[cfg(feature = "cli")]
+pub(crate) use text_file::decoded;
 pub use turn::TurnError;
 pub(crate) use turn::parse_route;
