@@ -7,6 +7,7 @@ mod board;
 #[cfg(feature = "cli")]
 mod cli;
 mod notation;
+mod protocol;
 mod rules;
 
 pub use board::Point;

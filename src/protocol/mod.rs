@@ -1,0 +1,4 @@
+//! UGI and UCI: the serving side and the client side.
+
+#[cfg(feature = "cli")]
+pub(crate) mod client;
