@@ -6,15 +6,20 @@
 mod board;
 #[cfg(feature = "cli")]
 mod cli;
+mod engine;
+mod eval;
 mod notation;
 mod protocol;
 mod rules;
+mod search;
 
 pub use board::Point;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
+pub use engine::{Engine, OptionError};
 pub use notation::{FenError, TurnError};
 pub use rules::{
     Ending, Game, IllegalTurn, Outcome, Position, Side, Turn, UnknownVariant, Variant,
 };
+pub use search::{Clock, Decision, Limits, Report, Score, Signals};

@@ -2,8 +2,10 @@
 
 use super::{Bitboard, Point};
 
-/// The points that have diagonal lines: those whose file plus rank is even.
-const DIAGONAL_POINTS: Bitboard = Bitboard(0xAA55_AA55_AA55_AA55);
+impl Bitboard {
+    /// The points that have diagonal lines: those whose file plus rank is even.
+    pub const WITH_DIAGONALS: Bitboard = Bitboard(0xAA55_AA55_AA55_AA55);
+}
 
 /// A square board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,7 +81,7 @@ impl Direction {
 
     #[inline(always)]
     fn on_line(self, points: Bitboard) -> Bitboard {
-        if matches!(self.0.abs(), 7 | 9) { points & DIAGONAL_POINTS } else { points }
+        if matches!(self.0.abs(), 7 | 9) { points & Bitboard::WITH_DIAGONALS } else { points }
     }
 }
 
@@ -97,7 +99,7 @@ fn diagonal_neighbours(points: Bitboard) -> Bitboard {
 /// The points joined by a line to any of `points`. Some lie off the board: mask the result.
 #[inline(always)]
 pub(crate) fn neighbours(points: Bitboard) -> Bitboard {
-    straight_neighbours(points) | diagonal_neighbours(points & DIAGONAL_POINTS)
+    straight_neighbours(points) | diagonal_neighbours(points & Bitboard::WITH_DIAGONALS)
 }
 
 /// The points, on the board or off it, from which a man could jump over `prey` onto `open`.
@@ -106,6 +108,16 @@ pub(crate) fn launch_points(prey: Bitboard, open: Bitboard) -> Bitboard {
     let mut points = Bitboard::EMPTY;
     for direction in Direction::ALL {
         points |= direction.launch_points(prey, open);
+    }
+    points
+}
+
+/// The points where a man could be jumped by one of `hunters` landing on `open`.
+#[inline(always)]
+pub(crate) fn exposed_points(hunters: Bitboard, open: Bitboard) -> Bitboard {
+    let mut points = Bitboard::EMPTY;
+    for direction in Direction::ALL {
+        points |= direction.on_line(hunters.shifted(direction.0) & open.shifted(-direction.0));
     }
     points
 }
@@ -121,5 +133,5 @@ pub(crate) fn jump_landings(from: Point, prey: Bitboard, open: Bitboard) -> Bitb
     let near = prey.shifted(-centre);
     let straight = straight_neighbours(near & ring(1, 8)) & ring(2, 16);
     let diagonal = diagonal_neighbours(near & ring(7, 9)) & ring(14, 18);
-    (straight | diagonal.only_if(DIAGONAL_POINTS.contains(from))).shifted(centre) & open
+    (straight | diagonal.only_if(Bitboard::WITH_DIAGONALS.contains(from))).shifted(centre) & open
 }

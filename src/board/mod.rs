@@ -7,7 +7,7 @@ mod point;
 mod symmetry;
 
 pub(crate) use bitboard::Bitboard;
-pub(crate) use lines::{Direction, Grid, jump_landings, launch_points, neighbours};
+pub(crate) use lines::{Direction, Grid, exposed_points, jump_landings, launch_points, neighbours};
 pub use point::Point;
 #[cfg(test)]
 pub(crate) use symmetry::Symmetry;

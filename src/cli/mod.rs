@@ -1,6 +1,7 @@
 //! The command line, one file a subcommand.
 
 mod arguments;
+mod bench;
 mod completions;
 mod logging;
 mod perft;
@@ -29,6 +30,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Bench(bench::Args),
     Perft(perft::Args),
     Completions(completions::Args),
     /// Print the manual page, in roff
@@ -51,6 +53,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     logging::start(&cli.logging)?;
     match cli.command {
         None => Ok(()),
+        Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::Perft(args)) => perft::run(&args),
         Some(Command::Completions(args)) => completions::run(&args, Cli::command()),
         Some(Command::Man) => Ok(clap_mangen::Man::new(Cli::command()).render(&mut io::stdout())?),

@@ -156,6 +156,11 @@ impl Game {
         self.draw_rules && self.position.rules().drawing == Drawing::Stagnation
     }
 
+    /// The count of quiet turns that ends this game, if one does.
+    pub(crate) fn quiet_turn_limit(&self) -> Option<u32> {
+        self.draws_by_stagnation().then_some(QUIET_TURN_LIMIT)
+    }
+
     /// The turns that may still be played, if the rule set has a last move.
     pub(crate) fn turns_until_move_limit(&self) -> Option<u32> {
         let Drawing::AfterMove(last) = self.position.rules().drawing else { return None };

@@ -34,7 +34,7 @@ impl State {
 
     /// Once the huff is made or declined: whether it took the last man, or a move can follow.
     pub fn can_finish_turn(&self, rules: Rules) -> bool {
-        self.them.is_empty() || self.jumpers(rules).any() || self.count_steps(rules) > 0
+        self.them.is_empty() || self.jumpers(rules).any() || self.can_step(rules)
     }
 
     /// Each man that may be huffed, then the choice not to huff.
@@ -128,6 +128,18 @@ impl State {
                     emit,
                 );
             }
+        }
+    }
+
+    /// Whether a step could be made, were there no capture to make.
+    #[inline(always)]
+    pub fn can_step(&self, rules: Rules) -> bool {
+        // An evaluation needs these neighbours anyway, and one bar cannot close two points.
+        let open = neighbours(self.us) & self.empty(rules);
+        match rules.stepping {
+            Stepping::Free => open.any(),
+            Stepping::NoReturn if open.len() > 1 => true,
+            Stepping::NoReturn | Stepping::Forward => self.count_steps(rules) > 0,
         }
     }
 

@@ -68,9 +68,12 @@ impl Turn {
     }
 
     /// Whether a man leaves the board.
-    #[inline(always)]
     pub(crate) fn removes_men(&self) -> bool {
-        self.captured.any() || self.huff().is_some()
+        self.men_removed() > 0
+    }
+
+    pub(crate) fn men_removed(&self) -> u32 {
+        self.captured.len() + u32::from(self.huff().is_some())
     }
 
     pub(crate) fn route(&self) -> Route {

@@ -1,0 +1,131 @@
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use super::arguments::variant_parser;
+use crate::engine::Engine;
+use crate::rules::{Game, Position, Variant};
+use crate::search::{Limits, Signals};
+
+const EXAMPLES: &str = "\
+Examples:
+  alquerque-engine bench
+  alquerque-engine bench --variant codecup --depth 16 --threads 2";
+
+/// Search a fixed set of positions; the last line gives the nodes and the speed
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Only this rule set's positions [default: all four]
+    #[arg(long, value_name = "V", value_parser = variant_parser(), ignore_case = true)]
+    variant: Option<Variant>,
+    /// The depth of every search [default: one to suit each rule set]
+    #[arg(long, value_name = "D", value_parser = clap::value_parser!(u32).range(1..=100))]
+    depth: Option<u32>,
+    /// Threads to search with; the node count repeats only with one
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    threads: usize,
+}
+
+/// A rule set, its default depth, and positions from the opening to the ending.
+const SUITES: [(Variant, u32, [&str; 6]); 4] = [
+    (
+        Variant::Huffing,
+        18,
+        [
+            "bbbbb/bbbbb/bb1ww/wwwww/wwwww w",
+            "bbbbb/bb1bb/b1w2/w2ww/wwwww w b4,d4",
+            "bbb1b/bb2b/w3b/w1www/ww1w1 w e3",
+            "bb1bb/b3b/5/w1w1w/1ww1w b",
+            "1bb1b/b4/4w/1w3/w1ww1 w",
+            "b2b1/4b/5/ww3/2w1w b",
+        ],
+    ),
+    (
+        Variant::Forced,
+        18,
+        [
+            "bbbbb/bbbbb/bb1ww/wwwww/wwwww w",
+            "b2bb/b4/w1w2/www2/ww1w1 b",
+            "bbbbb/2b2/4w/3ww/1b2w w",
+            "bb1bb/b3b/5/w1w1w/1ww1w b",
+            "1bb1b/b4/4w/1w3/w1ww1 w",
+            "b2b1/4b/5/ww3/2w1w b",
+        ],
+    ),
+    (
+        Variant::Forward,
+        20,
+        [
+            "bbbbb/bbbbb/bb1ww/wwwww/wwwww w",
+            "bbbbb/1bbw1/2w1w/bww1w/b1www b c3-d3",
+            "3bb/b1bbb/b2b1/w3w/w1w1w b c1-b1",
+            "b2bb/bb3/2w1b/3w1/2www b d2-c2",
+            "bb1bb/b3b/5/w1w1w/1ww1w b",
+            "1bb1b/b4/4w/1w3/w1ww1 w",
+        ],
+    ),
+    (
+        Variant::CodeCup,
+        15,
+        [
+            "bbbbbbb/bbbbbbb/bbbbbbb/bbb1www/wwwwwww/wwwwwww/wwwwwww w",
+            "bbbb1b1/bbb2bb/bb1b2b/6w/1w1wwww/wwwwww1/www1www w f2-g2,f6-g7 2 13",
+            "b1bbbbb/bbbbb2/7/1w5/w2ww1b/www1ww1/wwwwwww w b4-b3,d6-c5 2 20",
+            "bb1bb1b/1bbb3/3b1b1/7/w2www1/6w/w2www1 w e7-f7,f1-f2 13 31",
+            "3b1bb/1bbb1bb/1b5/6w/7/3w1ww/5w1 b c6-c7,f2-e3 6 26",
+            "1b5/b3b2/7/7/2w4/1w2w2/5w1 w - 0 60",
+        ],
+    ),
+];
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    let mut engine = Engine::new();
+    engine.set_threads(args.threads)?;
+    let mut out = io::stdout().lock();
+    let mut total = Effort::default();
+    for (variant, depth, fens) in SUITES {
+        if args.variant.is_some_and(|wanted| wanted != variant) {
+            continue;
+        }
+        let depth = args.depth.unwrap_or(depth);
+        let mut effort = Effort::default();
+        for fen in fens {
+            effort += search(&mut engine, Position::from_fen(variant, fen)?, depth);
+        }
+        let Effort { nodes, time } = effort;
+        let (seconds, millions) = (time.as_secs_f64(), effort.nodes_per_second() as f64 / 1e6);
+        writeln!(
+            out,
+            "{variant:8} depth {depth:2} {nodes:11} in {seconds:6.3} s, {millions:5.2} million a second"
+        )?;
+        total += effort;
+    }
+    Ok(writeln!(out, "{} nodes {} nps", total.nodes, total.nodes_per_second())?)
+}
+
+fn search(engine: &mut Engine, position: Position, depth: u32) -> Effort {
+    engine.forget();
+    let limits = Limits { depth: Some(depth), ..Limits::default() };
+    let (started, mut nodes) = (Instant::now(), 0);
+    engine.search(&Game::new(position), &limits, &Signals::new(), |report| nodes = report.nodes);
+    Effort { nodes, time: started.elapsed() }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Effort {
+    nodes: u64,
+    time: Duration,
+}
+
+impl Effort {
+    fn nodes_per_second(self) -> u64 {
+        (self.nodes as f64 / self.time.as_secs_f64()) as u64
+    }
+}
+
+impl std::ops::AddAssign for Effort {
+    fn add_assign(&mut self, other: Effort) {
+        self.nodes += other.nodes;
+        self.time += other.time;
+    }
+}

@@ -1,0 +1,77 @@
+//! The ranges of the engine's options, and why a value is refused.
+
+use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+
+/// A whole-number option.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Spin {
+    pub name: &'static str,
+    pub default: usize,
+    pub min: usize,
+    pub max: usize,
+}
+
+pub(crate) const THREADS: Spin = Spin { name: "Threads", default: 1, min: 1, max: 1024 };
+pub(crate) const HASH_MIB: Spin = Spin { name: "Hash", default: 16, min: 1, max: 1 << 20 };
+pub(crate) const MULTI_PV: Spin = Spin { name: "MultiPV", default: 1, min: 1, max: 256 };
+pub(crate) const MOVE_OVERHEAD_MS: Spin =
+    Spin { name: "MoveOverhead", default: 10, min: 0, max: 5000 };
+pub(crate) const LEVEL: Spin = Spin { name: "Level", default: 10, min: 1, max: 10 };
+
+/// Threads allowed for each processor. More only slow each other down and overrun the clock.
+const THREADS_PER_PROCESSOR: usize = 8;
+
+/// A value that an option cannot take; the old one stays. `{}` names the cause.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct OptionError(#[from] Cause);
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Cause {
+    #[error("{} must be from {} to {}, not {}", .0.name, .0.min, .0.max, .1)]
+    OutOfRange(Spin, usize),
+    #[error("Threads {0} is far past this machine's {1} processors")]
+    TooManyThreads(usize, usize),
+    #[error("cannot start the threads: {0}")]
+    Threads(rayon::ThreadPoolBuildError),
+    #[error("Hash {0} MiB is more than the {1} MiB of memory available")]
+    TooMuchHash(usize, u64),
+    #[error("cannot allocate a Hash of {0} MiB: {1}")]
+    Hash(usize, std::io::Error),
+}
+
+impl Spin {
+    pub(super) fn check(self, value: usize) -> Result<usize, Cause> {
+        if (self.min..=self.max).contains(&value) {
+            Ok(value)
+        } else {
+            Err(Cause::OutOfRange(self, value))
+        }
+    }
+}
+
+pub(super) fn check_threads(count: usize) -> Result<usize, Cause> {
+    let processors = std::thread::available_parallelism().map_or(1, usize::from);
+    if THREADS.check(count)? > processors * THREADS_PER_PROCESSOR {
+        return Err(Cause::TooManyThreads(count, processors));
+    }
+    Ok(count)
+}
+
+/// The system would promise more memory than it has, and kill the engine for using it.
+pub(super) fn check_hash(mib: usize, held_mib: usize) -> Result<usize, Cause> {
+    let available = (available_memory() >> 20) + held_mib as u64;
+    if HASH_MIB.check(mib)? as u64 > available {
+        return Err(Cause::TooMuchHash(mib, available));
+    }
+    Ok(mib)
+}
+
+/// Bytes that the machine, or the container if it has a limit, can still give.
+pub(crate) fn available_memory() -> u64 {
+    let memory = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
+    let system = System::new_with_specifics(memory);
+    let container =
+        system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
+    system.available_memory().min(container.unwrap_or(u64::MAX))
+}

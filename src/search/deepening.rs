@@ -1,0 +1,184 @@
+//! Iterative deepening with aspiration windows, for one best line or several.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use fearless_simd::Simd;
+use rayon::ThreadPool;
+
+use super::negamax::Window;
+use super::root::search_root;
+use super::score::{INFINITY, distance_to_end, is_decisive};
+use super::worker::{Shared, Worker};
+use super::{Limits, Report, Score};
+use crate::eval::evaluate;
+use crate::rules::{Game, RuleSet, Turn};
+
+const MAX_DEPTH: u32 = 100;
+const FIRST_ASPIRATION_DEPTH: u32 = 5;
+const ASPIRATION_MARGIN: i32 = 12;
+/// Reductions can hide a quicker end, so the search goes this far past one that it has found.
+const DEPTH_PAST_END: u32 = 4;
+
+#[derive(Clone)]
+struct Line {
+    depth: u32,
+    score: i32,
+    turns: Vec<Turn>,
+}
+
+pub(super) struct Deepening<'a, R, S> {
+    shared: &'a Shared<'a>,
+    workers: Vec<Worker<'a, R, S>>,
+    pool: Option<&'a ThreadPool>,
+    /// The root turns, best first.
+    turns: Vec<Turn>,
+    /// The line of each of the first few of `turns`.
+    lines: Vec<Line>,
+}
+
+impl<'a, R: RuleSet, S: Simd> Deepening<'a, R, S> {
+    /// `turns` is not empty.
+    pub fn new(
+        shared: &'a Shared<'a>,
+        workers: Vec<Worker<'a, R, S>>,
+        pool: Option<&'a ThreadPool>,
+        turns: Vec<Turn>,
+    ) -> Self {
+        let score = -evaluate(R::RULES, shared.game.position().after(turns[0]).state());
+        let unsearched = Line { depth: 0, score, turns: vec![turns[0]] };
+        Deepening { shared, workers, pool, turns, lines: vec![unsearched] }
+    }
+
+    /// Returns the best line, having reported it last of all.
+    pub fn run(
+        mut self,
+        limits: &Limits,
+        line_count: usize,
+        on_report: &mut dyn FnMut(&Report),
+    ) -> Vec<Turn> {
+        let last_depth = [limits.depth, limits.win_in.map(|plies| plies.saturating_mul(2))];
+        let last_depth = last_depth.into_iter().flatten().fold(MAX_DEPTH, u32::min);
+        let mut steady_iterations = 0;
+        self.workers[0].poll();
+        for depth in 1..=last_depth {
+            let (previous_turn, previous_score) = (self.turns[0], self.lines[0].score);
+            for rank in 0..line_count.min(self.turns.len()) {
+                self.search_line(rank, depth);
+            }
+            steady_iterations =
+                if self.turns[0] == previous_turn { steady_iterations + 1 } else { 0 };
+            let patience = self.patience(steady_iterations, previous_score);
+            if self.is_halted()
+                || depth == last_depth
+                || self.has_answer(limits, depth)
+                || self.shared.budget.has_used(patience)
+            {
+                break;
+            }
+            self.report(on_report);
+        }
+        self.report(on_report);
+        with_reply(self.shared.game, &self.lines[0].turns)
+    }
+
+    fn is_halted(&self) -> bool {
+        self.shared.halted.load(Relaxed)
+    }
+
+    /// Finds the best of the turns from `rank` on, widening the window until its score fits.
+    fn search_line(&mut self, rank: usize, depth: u32) {
+        let expected = self.lines.get(rank).map(|line| line.score);
+        let mut margin = ASPIRATION_MARGIN;
+        let mut window = match expected
+            .filter(|&score| depth >= FIRST_ASPIRATION_DEPTH && !is_decisive(score))
+        {
+            Some(score) => Window { alpha: score - margin, beta: score + margin },
+            None => Window { alpha: -INFINITY, beta: INFINITY },
+        };
+        while !self.is_halted() {
+            let found = search_root(
+                &mut self.workers,
+                self.pool,
+                &self.turns[rank..],
+                window,
+                depth as i32,
+            );
+            let score = found.score;
+            if let Some((index, turns)) = found.best {
+                self.promote(rank, rank + index, Line { depth, score, turns });
+            }
+            margin = if is_decisive(score) { 2 * INFINITY } else { 2 * margin };
+            if score <= window.alpha {
+                window.alpha = (score - margin).max(-INFINITY);
+            } else if score >= window.beta {
+                window.beta = (score + margin).min(INFINITY);
+            } else {
+                break;
+            }
+        }
+        // A later line can come out better than an earlier one, which saw less of the table.
+        let searched =
+            self.lines.iter().take(rank + 1).take_while(|line| line.depth == depth).count();
+        self.lines[..searched].sort_by_key(|line| -line.score);
+        for (turn, line) in self.turns.iter_mut().zip(&self.lines) {
+            *turn = line.turns[0];
+        }
+    }
+
+    /// Moves the turn at `index` up to `rank`, with its new line.
+    fn promote(&mut self, rank: usize, index: usize, line: Line) {
+        self.turns[rank..=index].rotate_right(1);
+        if rank < self.lines.len() {
+            self.lines.remove(index.min(self.lines.len() - 1));
+        }
+        self.lines.insert(rank, line);
+    }
+
+    /// The part of the turn's share of time after which no iteration is begun.
+    fn patience(&self, steady_iterations: u32, previous_score: i32) -> f64 {
+        if self.turns.len() == 1 {
+            return 0.02;
+        }
+        let for_doubt = 0.9 - 0.08 * f64::from(steady_iterations.min(6));
+        let for_trouble = f64::from((previous_score - self.lines[0].score).clamp(0, 50)) / 50.0;
+        for_doubt + for_trouble
+    }
+
+    fn has_answer(&self, limits: &Limits, depth: u32) -> bool {
+        let best = &self.lines[0];
+        let is_wanted_win =
+            |plies| best.score > 0 && limits.win_in.is_some_and(|most| plies <= most);
+        let is_certain = |line: &Line| {
+            distance_to_end(line.score).is_some_and(|plies| depth >= plies + DEPTH_PAST_END)
+        };
+        distance_to_end(best.score).is_some_and(is_wanted_win)
+            || self.shared.budget.is_timed() && self.lines.iter().all(is_certain)
+    }
+
+    fn report(&self, on_report: &mut dyn FnMut(&Report)) {
+        let deepest_ply = self.workers.iter().map(|worker| worker.deepest_ply as u32).max();
+        for (index, line) in self.lines.iter().enumerate() {
+            on_report(&Report {
+                depth: line.depth,
+                selective_depth: deepest_ply.unwrap_or(0).max(line.depth),
+                rank: index + 1,
+                score: Score::from_search(line.score),
+                nodes: self.workers.iter().map(|worker| worker.nodes).sum(),
+                elapsed: self.shared.budget.elapsed(),
+                hash_full: self.shared.table.fullness(),
+                table_hits: 0,
+                line: with_reply(self.shared.game, &line.turns),
+            });
+        }
+    }
+}
+
+/// Gives a line of one turn a reply, unless the game ends there: clients take a lone turn for the end.
+fn with_reply(game: &Game, line: &[Turn]) -> Vec<Turn> {
+    let &[turn] = line else { return line.to_vec() };
+    let mut game = game.clone();
+    game.push(turn);
+    let replies = if game.outcome().is_none() { game.position().turns() } else { Vec::new() };
+    let greediest = replies.into_iter().max_by_key(Turn::men_removed);
+    [turn].into_iter().chain(greediest).collect()
+}

@@ -1,0 +1,24 @@
+//! Alpha-beta search: limits, the clock, the transposition table, negamax and the parallel root.
+
+mod budget;
+mod deepening;
+mod key;
+mod limits;
+mod negamax;
+mod ordering;
+mod path;
+mod quiescence;
+mod report;
+mod root;
+mod score;
+mod searcher;
+mod signals;
+mod traffic;
+mod transposition;
+mod worker;
+
+pub use limits::{Clock, Limits};
+pub use report::{Decision, Report};
+pub use score::Score;
+pub(crate) use searcher::{Request, Searcher};
+pub use signals::Signals;

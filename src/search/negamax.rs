@@ -1,0 +1,325 @@
+//! Principal variation search below the root.
+//!
+//! A huff is searched as a choice of its own before the step or capture: a marked position is
+//! worth the best of the unmarked ones it can become, and only those enter the table.
+
+use fearless_simd::Simd;
+
+use super::key::Key;
+use super::ordering::Picker;
+use super::score::{DRAW, INFINITY, MAX_PLY, distance_to_end, is_decisive, loss_at, rebased};
+use super::traffic::Traffic;
+use super::transposition::{Bound, Entry, Hint};
+use super::worker::{Node, Worker};
+use crate::board::Bitboard;
+use crate::eval::evaluate;
+use crate::rules::{Capturing, Drawing, RuleSet, Turn};
+
+/// This near the move limit, the turns left are part of a position's key.
+const MOVE_LIMIT_HORIZON: usize = 24;
+/// Declining a huff is seldom right, so it is first tried this much shallower.
+const DECLINED_HUFF_REDUCTION: i32 = 3;
+
+/// The scores that matter: those strictly between `alpha` and `beta`.
+#[derive(Clone, Copy)]
+pub(super) struct Window {
+    pub alpha: i32,
+    pub beta: i32,
+}
+
+impl Window {
+    /// The same window as the opponent sees it.
+    #[inline(always)]
+    pub fn flipped(self) -> Window {
+        Window { alpha: -self.beta, beta: -self.alpha }
+    }
+
+    /// Asks only whether a score exceeds `alpha`.
+    #[inline(always)]
+    pub fn narrowed(self) -> Window {
+        Window { alpha: self.alpha, beta: self.alpha + 1 }
+    }
+}
+
+impl<R: RuleSet, S: Simd> Worker<'_, R, S> {
+    /// The score of `node` for its side to move. `PV` nodes have an open window and keep a line.
+    #[inline(always)]
+    pub fn search<const PV: bool>(&mut self, node: &Node, window: Window, depth: i32) -> i32 {
+        if PV {
+            self.lines[node.ply].clear();
+            self.deepest_ply = self.deepest_ply.max(node.ply);
+        }
+        let stagnates = R::RULES.drawing == Drawing::Stagnation;
+        let key = Key::of(R::RULES, &node.state);
+        if stagnates && (node.quiet_turns >= self.quiet_limit || self.path.repeats(key)) {
+            self.count_node();
+            return if node.state.has_turn(R::RULES) { DRAW } else { loss_at(node.ply) };
+        }
+        if depth <= 0 || node.ply >= MAX_PLY.min(self.last_ply) || node.state.us.is_empty() {
+            return self.quiesce(&node.state, node.ply, window);
+        }
+        self.table.prefetch(key);
+        self.count_node();
+        if stagnates {
+            self.path.push(key);
+        }
+        let score = if R::RULES.capturing == Capturing::Huffing && node.state.marked.any() {
+            self.search_huffs::<PV>(node, window, depth)
+        } else {
+            self.search_moves::<PV>(node, key, window, depth)
+        };
+        if stagnates {
+            self.path.pop();
+        }
+        score
+    }
+
+    #[inline(never)]
+    fn search_huffs<const PV: bool>(&mut self, node: &Node, mut window: Window, depth: i32) -> i32 {
+        if node.state.them.len() == 1 {
+            self.lines[node.ply] =
+                vec![Turn::STAY.after_huffing(node.state.them.into_iter().next())];
+            return -loss_at(node.ply + 1);
+        }
+        let (mut best, mut best_line) = (-INFINITY, Vec::new());
+        for huff in node.state.huff_choices() {
+            let quiet_turns = if huff.is_some() { 0 } else { node.quiet_turns };
+            let choice = Node { state: node.state.after_huff(huff), quiet_turns, ..*node };
+            let key = Key::of(R::RULES, &choice.state);
+            let mut score = INFINITY;
+            if huff.is_none() && !is_decisive(best) {
+                let shallow = (depth - DECLINED_HUFF_REDUCTION).max(1);
+                score = self.search_moves::<false>(&choice, key, window.narrowed(), shallow);
+            }
+            if score > window.alpha {
+                score = self.search_moves::<PV>(&choice, key, window, depth);
+            }
+            best = best.max(score);
+            if self.aborted || score >= window.beta {
+                break;
+            }
+            if PV && score > window.alpha {
+                window.alpha = score;
+                best_line.clone_from(&self.lines[node.ply]);
+                best_line.iter_mut().take(1).for_each(|turn| *turn = turn.after_huffing(huff));
+            }
+        }
+        if PV {
+            self.lines[node.ply] = best_line;
+        }
+        best
+    }
+
+    /// Searches the steps and captures of an unmarked position.
+    #[inline(always)]
+    fn search_moves<const PV: bool>(
+        &mut self,
+        node: &Node,
+        key: Key,
+        window: Window,
+        depth: i32,
+    ) -> i32 {
+        self.simd.vectorize(
+            #[inline(always)]
+            move || self.consult_table::<PV>(node, key, window, depth),
+        )
+    }
+
+    /// Answers from what is known if it can; otherwise searches, and records the result.
+    #[inline(always)]
+    fn consult_table<const PV: bool>(
+        &mut self,
+        node: &Node,
+        mut key: Key,
+        window: Window,
+        depth: i32,
+    ) -> i32 {
+        if PV {
+            self.lines[node.ply].clear();
+        }
+        // Nothing here beats winning with this very turn, or is worse than having none.
+        if window.alpha >= -loss_at(node.ply + 1) || window.beta <= loss_at(node.ply) {
+            return if window.alpha > 0 { window.alpha } else { window.beta };
+        }
+        let turns_left = self.turns_left(node);
+        if matches!(R::RULES.drawing, Drawing::AfterMove(_)) && turns_left < MOVE_LIMIT_HORIZON {
+            key = key.mixed_with(turns_left as u64);
+        }
+        let launch_points = node.state.launch_points(R::RULES);
+        let entry = self.table.probe(key);
+        if !PV {
+            if let Some(score) =
+                entry.and_then(|entry| settles(entry, node, window, depth, turns_left))
+            {
+                return score;
+            }
+            if let Some(score) = self.prune(node, key, launch_points, window, depth) {
+                return score;
+            }
+        }
+        let hint = entry.map_or(Hint::NONE, Entry::hint);
+        let (score, best) = self.try_moves::<PV>(node, launch_points, hint, window, depth);
+        if !self.aborted {
+            let bound = match best {
+                None => Bound::Upper,
+                Some(_) if score >= window.beta => Bound::Lower,
+                Some(_) => Bound::Exact,
+            };
+            let hint = best.map_or(hint, Hint::of);
+            self.table.store(key, depth, bound, rebased(score, node.ply as i32), hint);
+        }
+        score
+    }
+
+    /// The turns before a count would draw the game.
+    #[inline(always)]
+    fn turns_left(&self, node: &Node) -> usize {
+        match R::RULES.drawing {
+            Drawing::Stagnation => self.quiet_limit.saturating_sub(node.quiet_turns) as usize,
+            Drawing::AfterMove(_) => self.last_ply - node.ply,
+            Drawing::Never => usize::MAX,
+        }
+    }
+
+    /// A score at or above `beta` for a position so good that a full search would be wasted.
+    #[inline(always)]
+    fn prune(
+        &mut self,
+        node: &Node,
+        key: Key,
+        launch_points: Bitboard,
+        window: Window,
+        depth: i32,
+    ) -> Option<i32> {
+        if is_decisive(window.beta) {
+            return None;
+        }
+        let _ = (node, key, launch_points, depth, evaluate);
+        None
+    }
+
+    /// The best score, and the turn that has it if that beats `alpha`.
+    #[inline(always)]
+    fn try_moves<const PV: bool>(
+        &mut self,
+        node: &Node,
+        launch_points: Bitboard,
+        hint: Hint,
+        mut window: Window,
+        depth: i32,
+    ) -> (i32, Option<Turn>) {
+        let (rules, state) = (R::RULES, &node.state);
+        let jumpers = state.us & launch_points;
+        let mut picker = Picker::new(hint, self.history.refutation(state, node.last));
+        if jumpers.any() {
+            picker.add_captures(rules, state, launch_points);
+            if picker.captures.has_spilled() {
+                self.poll();
+            }
+        }
+        // A lone capture is no choice, so it costs no depth.
+        let is_forced = rules.capturing == Capturing::Compulsory && picker.captures.len() == 1;
+        let child_depth = depth - i32::from(!is_forced);
+        let traffic = self.shared.traffic.as_ref().filter(|_| depth >= Traffic::MIN_DEPTH);
+
+        let (mut best_score, mut best_turn, mut tried) = (loss_at(node.ply), None, 0);
+        while let Some(turn) = picker.next(rules, state, self.history) {
+            let child = Self::child(node, turn, jumpers);
+            let claim = traffic.map(|traffic| (traffic, Key::of(rules, &child.state)));
+            if let Some((traffic, key)) = claim {
+                if tried > 0 && traffic.is_busy(key) && picker.defer(turn) {
+                    continue;
+                }
+                traffic.enter(key);
+            }
+            let reduction = reduction::<PV>(turn, jumpers, depth, tried);
+            let score = self.score_child::<PV>(&child, window, child_depth, reduction, tried == 0);
+            if let Some((traffic, key)) = claim {
+                traffic.leave(key);
+            }
+            if self.aborted {
+                break;
+            }
+            tried += 1;
+            best_score = best_score.max(score);
+            if score > window.alpha {
+                best_turn = Some(turn);
+                if score >= window.beta {
+                    if turn.captured.is_empty() {
+                        self.history.reward(state, node.last, turn, &picker, depth);
+                    }
+                    break;
+                }
+                window.alpha = score;
+                self.extend_line(node.ply, turn);
+            }
+        }
+        (best_score, best_turn)
+    }
+
+    #[inline(always)]
+    fn child(node: &Node, turn: Turn, jumpers: Bitboard) -> Node {
+        let (state, quiet_turns) = if turn.captured.any() {
+            (node.state.after_capture(R::RULES, turn), 0)
+        } else {
+            let state = node.state.after_step(R::RULES, turn.from, turn.to, jumpers);
+            (state, node.quiet_turns.saturating_add(1))
+        };
+        Node { state, ply: node.ply + 1, quiet_turns, last: (turn.from, turn.to) }
+    }
+
+    /// Tries to dismiss a turn cheaply, and spends more only while it keeps beating `alpha`.
+    #[inline(always)]
+    fn score_child<const PV: bool>(
+        &mut self,
+        child: &Node,
+        window: Window,
+        depth: i32,
+        mut reduction: i32,
+        is_first: bool,
+    ) -> i32 {
+        while !(PV && is_first) {
+            let score =
+                -self.search::<false>(child, window.narrowed().flipped(), depth - reduction);
+            if score <= window.alpha || self.aborted {
+                return score;
+            }
+            if reduction == 0 {
+                if !PV {
+                    return score;
+                }
+                break;
+            }
+            reduction = 0;
+        }
+        -self.search::<PV>(child, window.flipped(), depth)
+    }
+}
+
+/// The entry's score, if it decides a null-window search.
+#[inline(always)]
+fn settles(
+    entry: Entry,
+    node: &Node,
+    window: Window,
+    depth: i32,
+    turns_left: usize,
+) -> Option<i32> {
+    let score = rebased(entry.score(), -(node.ply as i32));
+    let bound = if score >= window.beta { Bound::Lower } else { Bound::Upper };
+    // The entry may come from a path with more turns in hand than this one has.
+    let in_time = distance_to_end(entry.score()).is_none_or(|turns| (turns as usize) < turns_left);
+    (entry.depth() >= depth && entry.is_bound(bound) && in_time).then_some(score)
+}
+
+/// How much shallower a late step is searched at first.
+#[inline(always)]
+fn reduction<const PV: bool>(turn: Turn, jumpers: Bitboard, depth: i32, tried: u32) -> i32 {
+    if turn.captured.any() || tried == 0 || depth < 2 {
+        return 0;
+    }
+    let lateness = ((depth as u32).ilog2() * (tried + 1).ilog2()) as i32;
+    // A step that passes up a capture loses a man to the huff.
+    let invites_huff = i32::from(jumpers.any());
+    ((lateness + 1 - i32::from(PV)) / 3 + 2 * invites_huff).min(depth - 1)
+}

@@ -1,0 +1,104 @@
+//! Plays out huffs and captures at the horizon, so that only quiet positions are evaluated.
+
+use fearless_simd::Simd;
+
+use super::negamax::Window;
+use super::ordering::order_captures;
+use super::score::{DRAW, INFINITY, is_decisive, loss_at};
+use super::transposition::Hint;
+use super::worker::Worker;
+use crate::board::Bitboard;
+use crate::eval::{MAN, evaluate};
+use crate::rules::{Capturing, Drawing, RuleSet, SpillVec, State};
+
+/// What stepping instead of capturing is taken to cost: the huffed man, and more for the turn.
+const PASSED_CAPTURE: i32 = 2 * MAN;
+
+impl<R: RuleSet, S: Simd> Worker<'_, R, S> {
+    /// Most positions are quiet already, and are answered here without a call.
+    #[inline(always)]
+    pub fn quiesce(&mut self, state: &State, ply: usize, window: Window) -> i32 {
+        self.count_node();
+        if matches!(R::RULES.drawing, Drawing::AfterMove(_)) && ply >= self.last_ply {
+            return DRAW;
+        }
+        if R::RULES.capturing == Capturing::Huffing && state.marked.any() && state.us.any() {
+            return self.quiesce_huffs(state, ply, window);
+        }
+        self.quiesce_unmarked(state, ply, window)
+    }
+
+    #[inline(always)]
+    fn quiesce_unmarked(&mut self, state: &State, ply: usize, window: Window) -> i32 {
+        let launch_points = state.launch_points(R::RULES);
+        if (state.us & launch_points).any() {
+            self.quiesce_captures(state, launch_points, ply, window)
+        } else if state.can_step(R::RULES) {
+            evaluate(R::RULES, state)
+        } else {
+            loss_at(ply)
+        }
+    }
+
+    #[inline(always)]
+    fn quiesce_huffs(&mut self, state: &State, ply: usize, mut window: Window) -> i32 {
+        self.simd.vectorize(
+            #[inline(always)]
+            move || {
+                if state.them.len() == 1 {
+                    return -loss_at(ply + 1);
+                }
+                let mut best = -INFINITY;
+                for huff in state.huff_choices() {
+                    // A loss may be claimed only when declining has been tried too.
+                    if best >= window.beta || (huff.is_none() && !is_decisive(best)) {
+                        break;
+                    }
+                    best = best.max(self.quiesce_unmarked(&state.after_huff(huff), ply, window));
+                    window.alpha = window.alpha.max(best);
+                }
+                best
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn quiesce_captures(
+        &mut self,
+        state: &State,
+        launch_points: Bitboard,
+        ply: usize,
+        mut window: Window,
+    ) -> i32 {
+        self.simd.vectorize(
+            #[inline(always)]
+            move || {
+                let mut best = loss_at(ply);
+                if R::RULES.capturing == Capturing::Huffing
+                    && state.us.len() > 1
+                    && state.can_step(R::RULES)
+                {
+                    best = evaluate(R::RULES, state) - PASSED_CAPTURE;
+                    if best >= window.beta {
+                        return best;
+                    }
+                }
+                let mut captures = SpillVec::new();
+                state.for_each_capture(R::RULES, launch_points, &mut |turn| captures.push(turn));
+                if captures.has_spilled() {
+                    self.poll();
+                }
+                order_captures(&mut captures, Hint::NONE);
+                for &capture in captures.iter() {
+                    if best >= window.beta || self.aborted {
+                        break;
+                    }
+                    window.alpha = window.alpha.max(best);
+                    let child = state.after_capture(R::RULES, capture);
+                    best = best.max(-self.quiesce(&child, ply + 1, window.flipped()));
+                }
+                best
+            },
+        )
+    }
+}

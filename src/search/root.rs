@@ -1,0 +1,143 @@
+//! One pass over the root turns, shared among the threads.
+//!
+//! All threads search the first turn together, to get a bound. Then each takes a turn of its own,
+//! and one that finds none left joins a turn in progress. Threads on one turn divide its tree
+//! through the transposition table and [`Traffic`](super::traffic::Traffic); the first to finish
+//! settles it for all.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use fearless_simd::Simd;
+use rayon::ThreadPool;
+
+use super::negamax::Window;
+use super::score::INFINITY;
+use super::worker::{Node, Worker};
+use crate::rules::{RuleSet, Turn};
+
+/// Shallower passes end before a sleeping thread would wake.
+const MIN_SHARED_DEPTH: i32 = 5;
+
+/// What a pass learned.
+pub(super) struct Findings {
+    /// The best score among the turns finished: a bound if it lies outside the window.
+    pub score: i32,
+    /// The index of the turn that has it, and its line, if that score beats `alpha`.
+    pub best: Option<(usize, Vec<Turn>)>,
+}
+
+struct Progress {
+    findings: Findings,
+    handed_out: usize,
+    /// The turns handed out and not yet settled, once for each thread on them.
+    in_hand: Vec<usize>,
+}
+
+struct Pass<'a> {
+    turns: &'a [Turn],
+    settled: &'a [AtomicBool],
+    window: Window,
+    depth: i32,
+    progress: Mutex<Progress>,
+}
+
+/// Searches `turns`, best guess first. The first worker runs on the calling thread.
+pub(super) fn search_root<R: RuleSet, S: Simd>(
+    workers: &mut [Worker<'_, R, S>],
+    pool: Option<&ThreadPool>,
+    turns: &[Turn],
+    window: Window,
+    depth: i32,
+) -> Findings {
+    let (first, helpers) = workers.split_first_mut().expect("a search has a worker");
+    let settled = &first.shared.settled[..turns.len()];
+    settled.iter().for_each(|flag| flag.store(false, Relaxed));
+    let findings = Findings { score: -INFINITY, best: None };
+    let progress = Mutex::new(Progress { findings, handed_out: 0, in_hand: Vec::new() });
+    let pass = Pass { turns, settled, window, depth, progress };
+    match pool.filter(|_| depth >= MIN_SHARED_DEPTH) {
+        None => pass.work(first),
+        Some(pool) => pool.in_place_scope(|scope| {
+            for helper in helpers {
+                scope.spawn(|_| pass.work(helper));
+            }
+            pass.work(first);
+        }),
+    }
+    pass.progress.into_inner().unwrap_or_else(PoisonError::into_inner).findings
+}
+
+impl Pass<'_> {
+    fn progress(&self) -> MutexGuard<'_, Progress> {
+        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn work<R: RuleSet, S: Simd>(&self, worker: &mut Worker<'_, R, S>) {
+        while !worker.shared.halted.load(Relaxed) {
+            let Some(task) = self.take_task() else { break };
+            (worker.task, worker.aborted) = (task, false);
+            let score = worker.simd.vectorize(
+                #[inline(always)]
+                || self.score_turn(worker, task),
+            );
+            if !worker.aborted {
+                self.settle(task, score, &worker.lines[1]);
+            }
+        }
+    }
+
+    fn take_task(&self) -> Option<usize> {
+        let mut progress = self.progress();
+        if progress.findings.score >= self.window.beta {
+            return None;
+        }
+        let has_bound = self.settled[0].load(Relaxed);
+        let task =
+            if progress.handed_out == 0 || has_bound && progress.handed_out < self.turns.len() {
+                progress.handed_out += 1;
+                progress.handed_out - 1
+            } else {
+                let crew =
+                    |task: &usize| progress.in_hand.iter().filter(|&other| other == task).count();
+                progress.in_hand.iter().copied().min_by_key(crew)?
+            };
+        progress.in_hand.push(task);
+        Some(task)
+    }
+
+    /// The window, narrowed by the best score that any thread has found.
+    fn current_window(&self) -> Window {
+        let alpha = self.progress().findings.score.clamp(self.window.alpha, self.window.beta - 1);
+        Window { alpha, ..self.window }
+    }
+
+    #[inline(always)]
+    fn score_turn<R: RuleSet, S: Simd>(&self, worker: &mut Worker<'_, R, S>, task: usize) -> i32 {
+        let turn = self.turns[task];
+        let child = Node::after_root_turn(&worker.shared.game.position().after(turn), turn);
+        if task > 0 {
+            let window = self.current_window().narrowed();
+            let score = -worker.search::<false>(&child, window.flipped(), self.depth - 1);
+            if score <= window.alpha || worker.aborted {
+                return score;
+            }
+        }
+        -worker.search::<true>(&child, self.current_window().flipped(), self.depth - 1)
+    }
+
+    fn settle(&self, task: usize, score: i32, replies: &[Turn]) {
+        let mut progress = self.progress();
+        if self.settled[task].swap(true, Relaxed) {
+            return;
+        }
+        progress.in_hand.retain(|&other| other != task);
+        if score > progress.findings.score {
+            let line = || (task, [&[self.turns[task]], replies].concat());
+            progress.findings = Findings { score, best: (score > self.window.alpha).then(line) };
+        }
+        if score >= self.window.beta {
+            progress.in_hand.iter().for_each(|&other| self.settled[other].store(true, Relaxed));
+        }
+    }
+}

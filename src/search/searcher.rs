@@ -1,0 +1,149 @@
+//! What lasts from one search to the next, and the start of each.
+
+use std::cmp::Reverse;
+use std::io;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::Duration;
+
+use fearless_simd::Simd;
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+use rustc_hash::FxHashSet;
+
+use super::budget::Budget;
+use super::deepening::Deepening;
+use super::ordering::History;
+use super::traffic::Traffic;
+use super::transposition::TranspositionTable;
+use super::worker::{Shared, Worker};
+use super::{Decision, Limits, Report, Score, Signals};
+use crate::rules::{Game, Outcome, RuleSet, Specialized, Turn, Variant};
+
+/// One search's question.
+#[derive(Clone, Copy)]
+pub(crate) struct Request<'a> {
+    pub game: &'a Game,
+    pub limits: &'a Limits,
+    pub signals: &'a Signals,
+    /// How many of the best turns get a line of their own.
+    pub line_count: usize,
+    pub move_overhead: Duration,
+}
+
+pub(crate) struct Searcher {
+    table: TranspositionTable,
+    /// One for each thread.
+    histories: Vec<Box<History>>,
+    /// The threads besides the caller's.
+    pool: Option<ThreadPool>,
+    /// The rules under which the table and histories were filled; `None` while they are blank.
+    learned_under: Option<(Variant, Option<u32>)>,
+}
+
+impl Searcher {
+    pub fn new(hash_mib: usize) -> io::Result<Searcher> {
+        let table = TranspositionTable::new(hash_mib)?;
+        Ok(Searcher { table, histories: vec![History::new()], pool: None, learned_under: None })
+    }
+
+    pub fn resize_table(&mut self, mib: usize) -> io::Result<()> {
+        self.table = TranspositionTable::new(mib)?;
+        self.table.clear();
+        Ok(())
+    }
+
+    pub fn set_threads(&mut self, count: usize) -> Result<(), ThreadPoolBuildError> {
+        let builder = ThreadPoolBuilder::new().thread_name(|index| format!("search-{index}"));
+        self.pool = (count > 1).then(|| builder.num_threads(count - 1).build()).transpose()?;
+        self.histories.resize_with(count, History::new);
+        Ok(())
+    }
+
+    pub fn forget(&mut self) {
+        if self.learned_under.take().is_some() {
+            self.table.clear();
+            self.histories.fill_with(History::new);
+        }
+    }
+
+    pub fn search(&mut self, request: Request<'_>, on_report: &mut dyn FnMut(&Report)) -> Decision {
+        let Request { game, limits, signals, .. } = request;
+        let own_turns_left = game.turns_until_move_limit().map(|turns| turns.div_ceil(2));
+        let budget = Budget::new(limits, signals, request.move_overhead, own_turns_left);
+        if let Some(outcome) = game.outcome() {
+            on_report(&final_report(game, outcome));
+            budget.wait_for_leave();
+            return Decision::default();
+        }
+        let variant = game.position().variant();
+        let rules = Some((variant, game.quiet_turn_limit()));
+        if self.learned_under != rules {
+            self.forget();
+            self.learned_under = rules;
+        }
+        self.table.begin_search();
+        variant.specialize(Run { searcher: self, request, budget, on_report })
+    }
+}
+
+struct Run<'a> {
+    searcher: &'a mut Searcher,
+    request: Request<'a>,
+    budget: Budget<'a>,
+    on_report: &'a mut dyn FnMut(&Report),
+}
+
+impl Specialized for Run<'_> {
+    type Output = Decision;
+
+    fn run<R: RuleSet, S: Simd>(self, simd: S) -> Decision {
+        let Request { game, limits, line_count, .. } = self.request;
+        let Searcher { table, histories, pool, .. } = self.searcher;
+        let turns = root_turns(game, limits);
+        let shared = Shared {
+            game,
+            table,
+            budget: self.budget,
+            traffic: pool.is_some().then(Traffic::new),
+            settled: turns.iter().map(|_| AtomicBool::new(false)).collect(),
+            halted: AtomicBool::new(false),
+            node_limit: limits.nodes,
+            nodes_spent: AtomicU64::new(0),
+        };
+        let workers =
+            histories.iter_mut().map(|history| Worker::<R, S>::new(simd, &shared, history));
+        let deepening = Deepening::new(&shared, workers.collect(), pool.as_ref(), turns);
+        let line = deepening.run(limits, line_count, self.on_report);
+        shared.budget.wait_for_leave();
+        Decision::from_line(&line)
+    }
+}
+
+/// The turns to choose from, those that remove most men first.
+fn root_turns(game: &Game, limits: &Limits) -> Vec<Turn> {
+    let mut turns = game.position().turns();
+    let wanted: FxHashSet<&Turn> = limits.turns.iter().collect();
+    if turns.iter().any(|turn| wanted.contains(turn)) {
+        turns.retain(|turn| wanted.contains(turn));
+    }
+    turns.sort_by_key(|turn| Reverse(turn.men_removed()));
+    turns
+}
+
+fn final_report(game: &Game, outcome: Outcome) -> Report {
+    let score = match outcome.winner {
+        None => Score::Centipoints(0),
+        Some(winner) if winner == game.position().side_to_move() => Score::WinIn(0),
+        Some(_) => Score::LossIn(0),
+    };
+    Report {
+        depth: 0,
+        selective_depth: 0,
+        rank: 1,
+        score,
+        nodes: 0,
+        elapsed: Duration::ZERO,
+        hash_full: 0,
+        table_hits: 0,
+        line: Vec::new(),
+    }
+}

@@ -1,0 +1,171 @@
+//! The transposition table that all threads share. An entry is one atomic word, so none is ever
+//! torn and no lock is needed.
+
+use std::io;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use memmap2::{MmapMut, MmapRaw};
+
+use super::key::Key;
+use crate::board::Point;
+use crate::rules::Turn;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Bound {
+    Lower = 1,
+    Upper = 2,
+    Exact = 3,
+}
+
+/// Enough of a turn to pick it out among the legal ones: its ends, and whether it captures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Hint(u16);
+
+impl Hint {
+    pub const NONE: Hint = Hint::of(Turn::STAY);
+
+    #[inline(always)]
+    pub const fn of(turn: Turn) -> Hint {
+        // Of the captures between two points, the two bits set most apart.
+        let kind = if turn.captured.any() { 1 + turn.captured.0 % 7 % 3 } else { 0 };
+        Hint((kind as u16) << 12 | (turn.from.index() << 6 | turn.to.index()) as u16)
+    }
+
+    #[inline(always)]
+    pub fn as_step(self) -> Option<Turn> {
+        let point = |bits: u16| Point::from_index(u32::from(bits & 63));
+        (self.0 < Hint::NONE.0).then(|| Turn::step(point(self.0 >> 6), point(self.0)))
+    }
+}
+
+/// From the lowest bit: score 16, hint 14, depth 7, bound 2, age 3, key check 22. Zero is empty.
+#[derive(Clone, Copy)]
+pub(super) struct Entry(u64);
+
+const CHECK_SHIFT: u32 = 42;
+const AGES: u8 = 8;
+
+impl Entry {
+    #[inline(always)]
+    pub fn score(self) -> i32 {
+        i32::from(self.0 as i16)
+    }
+
+    #[inline(always)]
+    pub fn hint(self) -> Hint {
+        Hint((self.0 >> 16) as u16 & 0x3FFF)
+    }
+
+    #[inline(always)]
+    pub fn depth(self) -> i32 {
+        (self.0 >> 30) as i32 & 0x7F
+    }
+
+    /// Whether the true score is at least, or at most, the stored one.
+    #[inline(always)]
+    pub fn is_bound(self, bound: Bound) -> bool {
+        (self.0 >> 37) & bound as u64 != 0
+    }
+
+    #[inline(always)]
+    fn age(self) -> u8 {
+        (self.0 >> 39) as u8 % AGES
+    }
+
+    #[inline(always)]
+    fn is_for(self, key: Key) -> bool {
+        (self.0 ^ key.0 << CHECK_SHIFT) >> CHECK_SHIFT == 0 && self.0 != 0
+    }
+}
+
+type Bucket = [AtomicU64; 4];
+
+pub(super) struct TranspositionTable {
+    memory: MmapRaw,
+    age: u8,
+}
+
+impl TranspositionTable {
+    /// The memory is reserved but untouched, so this takes no time; [`Self::clear`] claims it.
+    pub fn new(mib: usize) -> io::Result<TranspositionTable> {
+        let memory = MmapMut::map_anon(mib.max(1).saturating_mul(1 << 20))?;
+        // Only a hint: where huge pages are refused the table is slower, and still right.
+        #[cfg(target_os = "linux")]
+        let _ = memory.advise(memmap2::Advice::HugePage);
+        Ok(TranspositionTable { memory: memory.into(), age: 0 })
+    }
+
+    #[inline(always)]
+    fn buckets(&self) -> &[Bucket] {
+        let length = self.memory.len() / size_of::<Bucket>();
+        // SAFETY: the mapping is private to `self`, page-aligned, zero-filled and `length` buckets
+        // long, and it is only ever reached through these atomics. A `Vec` would need no `unsafe`
+        // but cannot ask for huge pages; docs/performance.md has what they gain.
+        unsafe { std::slice::from_raw_parts(self.memory.as_ptr().cast(), length) }
+    }
+
+    #[inline(always)]
+    fn bucket(&self, key: Key) -> &Bucket {
+        let buckets = self.buckets();
+        &buckets[((u128::from(key.0) * buckets.len() as u128) >> 64) as usize]
+    }
+
+    pub fn clear(&mut self) {
+        self.buckets().as_flattened().iter().for_each(|slot| slot.store(0, Relaxed));
+        self.age = 0;
+    }
+
+    /// Lets the entries of earlier searches give way to new ones.
+    pub fn begin_search(&mut self) {
+        self.age = (self.age + 1) % AGES;
+    }
+
+    /// Starts fetching the key's bucket, so that a later probe need not wait for memory.
+    #[inline(always)]
+    pub fn prefetch(&self, key: Key) {
+        prefetch_index::prefetch_index(self.bucket(key), 0);
+    }
+
+    #[inline(always)]
+    pub fn probe(&self, key: Key) -> Option<Entry> {
+        let mut found = Entry(0);
+        for slot in self.bucket(key) {
+            let entry = Entry(slot.load(Relaxed));
+            found = std::hint::select_unpredictable(entry.is_for(key), entry, found);
+        }
+        (found.0 != 0).then_some(found)
+    }
+
+    #[inline(always)]
+    pub fn store(&self, key: Key, depth: i32, bound: Bound, score: i32, hint: Hint) {
+        let bucket = self.bucket(key);
+        // The position's own entry gives way first, then the oldest and shallowest.
+        let mut cheapest = i32::MAX;
+        for (index, slot) in bucket.iter().enumerate() {
+            let entry = Entry(slot.load(Relaxed));
+            let staleness = i32::from(self.age.wrapping_sub(entry.age()) % AGES);
+            let worth = if entry.0 == 0 { -100 } else { entry.depth() - 4 * staleness };
+            let worth = std::hint::select_unpredictable(entry.is_for(key), -200, worth);
+            cheapest = cheapest.min(worth << 2 | index as i32);
+        }
+        let slot = &bucket[cheapest as usize % 4];
+        let old = Entry(slot.load(Relaxed));
+        if old.is_for(key) && old.depth() > depth + 3 && old.age() == self.age {
+            return;
+        }
+        let word = u64::from(score as u16)
+            | u64::from(hint.0) << 16
+            | (depth.min(0x7F) as u64) << 30
+            | (bound as u64) << 37
+            | u64::from(self.age) << 39
+            | key.0 << CHECK_SHIFT;
+        slot.store(word, Relaxed);
+    }
+
+    /// Thousandths of the table that the current search has written, from a sample.
+    pub fn fullness(&self) -> u32 {
+        let sample = self.buckets().as_flattened().iter().take(1000);
+        let entries = sample.map(|slot| Entry(slot.load(Relaxed)));
+        entries.filter(|entry| entry.0 != 0 && entry.age() == self.age).count() as u32
+    }
+}

@@ -1,0 +1,132 @@
+//! One thread's state during a search, and what all threads share.
+
+use std::marker::PhantomData;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use fearless_simd::Simd;
+
+use super::budget::Budget;
+use super::ordering::History;
+use super::path::Path;
+use super::score::MAX_PLY;
+use super::traffic::Traffic;
+use super::transposition::TranspositionTable;
+use crate::board::Point;
+use crate::rules::{Game, Position, RuleSet, State, Turn};
+
+/// Nodes between looks at the clock and the other threads: some tens of microseconds.
+const POLL_INTERVAL: u64 = 256;
+
+pub(super) struct Shared<'a> {
+    pub game: &'a Game,
+    pub table: &'a TranspositionTable,
+    pub budget: Budget<'a>,
+    /// Present when more than one thread searches.
+    pub traffic: Option<Traffic>,
+    /// For each root turn, whether some thread has finished it in the current pass.
+    pub settled: Vec<AtomicBool>,
+    /// Set once a limit is reached, and never cleared.
+    pub halted: AtomicBool,
+    pub node_limit: Option<u64>,
+    /// Kept up only under a node limit, to spare the threads a contended word.
+    pub nodes_spent: AtomicU64,
+}
+
+/// A position in the tree.
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    pub state: State,
+    /// Turns from the root.
+    pub ply: usize,
+    pub quiet_turns: u32,
+    /// The ends of the turn that led here.
+    pub last: (Point, Point),
+}
+
+impl Node {
+    /// `position` as reached from the root by `turn`.
+    pub fn after_root_turn(position: &Position, turn: Turn) -> Node {
+        let (state, quiet_turns) = (*position.state(), position.quiet_turns());
+        Node { state, ply: 1, quiet_turns, last: (turn.from, turn.to) }
+    }
+}
+
+// Aligned so that two threads' counters never share a cache line.
+#[repr(align(128))]
+pub(super) struct Worker<'a, R, S> {
+    pub simd: S,
+    pub shared: &'a Shared<'a>,
+    pub table: &'a TranspositionTable,
+    pub history: &'a mut History,
+    pub path: Path,
+    /// For each ply, the best line from there.
+    pub lines: Vec<Vec<Turn>>,
+    /// The count of quiet turns that draws, and the ply at which the move limit does.
+    pub quiet_limit: u32,
+    pub last_ply: usize,
+    pub nodes: u64,
+    pub deepest_ply: usize,
+    /// The root turn in hand.
+    pub task: usize,
+    /// The current task is given up: every score on the way out is meaningless.
+    pub aborted: bool,
+    next_poll: u64,
+    nodes_declared: u64,
+    rule_set: PhantomData<R>,
+}
+
+impl<'a, R: RuleSet, S: Simd> Worker<'a, R, S> {
+    pub fn new(simd: S, shared: &'a Shared<'a>, history: &'a mut History) -> Self {
+        let game = shared.game;
+        Worker {
+            simd,
+            shared,
+            table: shared.table,
+            history,
+            path: Path::of(game),
+            lines: vec![Vec::new(); MAX_PLY + 2],
+            quiet_limit: game.quiet_turn_limit().unwrap_or(u32::MAX),
+            last_ply: game.turns_until_move_limit().map_or(usize::MAX, |turns| turns as usize),
+            nodes: 0,
+            deepest_ply: 0,
+            task: 0,
+            aborted: false,
+            next_poll: 0,
+            nodes_declared: 0,
+            rule_set: PhantomData,
+        }
+    }
+
+    #[inline(always)]
+    pub fn count_node(&mut self) {
+        self.nodes += 1;
+        if self.nodes >= self.next_poll {
+            self.poll();
+        }
+    }
+
+    /// Checks the limits, and whether another thread has finished this one's task.
+    #[cold]
+    pub fn poll(&mut self) {
+        let shared = self.shared;
+        let mut allowance = POLL_INTERVAL;
+        if let Some(limit) = shared.node_limit {
+            let fresh = self.nodes - std::mem::replace(&mut self.nodes_declared, self.nodes);
+            let spent = shared.nodes_spent.fetch_add(fresh, Relaxed) + fresh;
+            allowance = allowance.min(limit.saturating_sub(spent));
+        }
+        if allowance == 0 || shared.budget.is_spent() {
+            shared.halted.store(true, Relaxed);
+        }
+        self.next_poll = self.nodes + allowance;
+        self.aborted |= shared.halted.load(Relaxed) || shared.settled[self.task].load(Relaxed);
+    }
+
+    /// Makes `turn` and the line below it the best line at `ply`.
+    pub fn extend_line(&mut self, ply: usize, turn: Turn) {
+        let (above, below) = self.lines.split_at_mut(ply + 1);
+        above[ply].clear();
+        above[ply].push(turn);
+        above[ply].extend_from_slice(&below[0]);
+    }
+}
