@@ -10,6 +10,8 @@ mod setup;
 mod side;
 mod spill_vec;
 mod state;
+#[cfg(test)]
+mod tests;
 mod turn;
 mod variant;
 

@@ -1,0 +1,121 @@
+//! The fast generator, held against the plain one.
+
+use std::collections::{BTreeSet, HashSet};
+
+use alquerque_engine::{Game, Position, Variant};
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
+
+use crate::plain::{Plain, name};
+use crate::strategies::{position, seeded, set_ups};
+
+/// Compares the turns, their spellings, each of their routes and the positions they lead to.
+fn compare(fast: &Position, plain: &Plain) {
+    assert_eq!(fast.to_string(), plain.to_string());
+    let mut turns: Vec<_> = fast.turns().into_iter().map(|turn| (turn.to_string(), turn)).collect();
+    turns.sort_by(|a, b| a.0.cmp(&b.0));
+    let mut expected = plain.turns();
+    expected.sort_by(|a, b| a.routes[0].cmp(&b.routes[0]));
+    let spellings: Vec<_> = turns.iter().map(|(spelling, _)| spelling).collect();
+    assert_eq!(spellings, expected.iter().map(|turn| &turn.routes[0]).collect::<Vec<_>>());
+    assert_eq!(fast.perft(1), turns.len() as u64);
+
+    for ((_, turn), expected) in turns.into_iter().zip(expected) {
+        for route in &expected.routes {
+            assert_eq!(fast.parse_turn(route), Ok(turn));
+        }
+        assert_eq!(fast.parse_turn(&format!("{turn:#}")), Ok(turn));
+        // Equal values, not only equal text: repetition is judged by comparing positions.
+        assert_eq!(fast.play(turn), Ok(position(&expected.after)));
+    }
+}
+
+fn plain_perft(plain: &Plain, depth: u32) -> u64 {
+    match depth {
+        0 => 1,
+        _ => plain.turns().iter().map(|turn| plain_perft(&turn.after, depth - 1)).sum(),
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(1500))]
+
+    #[test]
+    fn set_ups_have_the_same_turns(plain in set_ups()) {
+        compare(&position(&plain), &plain);
+    }
+
+    #[test]
+    fn a_game_goes_on_only_while_there_is_a_turn(mut plain in set_ups()) {
+        (plain.quiet_turns, plain.move_number) = (0, 1);
+        prop_assert_eq!(Game::new(position(&plain)).outcome().is_some(), plain.turns().is_empty());
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn games_take_the_same_course(mut plain in set_ups(), choices in any::<[Index; 30]>()) {
+        let mut fast = position(&plain);
+        for choice in choices {
+            compare(&fast, &plain);
+            let mut turns = plain.turns();
+            if turns.is_empty() {
+                break;
+            }
+            let turn = turns.swap_remove(choice.index(turns.len()));
+            fast = fast.play(fast.parse_turn(choice.get::<String>(&turn.routes))?)?;
+            plain = turn.after;
+        }
+    }
+
+    #[test]
+    fn perft_counts_the_same(plain in set_ups()) {
+        let fast = position(&plain);
+        for depth in (0..=5).take_while(|&depth| fast.perft(depth) < 5000) {
+            prop_assert_eq!(fast.perft(depth), plain_perft(&plain, depth), "depth {}", depth);
+        }
+    }
+
+    #[test]
+    fn no_other_short_route_is_accepted(plain in set_ups()) {
+        refuses_near_misses(&plain);
+    }
+}
+
+/// Tries every pair of points, with and without a huff, and every point after a legal turn.
+fn refuses_near_misses(plain: &Plain) {
+    let fast = position(plain);
+    let legal: BTreeSet<_> =
+        plain.turns().iter().flat_map(|turn| &turn.routes).map(|route| bare(route)).collect();
+    let extend = |beginning: String| {
+        let points = (0..7).flat_map(|file| (0..7).map(move |rank| name((file, rank))));
+        points.chain([String::new()]).map(move |point| format!("{beginning}{point}"))
+    };
+    let men = plain.marked.iter().chain(plain.men.keys().take(2));
+    let huffs = men.map(|&man| format!("x{}", name(man))).chain([String::new()]);
+    for text in huffs.flat_map(extend).chain(legal.iter().take(50).cloned()).flat_map(extend) {
+        assert_eq!(fast.parse_turn(&text).is_ok(), legal.contains(&text), "{text}");
+    }
+}
+
+/// The protocol's spelling.
+fn bare(route: &str) -> String {
+    route[..1].to_owned() + &route[1..].replace(['x', '-', ','], "")
+}
+
+#[test]
+fn the_set_ups_include_captures_with_several_routes() {
+    let mut runner = TestRunner::new(seeded(1));
+    let mut variants = HashSet::new();
+    for _ in 0..400 {
+        let plain = set_ups().new_tree(&mut runner).unwrap().current();
+        if plain.turns().iter().any(|turn| turn.routes.len() > 2) {
+            variants.insert(plain.variant);
+        }
+    }
+    assert_eq!(variants.len(), Variant::ALL.len());
+}

@@ -1,0 +1,73 @@
+//! Counts and games that were computed by programs written apart from this one.
+
+use alquerque_engine::{Game, Position, Side, Variant};
+use rayon::prelude::*;
+
+fn rows(table: &str) -> Vec<Vec<&str>> {
+    let lines = table.lines().filter(|line| !line.starts_with('#'));
+    let rows: Vec<Vec<_>> = lines.map(|line| line.split('\t').collect()).collect();
+    assert!(!rows.is_empty());
+    rows
+}
+
+fn position(row: &[&str]) -> Position {
+    let position = Position::from_fen(row[0].parse().unwrap(), row[1]).unwrap();
+    assert_eq!(position.to_string(), row[1]);
+    position
+}
+
+fn check_perft(wanted: impl Fn(u64) -> bool + Sync) {
+    rows(include_str!("../data/perft.tsv")).par_iter().for_each(|row| {
+        let position = position(row);
+        let counts = row[2].split(' ').map(|count| count.parse().unwrap());
+        for (depth, count) in (1..).zip(counts).filter(|&(_, count)| wanted(count)) {
+            assert_eq!(position.perft(depth), count, "{position:?} at depth {depth}");
+            if depth == 1 {
+                assert_eq!(position.turns().len() as u64, count, "{position:?}");
+            }
+        }
+    });
+}
+
+const QUICK_COUNT: u64 = 20_000_000;
+
+#[test]
+fn perft_counts_match() {
+    check_perft(|count| count <= QUICK_COUNT);
+}
+
+#[test]
+#[ignore = "counts three billion sequences; .ci/run includes it"]
+fn the_deepest_perft_counts_match() {
+    check_perft(|count| count > QUICK_COUNT);
+}
+
+#[test]
+fn the_start_positions_match() {
+    let rows = rows(include_str!("../data/perft.tsv"));
+    for (&variant, row) in Variant::ALL.iter().zip(rows) {
+        assert_eq!(Position::start(variant), position(&row));
+    }
+}
+
+#[test]
+fn games_reach_their_positions_and_results() {
+    for row in rows(include_str!("../data/games.tsv")) {
+        let mut game = Game::new(position(&row));
+        for text in row[2].split_whitespace() {
+            assert_eq!(game.outcome(), None, "before {text} in {row:?}");
+            let turn = game.position().parse_turn(text).unwrap();
+            assert_eq!(turn.to_string(), text);
+            game.play(turn).unwrap();
+        }
+        let result = match game.outcome().map(|outcome| outcome.winner) {
+            Some(Some(Side::White)) => "p1win",
+            Some(Some(Side::Black)) => "p2win",
+            Some(None) => "draw",
+            None => "none",
+        };
+        assert_eq!([&game.position().to_string(), result], row[3..], "{row:?}");
+        while game.undo().is_some() {}
+        assert_eq!(game, Game::new(position(&row)));
+    }
+}
