@@ -5,6 +5,7 @@ mod bench;
 mod completions;
 mod logging;
 mod perft;
+mod serve;
 
 use std::io;
 use std::process::ExitCode;
@@ -52,7 +53,7 @@ pub fn main() -> ExitCode {
 fn run(cli: Cli) -> anyhow::Result<()> {
     logging::start(&cli.logging)?;
     match cli.command {
-        None => Ok(()),
+        None => serve::run(),
         Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::Perft(args)) => perft::run(&args),
         Some(Command::Completions(args)) => completions::run(&args, Cli::command()),

@@ -1,4 +1,10 @@
-//! UGI and UCI: the serving side and the client side.
+//! UGI and UCI: commands and replies as types, the serving side and the client side.
 
 #[cfg(feature = "cli")]
 pub(crate) mod client;
+mod command;
+mod go;
+mod reply;
+mod server;
+
+pub(crate) use server::serve;

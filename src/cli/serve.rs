@@ -1,0 +1,13 @@
+use std::io::{self, IsTerminal, Write};
+
+const HINT: &str = "Waiting for UGI or UCI commands. To play, type quit and run \
+`alquerque-engine gui` or `alquerque-engine play`; `--help` lists the rest.";
+
+/// What the binary does with no subcommand.
+pub fn run() -> anyhow::Result<()> {
+    if io::stdin().is_terminal() {
+        // A hint that cannot be shown is no reason not to serve.
+        let _ = writeln!(io::stderr(), "{HINT}");
+    }
+    Ok(crate::protocol::serve(io::stdin(), io::stdout())?)
+}

@@ -1,0 +1,133 @@
+//! The options, one row each: the greeting and `setoption` both read the same table.
+
+use std::time::Duration;
+
+use super::lock;
+use super::session::Session;
+use crate::engine::{HASH_MIB, LEVEL, MOVE_OVERHEAD_MS, MULTI_PV, OptionError, Spin, THREADS};
+use crate::notation::Excerpt;
+use crate::protocol::command::Dialect;
+use crate::rules::{Game, Position, Variant};
+
+/// The values that the protocol keeps for itself.
+pub(super) struct Settings {
+    pub ponder: bool,
+    pub draw_rules: bool,
+    /// The engine's, for `go perft`.
+    pub threads: usize,
+}
+
+impl Settings {
+    const DEFAULT: Settings =
+        Settings { ponder: false, draw_rules: true, threads: THREADS.default };
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings::DEFAULT
+    }
+}
+
+enum Kind {
+    Variant,
+    Spin(Spin, fn(&mut Session, usize) -> Result<(), OptionError>),
+    Check(bool, fn(&mut Session, bool)),
+    Button(fn(&mut Session)),
+}
+
+const OPTIONS: &[(&str, Kind)] = &[
+    ("Variant", Kind::Variant),
+    ("UCI_Variant", Kind::Variant),
+    ("Threads", Kind::Spin(THREADS, set_threads)),
+    ("Hash", Kind::Spin(HASH_MIB, |session, mib| lock(&session.engine).set_hash(mib))),
+    ("Clear Hash", Kind::Button(|session| lock(&session.engine).forget())),
+    ("MultiPV", Kind::Spin(MULTI_PV, |session, lines| lock(&session.engine).set_multi_pv(lines))),
+    ("Ponder", Kind::Check(Settings::DEFAULT.ponder, |session, on| session.settings.ponder = on)),
+    ("MoveOverhead", Kind::Spin(MOVE_OVERHEAD_MS, set_move_overhead)),
+    ("DrawRules", Kind::Check(Settings::DEFAULT.draw_rules, set_draw_rules)),
+    ("Level", Kind::Spin(LEVEL, |session, level| lock(&session.engine).set_level(level))),
+];
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum BadOption {
+    #[error("{0} is not an option")]
+    Unknown(Excerpt),
+    #[error("{name} takes {expected}, not {found}")]
+    Value { name: &'static str, expected: String, found: Excerpt },
+    #[error(transparent)]
+    Refused(#[from] OptionError),
+}
+
+/// The greeting's `option` lines.
+pub(super) fn declarations(dialect: Dialect) -> Vec<String> {
+    let offered = |name: &str| dialect == Dialect::Uci || !name.starts_with("UCI_");
+    let options = OPTIONS.iter().filter(|(name, _)| offered(name));
+    options.map(|(name, kind)| format!("option name {name} type {}", kind.declaration())).collect()
+}
+
+pub(super) fn set(session: &mut Session, name: &str, value: &str) -> Result<(), BadOption> {
+    let known = OPTIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+    let (name, kind) = known.ok_or_else(|| BadOption::Unknown(Excerpt::of(name)))?;
+    let unfit = || BadOption::Value { name, expected: kind.expected(), found: Excerpt::of(value) };
+    match kind {
+        Kind::Variant => {
+            let variant = value.parse().map_err(|_| unfit())?;
+            session.set_game(Game::new(Position::start(variant)));
+        }
+        Kind::Spin(spin, set) => {
+            let number = value.parse().ok().filter(|n| (spin.min..=spin.max).contains(n));
+            set(session, number.ok_or_else(unfit)?)?;
+        }
+        Kind::Check(_, set) => set(session, value.to_lowercase().parse().map_err(|_| unfit())?),
+        Kind::Button(press) => press(session),
+    }
+    Ok(())
+}
+
+/// Whether `readyok` must wait until this option is set.
+pub(super) fn allocates(name: &str) -> bool {
+    ["Hash", "Threads"].iter().any(|option| option.eq_ignore_ascii_case(name))
+}
+
+impl Kind {
+    fn declaration(&self) -> String {
+        match self {
+            Kind::Variant => {
+                format!("combo default {} var {}", Variant::default(), variant_names(" var "))
+            }
+            Kind::Spin(Spin { default, min, max, .. }, _) => {
+                format!("spin default {default} min {min} max {max}")
+            }
+            Kind::Check(default, _) => format!("check default {default}"),
+            Kind::Button(_) => "button".to_owned(),
+        }
+    }
+
+    fn expected(&self) -> String {
+        match self {
+            Kind::Variant => format!("one of {}", variant_names(", ")),
+            Kind::Spin(Spin { min, max, .. }, _) => format!("a whole number from {min} to {max}"),
+            Kind::Check(..) => "true or false".to_owned(),
+            Kind::Button(_) => "no value".to_owned(),
+        }
+    }
+}
+
+fn variant_names(separator: &str) -> String {
+    Variant::ALL.iter().map(|variant| variant.name()).collect::<Vec<_>>().join(separator)
+}
+
+fn set_threads(session: &mut Session, threads: usize) -> Result<(), OptionError> {
+    lock(&session.engine).set_threads(threads)?;
+    session.settings.threads = threads;
+    Ok(())
+}
+
+fn set_move_overhead(session: &mut Session, milliseconds: usize) -> Result<(), OptionError> {
+    lock(&session.engine).set_move_overhead(Duration::from_millis(milliseconds as u64))
+}
+
+fn set_draw_rules(session: &mut Session, enabled: bool) {
+    session.settings.draw_rules = enabled;
+    session.game.set_draw_rules(enabled);
+}

@@ -1,0 +1,154 @@
+//! What the client has set up, and what each command does to it.
+
+use std::io;
+use std::sync::{Arc, Mutex};
+
+use super::job::{Job, Work};
+use super::options::{self, Settings};
+use super::output::Output;
+use super::{lock, query};
+use crate::engine::Engine;
+use crate::notation::{FenError, TurnError};
+use crate::protocol::command::{BadCommand, Command, Dialect, GameText};
+use crate::protocol::go::Go;
+use crate::protocol::reply::Reply;
+use crate::rules::{Game, Position, Variant};
+use crate::search::Signals;
+
+pub(super) struct Session {
+    /// Locked by a search while it runs; no command that needs it runs meanwhile.
+    pub engine: Arc<Mutex<Engine>>,
+    pub settings: Settings,
+    pub game: Game,
+    /// Why the game that stands is not the one that the client last sent.
+    refusal: Option<BadPosition>,
+    dialect: Dialect,
+    output: Output,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum BadPosition {
+    #[error(transparent)]
+    Command(#[from] BadCommand),
+    #[error(transparent)]
+    Fen(#[from] FenError),
+    #[error("turn {number}: {cause}")]
+    Turn { number: usize, cause: TurnError },
+}
+
+impl Session {
+    pub fn new(output: Output) -> Session {
+        Session {
+            engine: Arc::new(Mutex::new(Engine::new())),
+            settings: Settings::default(),
+            game: Game::new(Position::start(Variant::default())),
+            refusal: None,
+            dialect: Dialect::default(),
+            output,
+        }
+    }
+
+    /// Runs a command; a `go` is only prepared.
+    pub fn run(&mut self, command: Command) -> io::Result<Option<Job>> {
+        match command {
+            Command::Greet(dialect) => {
+                self.dialect = dialect;
+                let options = options::declarations(dialect);
+                self.output.send(&Reply::Greeting { dialect, options })?;
+            }
+            Command::IsReady => self.output.send(&Reply::ReadyOk)?,
+            Command::SetOption { name, value } => {
+                if let Err(error) = options::set(self, &name, &value) {
+                    self.output.send(&Reply::Error(&error))?;
+                }
+            }
+            Command::NewGame => lock(&self.engine).forget(),
+            Command::Position(text) => match self.read_game(text) {
+                Ok(game) => self.set_game(game),
+                Err(error) => self.output.send(&Reply::Error(self.refusal.insert(error)))?,
+            },
+            Command::Moves(turns) => match play_all(&mut self.game, &turns) {
+                Ok(()) => self.refusal = None,
+                Err(error) => self.output.send(&Reply::Error(&error))?,
+            },
+            Command::Go(go) => return self.prepare(*go).map(Some),
+            Command::Query(query) => match query::answer(&self.game, &query) {
+                Ok(words) => self.output.send(&Reply::Response(words))?,
+                Err(error) => self.output.send(&Reply::Error(&error))?,
+            },
+            Command::ShowBoard => self.output.send(&Reply::Board(&self.game))?,
+            Command::Bad(error) => self.output.send(&Reply::Error(&error))?,
+            // Signals are the scheduler's business.
+            Command::Stop | Command::PonderHit | Command::Quit => {}
+        }
+        Ok(None)
+    }
+
+    pub fn set_game(&mut self, game: Game) {
+        self.game = game;
+        self.game.set_draw_rules(self.settings.draw_rules);
+        self.refusal = None;
+    }
+
+    fn read_game(&self, text: Result<GameText, BadCommand>) -> Result<Game, BadPosition> {
+        let (GameText { fen, turns }, variant) = (text?, self.game.position().variant());
+        let mut game = Game::new(match fen {
+            Some(fen) => Position::from_fen(variant, &fen)?,
+            None => Position::start(variant),
+        });
+        play_all(&mut game, &turns)?;
+        Ok(game)
+    }
+
+    fn prepare(&self, mut go: Go) -> io::Result<Job> {
+        let position = self.game.position();
+        let mut faults: Vec<_> = go.faults.iter().map(ToString::to_string).collect();
+        let mut turns = Vec::new();
+        for text in go.turns.split_whitespace() {
+            match position.parse_turn(text) {
+                Ok(turn) => turns.push(turn),
+                Err(error) if faults.len() < Go::MAX_FAULTS => faults.push(error.to_string()),
+                Err(_) => {}
+            }
+        }
+        for error in self.refusal.iter().map(ToString::to_string).chain(faults.iter().cloned()) {
+            self.output.send(&Reply::Error(&error))?;
+        }
+        // The part that was not understood may have been the limit, and no `stop` would follow.
+        if !faults.is_empty() && !go.is_bounded() && !go.infinite {
+            go.depth = Some(1);
+        }
+        let work = match go.perft {
+            Some(depth) => Work::Perft { depth, threads: self.settings.threads },
+            None => Work::Search {
+                engine: Arc::clone(&self.engine),
+                limits: go.limits(self.dialect, position.side_to_move(), turns),
+                dialect: self.dialect,
+                names_ponder_turn: self.settings.ponder,
+            },
+        };
+        Ok(Job {
+            work,
+            game: self.game.clone(),
+            signals: Signals::new(),
+            bounded: go.is_bounded(),
+            pondering: go.ponder && go.perft.is_none(),
+        })
+    }
+}
+
+/// Plays all of the turns or none.
+fn play_all(game: &mut Game, turns: &str) -> Result<(), BadPosition> {
+    for (played, text) in turns.split_whitespace().filter(|&word| word != "moves").enumerate() {
+        match game.position().parse_turn(text) {
+            Ok(turn) => game.push(turn),
+            Err(cause) => {
+                for _ in 0..played {
+                    game.undo();
+                }
+                return Err(BadPosition::Turn { number: played + 1, cause });
+            }
+        }
+    }
+    Ok(())
+}
