@@ -43,6 +43,12 @@ impl Bitboard {
         self.0 >> point.index() & 1 != 0
     }
 
+    /// The first point of a set that is not empty, and the others.
+    #[inline(always)]
+    pub const fn split_first(self) -> (Point, Bitboard) {
+        (Point::from_index(self.0.trailing_zeros()), Bitboard(self.0 & self.0.wrapping_sub(1)))
+    }
+
     /// Every point moved by `offset` bits.
     #[inline(always)]
     pub const fn shifted(self, offset: i32) -> Bitboard {
@@ -95,8 +101,8 @@ impl Iterator for Points {
         if self.0 == 0 {
             return None;
         }
-        let point = Point::from_index(self.0.trailing_zeros());
-        self.0 &= self.0 - 1;
+        let (point, rest) = Bitboard(self.0).split_first();
+        self.0 = rest.0;
         Some(point)
     }
 }

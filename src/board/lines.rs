@@ -32,16 +32,20 @@ pub(crate) struct Direction(i32);
 impl Direction {
     pub const LEFT: Direction = Direction(-8);
     pub const RIGHT: Direction = Direction(8);
-    pub const ALL: [Direction; 8] = [
-        Direction(-9),
-        Direction::LEFT,
-        Direction(-7),
-        Direction(-1),
-        Direction(1),
-        Direction(7),
-        Direction::RIGHT,
-        Direction(9),
-    ];
+
+    /// Calls `visit` with each direction. Written out, because the compiler will not always unroll
+    /// a loop, and only a constant direction makes a shift cheap.
+    #[inline(always)]
+    pub fn each(mut visit: impl FnMut(Direction)) {
+        visit(Direction(-9));
+        visit(Direction::LEFT);
+        visit(Direction(-7));
+        visit(Direction(-1));
+        visit(Direction(1));
+        visit(Direction(7));
+        visit(Direction::RIGHT);
+        visit(Direction(9));
+    }
 
     /// The direction of a step between two neighbours.
     #[inline(always)]
@@ -106,9 +110,12 @@ pub(crate) fn neighbours(points: Bitboard) -> Bitboard {
 #[inline(always)]
 pub(crate) fn launch_points(prey: Bitboard, open: Bitboard) -> Bitboard {
     let mut points = Bitboard::EMPTY;
-    for direction in Direction::ALL {
-        points |= direction.launch_points(prey, open);
-    }
+    Direction::each(
+        #[inline(always)]
+        |direction| {
+            points |= direction.launch_points(prey, open);
+        },
+    );
     points
 }
 
@@ -116,9 +123,12 @@ pub(crate) fn launch_points(prey: Bitboard, open: Bitboard) -> Bitboard {
 #[inline(always)]
 pub(crate) fn exposed_points(hunters: Bitboard, open: Bitboard) -> Bitboard {
     let mut points = Bitboard::EMPTY;
-    for direction in Direction::ALL {
-        points |= direction.on_line(hunters.shifted(direction.0) & open.shifted(-direction.0));
-    }
+    Direction::each(
+        #[inline(always)]
+        |direction| {
+            points |= direction.on_line(hunters.shifted(direction.0) & open.shifted(-direction.0));
+        },
+    );
     points
 }
 

@@ -1,6 +1,7 @@
 //! Lists and counts legal turns.
 
-use super::chain::for_each_chain;
+use std::hint::select_unpredictable;
+
 use super::{Capturing, Rules, State, Stepping, Turn};
 use crate::board::{Bitboard, Direction, Point, jump_landings, neighbours};
 
@@ -91,16 +92,26 @@ impl State {
         Bitboard::rank((rules.grid.size - 1) * (1 - self.side as u8))
     }
 
+    /// One loop serves all directions: eight short ones would each end in a mispredicted branch.
     #[inline(always)]
     pub fn for_each_step(&self, rules: Rules, mut emit: impl FnMut(Point, Point)) {
-        let steppers = Direction::ALL.map(
+        let (mut groups, mut directions) = ([Bitboard::EMPTY; 16], [Direction::LEFT; 16]);
+        let (mut group_count, mut step_count) = (0, 0);
+        Direction::each(
             #[inline(always)]
-            |direction| self.steppers(rules, direction),
+            |direction| {
+                let men = self.steppers(rules, direction);
+                (groups[group_count], directions[group_count]) = (men, direction);
+                group_count += usize::from(men.any());
+                step_count += men.len();
+            },
         );
-        for (direction, men) in Direction::ALL.into_iter().zip(steppers) {
-            for from in men {
-                emit(from, direction.next(from));
-            }
+        let (mut group, mut men) = (0, groups[0]);
+        for _ in 0..step_count {
+            let (from, rest) = men.split_first();
+            emit(from, directions[group % 16].next(from));
+            men = select_unpredictable(rest.is_empty(), groups[(group + 1) % 16], rest);
+            group += usize::from(rest.is_empty());
         }
     }
 
@@ -117,17 +128,7 @@ impl State {
             for to in landings & !launch_points {
                 emit(Turn::capture(from, to, Bitboard::of(from.midway_to(to))));
             }
-            if (landings & launch_points).any() {
-                let open = empty | Bitboard::of(from);
-                for_each_chain(
-                    rules.capturing,
-                    from,
-                    landings & launch_points,
-                    self.them,
-                    open,
-                    emit,
-                );
-            }
+            self.for_each_chain(rules, from, landings & launch_points, emit);
         }
     }
 
@@ -146,29 +147,28 @@ impl State {
     #[inline(always)]
     pub fn count_steps(&self, rules: Rules) -> u32 {
         let mut count = 0;
-        for direction in Direction::ALL {
-            count += self.steppers(rules, direction).len();
-        }
+        Direction::each(
+            #[inline(always)]
+            |direction| {
+                count += self.steppers(rules, direction).len();
+            },
+        );
         count
     }
 
-    /// Counts the steps and captures without listing them, unless a jump can be followed up.
+    /// Counts the steps and captures, listing only those that a jump can be added to.
     #[inline(always)]
     pub fn count_moves(&self, rules: Rules) -> u64 {
-        let empty = self.empty(rules);
-        let (mut launch_points, mut landings, mut jumps) = (Bitboard::EMPTY, Bitboard::EMPTY, 0);
-        for direction in Direction::ALL {
-            let origins = direction.launch_points(self.them, empty);
-            launch_points |= origins;
-            landings |= direction.jumped(origins & self.us);
-            jumps += (origins & self.us).len();
+        let launch_points = self.launch_points(rules);
+        let mut count = 0;
+        if self.may_step(rules, launch_points) {
+            count += u64::from(self.count_steps(rules));
         }
-        let steps = self.count_steps(rules) * u32::from(self.may_step(rules, launch_points));
-        let mut captures = u64::from(jumps);
-        if (landings & launch_points).any() {
-            captures = 0;
-            self.for_each_capture(rules, launch_points, &mut |_| captures += 1);
+        for from in self.us & launch_points {
+            let landings = jump_landings(from, self.them, self.empty(rules));
+            count += u64::from((landings & !launch_points).len());
+            self.for_each_chain(rules, from, landings & launch_points, &mut |_| count += 1);
         }
-        captures + u64::from(steps)
+        count
     }
 }

@@ -90,47 +90,62 @@ impl<R: RuleSet, S: Simd> Counter<'_, R, S> {
     /// For a depth of 2 or more.
     #[inline(always)]
     fn count_sequences(&self, state: &State, depth: u32) -> u64 {
-        self.simd.vectorize(
-            #[inline(always)]
-            || {
-                if self.stop.load(Ordering::Relaxed) {
-                    return 0;
-                }
-                let mut children = SpillVec::new();
-                if R::RULES.capturing == Capturing::Huffing {
-                    for huff in state.huff_choices() {
-                        Self::add_children(&state.after_huff(huff), &mut children);
-                    }
-                } else {
-                    Self::add_children(state, &mut children);
-                }
-                let mut count = 0;
-                for child in children.iter() {
-                    count += match depth {
-                        2 => self.count_turns(child),
-                        _ => self.count_sequences(child, depth - 1),
-                    };
-                }
-                count
-            },
-        )
+        if depth == 2 {
+            self.sum_over_children(
+                state,
+                #[inline(always)]
+                |child| self.count_turns(child),
+            )
+        } else if self.stop.load(Ordering::Relaxed) {
+            0
+        } else {
+            self.sum_over_children(
+                state,
+                #[inline(always)]
+                move |child| self.count_sequences(child, depth - 1),
+            )
+        }
     }
 
     #[inline(always)]
-    fn add_children(state: &State, children: &mut SpillVec<State>) {
-        let launch_points = state.launch_points(R::RULES);
-        state.for_each_capture(R::RULES, launch_points, &mut |capture| {
-            children.push(state.after_capture(R::RULES, capture));
-        });
-        if state.may_step(R::RULES, launch_points) {
-            let jumpers = state.us & launch_points;
-            state.for_each_step(
-                R::RULES,
-                #[inline(always)]
-                |from, to| {
-                    children.push(state.after_step(R::RULES, from, to, jumpers));
-                },
-            );
-        }
+    fn sum_over_children(&self, state: &State, count: impl Fn(&State) -> u64) -> u64 {
+        self.simd.vectorize(
+            #[inline(always)]
+            move || {
+                let (rules, mut sum, mut huffs) = (R::RULES, 0, state.huff_choices());
+                let mut huff = if rules.capturing == Capturing::Huffing {
+                    huffs.next().flatten()
+                } else {
+                    None
+                };
+                loop {
+                    let state = state.after_huff(huff);
+                    let launch_points = state.launch_points(rules);
+                    let jumpers = state.us & launch_points;
+                    if jumpers.any() {
+                        let mut captures = SpillVec::new();
+                        state.for_each_capture(rules, launch_points, &mut |turn| {
+                            captures.push(turn)
+                        });
+                        for &capture in captures.iter() {
+                            sum += count(&state.after_capture(rules, capture));
+                        }
+                    }
+                    if state.may_step(rules, launch_points) {
+                        state.for_each_step(
+                            rules,
+                            #[inline(always)]
+                            |from, to| {
+                                sum += count(&state.after_step(rules, from, to, jumpers));
+                            },
+                        );
+                    }
+                    if huff.is_none() {
+                        return sum;
+                    }
+                    huff = huffs.next().flatten();
+                }
+            },
+        )
     }
 }
