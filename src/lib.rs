@@ -3,6 +3,8 @@
 // The layers that only the binary reaches leave helpers unused in a library-only build.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "cli")]
+mod arena;
 mod board;
 #[cfg(feature = "cli")]
 mod cli;

@@ -4,7 +4,10 @@ mod arguments;
 mod bench;
 mod completions;
 mod logging;
+mod r#match;
+mod openings;
 mod perft;
+mod report;
 mod serve;
 
 use std::io;
@@ -31,6 +34,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Match(Box<r#match::Args>),
+    Report(report::Args),
+    Openings(openings::Args),
     Bench(bench::Args),
     Perft(perft::Args),
     Completions(completions::Args),
@@ -54,6 +60,9 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     logging::start(&cli.logging)?;
     match cli.command {
         None => serve::run(),
+        Some(Command::Match(args)) => r#match::run(&args),
+        Some(Command::Report(args)) => report::run(&args),
+        Some(Command::Openings(args)) => openings::run(&args),
         Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::Perft(args)) => perft::run(&args),
         Some(Command::Completions(args)) => completions::run(&args, Cli::command()),

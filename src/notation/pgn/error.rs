@@ -11,6 +11,13 @@ pub(crate) struct PgnError {
     pub(super) cause: Cause,
 }
 
+impl PgnError {
+    /// The cause alone, for text whose lines the caller counts.
+    pub fn without_line(self) -> impl std::error::Error + Send + Sync + 'static {
+        self.cause
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Cause {
     #[error(transparent)]

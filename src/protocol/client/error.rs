@@ -30,6 +30,19 @@ pub(crate) enum ClientError {
     Refused(String),
 }
 
+impl ClientError {
+    /// Whether the engine died of a signal that is sent on purpose, as opposed to crashing.
+    pub fn is_termination(&self) -> bool {
+        let ClientError::Exited { status: Some(status), .. } = self else { return false };
+        // A shell reports its child's signal as 128 more.
+        let signal = status.code().map(|code| code.wrapping_sub(128));
+        #[cfg(unix)]
+        let signal = signal.or(std::os::unix::process::ExitStatusExt::signal(status));
+        // HUP, INT, KILL and TERM.
+        matches!(signal, Some(1 | 2 | 9 | 15))
+    }
+}
+
 fn describe_exit(status: &Option<ExitStatus>, last_words: &Option<Excerpt>) -> String {
     let status = status.map(|status| format!(" ({status})"));
     let last_words = last_words.as_ref().map(|words| format!(" after saying {words}"));

@@ -1,0 +1,73 @@
+//! A match as the command line defines it. The same plan always has the same games.
+
+use std::time::SystemTime;
+
+use super::fingerprint::Fingerprint;
+use super::schedule::Fixture;
+use super::stamp::Stamp;
+use super::{Openings, Player, Shard, Sprt};
+use crate::notation::pgn::Record;
+use crate::rules::{Game, Variant};
+
+pub(crate) struct Plan {
+    pub variant: Variant,
+    pub players: Vec<Player>,
+    /// Places in `players`.
+    pub pairings: Vec<[usize; 2]>,
+    /// For each pairing.
+    pub games: u64,
+    pub openings: Openings,
+    pub shard: Shard,
+    pub sprt: Option<Sprt>,
+}
+
+impl Plan {
+    /// The number of games in this shard.
+    pub fn size(&self) -> u64 {
+        self.shard.share(self.games) * self.pairings.len() as u64
+    }
+
+    /// The number of games is left out, so that a match can be resumed with more.
+    pub(super) fn id(&self) -> u64 {
+        let sprt = self.sprt.map(|sprt| sprt.to_string()).unwrap_or_default();
+        let mut id = Fingerprint::new().and(self.variant).and(self.pairings.len()).and(sprt);
+        for player in &self.players {
+            id = id.and(&player.name).and(player.given_command.as_deref().unwrap_or_default());
+            id = id.and(player.options_text()).and(player.limit).and(player.margin.as_millis());
+        }
+        self.openings.mark(id).0
+    }
+
+    /// This shard's games in order, each with its opening.
+    pub(super) fn fixtures(&self) -> impl Iterator<Item = (Fixture, Game)> + Send {
+        let rounds = (0..self.games.div_ceil(2)).zip(self.openings.iter(self.variant));
+        let ours = rounds.filter(|&(round, _)| Shard::of(round, self.shard.count) == self.shard);
+        ours.flat_map(|(round, opening)| {
+            let fixtures = Fixture::all_in(round, self.pairings.len() as u64, self.games);
+            fixtures.map(move |fixture| (fixture, opening.clone()))
+        })
+    }
+
+    /// The places in `players` of White and Black.
+    pub(super) fn seating(&self, fixture: Fixture) -> [usize; 2] {
+        let [first, second] = self.pairings[fixture.pairing as usize];
+        if fixture.swapped { [second, first] } else { [first, second] }
+    }
+
+    /// Adds the tags that say who played, how, and in which match.
+    pub(super) fn label(&self, record: &mut Record, id: u64, fixture: Fixture) {
+        let [white, black] = self.seating(fixture).map(|index| &self.players[index]);
+        let now = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
+        record.set_tag("Date", now[.."YYYY-MM-DD".len()].replace('-', "."));
+        let controls = [white, black].map(|player| player.limit.time_control());
+        record.set_tag("TimeControl", if controls[0] == controls[1] { &controls[0] } else { "?" });
+        for (side, player) in [("White", white), ("Black", black)] {
+            record.set_tag(side, &player.name);
+            record.set_tag(&format!("{side}Limit"), player.limit);
+            record.set_tag(&format!("{side}Options"), player.options_text());
+        }
+        let Plan { games, shard, sprt, .. } = *self;
+        Stamp { id, games, pairings: self.pairings.len() as u64, shard, sprt, fixture }
+            .write(record);
+    }
+}

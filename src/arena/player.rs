@@ -1,0 +1,130 @@
+//! The engines in a match.
+
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, bail};
+
+use super::Limit;
+use crate::notation::pgn::one_line;
+use crate::protocol::client::{Client, ClientError, Dialect, EngineCommand};
+use crate::rules::Variant;
+
+/// An engine as the user describes it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Entrant {
+    /// `None` for this program.
+    pub command: Option<EngineCommand>,
+    pub name: Option<String>,
+    pub options: Vec<(String, String)>,
+    pub limit: Option<Limit>,
+}
+
+/// An engine that has been seen to start, and to take the rule set and its options.
+pub(crate) struct Player {
+    /// Unique in the match, and fit for a tag.
+    pub name: String,
+    pub limit: Limit,
+    pub(super) margin: Duration,
+    /// The command, unless it is this program, whose path says nothing.
+    pub(super) given_command: Option<String>,
+    command: EngineCommand,
+    dialect: Dialect,
+    options: Vec<(String, String)>,
+}
+
+impl Player {
+    /// Tries each engine once. `limit` is for those that have none of their own.
+    pub fn enrol(
+        entrants: &[Entrant],
+        variant: Variant,
+        limit: Limit,
+        margin: Option<Duration>,
+    ) -> Result<Vec<Player>> {
+        let players =
+            entrants.iter().map(|entrant| Player::try_out(entrant, variant, limit, margin));
+        let mut players = players.collect::<Result<Vec<_>>>()?;
+        // Two builds of one engine differ in their commands, and two copies only in their places.
+        tell_apart(&mut players, entrants, |index, player| {
+            let copies = entrants.iter().filter(|other| other.command == entrants[index].command);
+            player.given_command.clone().filter(|_| copies.count() == 1)
+        });
+        tell_apart(&mut players, entrants, |index, player| {
+            Some(format!("{} #{}", player.name, index + 1))
+        });
+        if let Some(index) = (0..players.len()).find(|&index| has_namesake(&players, index)) {
+            bail!("two engines are named {:?}: give each its own --name", players[index].name);
+        }
+        Ok(players)
+    }
+
+    fn try_out(
+        entrant: &Entrant,
+        variant: Variant,
+        limit: Limit,
+        margin: Option<Duration>,
+    ) -> Result<Player> {
+        let command = entrant.command.clone().map_or_else(EngineCommand::this_engine, Ok)?;
+        let blame = |error| anyhow!("the engine {:?} {error}", command.to_string());
+        let mut client = Client::start(&command).map_err(blame)?;
+        let mut options = entrant.options.clone();
+        // Tables that happen to lie on one machine must not decide a match.
+        let is_table_path = |(name, _): &(String, String)| name.eq_ignore_ascii_case("TablePath");
+        if client.option("TablePath").is_some() && !options.iter().any(is_table_path) {
+            options.insert(0, ("TablePath".to_owned(), "<empty>".to_owned()));
+        }
+        configure(&mut client, variant, &options).map_err(blame)?;
+
+        let names = [entrant.name.as_deref(), client.name(), Some(&command.to_string())];
+        let name = names.into_iter().flatten().map(one_line).find(|name| !name.is_empty());
+        let limit = entrant.limit.unwrap_or(limit);
+        Ok(Player {
+            name: name.unwrap_or_default(),
+            limit,
+            margin: margin.unwrap_or(limit.default_margin()),
+            given_command: entrant.command.as_ref().map(|command| one_line(&command.to_string())),
+            dialect: client.dialect(),
+            options,
+            command,
+        })
+    }
+
+    /// Starts one more process of this engine, ready to play.
+    pub(super) fn launch(&self, variant: Variant) -> Result<Client> {
+        let launched = Client::start_in(&self.command, self.dialect)
+            .and_then(|mut client| configure(&mut client, variant, &self.options).map(|()| client));
+        launched.map_err(|error| anyhow!("on starting again, the engine {:?} {error}", self.name))
+    }
+
+    /// Every option that the match sets, as `NAME=VALUE; NAME=VALUE`.
+    pub(super) fn options_text(&self) -> String {
+        let options = self.options.iter().map(|(name, value)| format!("{name}={value}"));
+        options.collect::<Vec<_>>().join("; ")
+    }
+}
+
+fn configure(
+    client: &mut Client,
+    variant: Variant,
+    options: &[(String, String)],
+) -> Result<(), ClientError> {
+    client.set_variant(variant)?;
+    options.iter().try_for_each(|(name, value)| client.set_option(name, value))
+}
+
+fn has_namesake(players: &[Player], index: usize) -> bool {
+    players.iter().filter(|other| other.name == players[index].name).count() > 1
+}
+
+/// Renames the players that share a name which the user did not choose.
+fn tell_apart(
+    players: &mut [Player],
+    entrants: &[Entrant],
+    rename: impl Fn(usize, &Player) -> Option<String>,
+) {
+    let unclear = |&index: &usize| entrants[index].name.is_none() && has_namesake(players, index);
+    for index in (0..players.len()).filter(unclear).collect::<Vec<_>>() {
+        if let Some(name) = rename(index, &players[index]) {
+            players[index].name = name;
+        }
+    }
+}

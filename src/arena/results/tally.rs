@@ -1,0 +1,197 @@
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::fs::File;
+use std::hash::{BuildHasher, RandomState};
+use std::io;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::ledger::Ledger;
+use super::pairing::{Account, Pairing};
+use crate::arena::Shard;
+use crate::arena::stamp::{EVENT, Stamp};
+use crate::arena::statistics::SprtState;
+use crate::arena::termination::Forfeit;
+use crate::notation::decoded;
+use crate::notation::pgn::{GameResult, Reader, Record, one_line};
+use crate::rules::{Position, Side, Variant};
+
+/// The results of any games. `{}` writes them for people.
+#[derive(Default)]
+pub(crate) struct Tally {
+    pairings: Vec<Pairing>,
+    by_names: HashMap<[String; 2], usize>,
+    /// Our own matches, by their id.
+    ledgers: BTreeMap<u64, Ledger>,
+    /// Other games that wait for one from the same start with the colours swapped: their scores,
+    /// by pairing, start and whether the first player had Black.
+    unpaired: HashMap<(usize, Position, bool), VecDeque<u8>>,
+    /// Hashes of those other games, which have no place in a schedule to know them by.
+    hashes: HashSet<u64>,
+    hasher: RandomState,
+    pub(super) games: u64,
+    /// Games of our matches that were seen again, and not counted.
+    pub(super) duplicates: u64,
+    /// Other games that are the same as an earlier one. They count, since engines do repeat games.
+    pub(super) repeats: u64,
+    /// Games without a result, which are not counted.
+    pub(super) unfinished: u64,
+}
+
+/// A player's total against all others.
+pub(super) struct Standing<'a> {
+    pub name: &'a str,
+    pub games: u64,
+    pub points: f64,
+}
+
+impl Tally {
+    /// The games counted.
+    pub fn games(&self) -> u64 {
+        self.games
+    }
+
+    /// Whether no game has been met, finished or not.
+    pub fn is_empty(&self) -> bool {
+        self.games + self.unfinished == 0
+    }
+
+    /// Counts the games in a PGN file; `-` is standard input.
+    pub fn add_file(&mut self, path: &Path) -> Result<()> {
+        let added = if path == Path::new("-") {
+            self.add_all(io::stdin().lock())
+        } else {
+            File::open(path).map_err(Into::into).and_then(|file| self.add_all(file))
+        };
+        added.with_context(|| path.display().to_string())
+    }
+
+    fn add_all(&mut self, input: impl io::Read) -> Result<()> {
+        let mut reader = Reader::new(decoded(input), Variant::default());
+        let mut is_journal = false;
+        while let Some(record) = reader.next() {
+            if let Ok(record) = &record {
+                is_journal = record.tag("Event") == Some(EVENT);
+            }
+            // A match that was killed, or is still running, may have written half a game.
+            if is_journal && reader.was_cut_short() {
+                self.unfinished += 1;
+            } else {
+                self.add(&record?).with_context(|| format!("line {}", reader.first_line()))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(in crate::arena) fn add(&mut self, record: &Record) -> Result<()> {
+        let white_points = match record.result {
+            GameResult::Win(Side::White) => 2,
+            GameResult::Draw => 1,
+            GameResult::Win(Side::Black) => 0,
+            GameResult::Unknown => {
+                self.unfinished += 1;
+                return Ok(());
+            }
+        };
+        let names = ["White", "Black"].map(|side| one_line(record.tag(side).unwrap_or("?")));
+        match Stamp::read(record)? {
+            Some(stamp) => self.add_scheduled(record, names, white_points, &stamp),
+            None => self.add_other(record, names, white_points),
+        }
+        Ok(())
+    }
+
+    fn add_scheduled(
+        &mut self,
+        record: &Record,
+        mut names: [String; 2],
+        mut points: u8,
+        stamp: &Stamp,
+    ) {
+        let fixture = stamp.fixture;
+        let mut ledger = self.ledgers.remove(&stamp.id).unwrap_or_else(|| Ledger::new(stamp));
+        if ledger.points(fixture).is_some() {
+            self.duplicates += 1;
+        } else {
+            if fixture.swapped {
+                names.reverse();
+                points = 2 - points;
+            }
+            ledger.enter(stamp, points);
+            let account = ledger.accounts.entry(fixture.pairing);
+            let account = *account.or_insert_with(|| self.account(names, fixture.pairing));
+            let twin = ledger.points(fixture.twin()).map(|twin| account.orient(twin));
+            self.pairings[account.index].add(account.orient(points), twin, Forfeit::of(record));
+            self.games += 1;
+        }
+        self.ledgers.insert(stamp.id, ledger);
+    }
+
+    fn add_other(&mut self, record: &Record, names: [String; 2], white_points: u8) {
+        let start = *record.game.start();
+        let hash = self.hasher.hash_one((&names, start, record.game.turns()));
+        self.repeats += u64::from(!record.game.turns().is_empty() && !self.hashes.insert(hash));
+        let account @ Account { index, reversed } = self.account(names, 0);
+        let points = account.orient(white_points);
+        let twin = self.unpaired.get_mut(&(index, start, !reversed)).and_then(VecDeque::pop_front);
+        if twin.is_none() {
+            self.unpaired.entry((index, start, reversed)).or_default().push_back(points);
+        }
+        self.pairings[index].add(points, twin, Forfeit::of(record));
+        self.games += 1;
+    }
+
+    fn account(&mut self, names: [String; 2], rank: u64) -> Account {
+        let mut sorted = names.clone();
+        sorted.sort_unstable();
+        let index = *self.by_names.entry(sorted).or_insert(self.pairings.len());
+        if index == self.pairings.len() {
+            self.pairings.push(Pairing { names: names.clone(), rank, ..Pairing::default() });
+        }
+        Account { index, reversed: self.pairings[index].names != names }
+    }
+
+    pub(in crate::arena) fn ledger(&self, id: u64) -> Option<&Ledger> {
+        self.ledgers.get(&id)
+    }
+
+    /// The pairings in their match's order, each with the SPRT of a match of that pairing.
+    pub(super) fn pairings(&self) -> Vec<(&Pairing, Option<SprtState>)> {
+        let mut pairings: Vec<_> = self.pairings.iter().map(|pairing| (pairing, None)).collect();
+        for ledger in self.ledgers.values() {
+            // A verdict belongs to its own games, and says nothing of others added to them.
+            if let Some(account) = ledger.accounts.get(&0).filter(|_| ledger.sprt.is_some())
+                && self.pairings[account.index].games() == ledger.entered
+            {
+                pairings[account.index].1 = ledger.sprt;
+            }
+        }
+        pairings.sort_by_key(|(pairing, _)| pairing.rank);
+        pairings
+    }
+
+    /// Every player, the best share of the points first.
+    pub(super) fn standings(&self) -> Vec<Standing<'_>> {
+        let mut standings = BTreeMap::new();
+        for pairing in &self.pairings {
+            let [losses, draws, wins] = pairing.results;
+            for (name, wins) in pairing.names.iter().zip([wins, losses]) {
+                let standing =
+                    standings.entry(name).or_insert(Standing { name, games: 0, points: 0.0 });
+                standing.games += pairing.games();
+                standing.points += wins as f64 + draws as f64 / 2.0;
+            }
+        }
+        let mut standings: Vec<_> = standings.into_values().collect();
+        standings
+            .sort_by(|a, b| (b.points / b.games as f64).total_cmp(&(a.points / a.games as f64)));
+        standings
+    }
+
+    /// For each shard that lacks games: its match's id, the shard, and how many.
+    pub(super) fn missing(&self) -> impl Iterator<Item = (u64, Shard, u64)> {
+        self.ledgers.iter().flat_map(|(&id, ledger)| {
+            ledger.missing().into_iter().map(move |(shard, games)| (id, shard, games))
+        })
+    }
+}

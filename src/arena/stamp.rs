@@ -1,0 +1,67 @@
+//! The tags that tie a game to its place in a match, so that files can be resumed and merged.
+
+use anyhow::{Context, Result, ensure};
+
+use super::schedule::Fixture;
+use super::{MAX_GAMES, MAX_PLAYERS, Shard, Sprt};
+use crate::notation::Excerpt;
+use crate::notation::pgn::Record;
+
+/// Goes up when these tags, the schedule or the generated openings change.
+const FORMAT: &str = "1";
+/// The value of the `Event` tag.
+pub(super) const EVENT: &str = "alquerque-engine match";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Stamp {
+    /// A fingerprint of all that decides how the games are played.
+    pub id: u64,
+    /// For each pairing.
+    pub games: u64,
+    pub pairings: u64,
+    pub shard: Shard,
+    pub sprt: Option<Sprt>,
+    pub fixture: Fixture,
+}
+
+impl Stamp {
+    pub fn write(&self, record: &mut Record) {
+        record.set_tag("Event", EVENT);
+        record.set_tag("Round", self.fixture);
+        record.set_tag("MatchFormat", FORMAT);
+        record.set_tag("MatchId", format_args!("{:016x}", self.id));
+        record.set_tag("MatchGames", self.games);
+        record.set_tag("MatchPairings", self.pairings);
+        record.set_tag("MatchShard", self.shard);
+        if let Some(sprt) = self.sprt {
+            record.set_tag("MatchSprt", sprt);
+        }
+    }
+
+    /// `None` for a game that no match of ours played.
+    pub fn read(record: &Record) -> Result<Option<Stamp>> {
+        let Some(format) = record.tag("MatchFormat") else { return Ok(None) };
+        ensure!(format == FORMAT, "match format {} needs a later version", Excerpt::of(format));
+        let up_to = |most| move |text: &str| text.parse().ok().filter(|n| (1..=most).contains(n));
+        let games = tag(record, "MatchGames", up_to(MAX_GAMES))?;
+        let pairings = tag(record, "MatchPairings", up_to(MAX_PLAYERS.pow(2) as u64))?;
+        let in_match = |fixture: &Fixture| fixture.number() < games && fixture.pairing < pairings;
+        let sprt =
+            record.tag("MatchSprt").map(|_| tag(record, "MatchSprt", |text| text.parse().ok()));
+        Ok(Some(Stamp {
+            id: tag(record, "MatchId", |text| u64::from_str_radix(text, 16).ok())?,
+            games,
+            pairings,
+            shard: tag(record, "MatchShard", |text| text.parse().ok())?,
+            sprt: sprt.transpose()?,
+            fixture: tag(record, "Round", |text| Fixture::parse(text).filter(in_match))?,
+        }))
+    }
+}
+
+fn tag<T>(record: &Record, name: &str, parse: impl Fn(&str) -> Option<T>) -> Result<T> {
+    let text =
+        record.tag(name).with_context(|| format!("this game of a match has no {name} tag"))?;
+    parse(text)
+        .with_context(|| format!("the {name} tag of a match cannot be {}", Excerpt::of(text)))
+}

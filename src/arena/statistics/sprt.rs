@@ -1,0 +1,140 @@
+//! The generalised sequential probability ratio test on pairs of games, as fishtest has it.
+
+use std::fmt;
+use std::str::FromStr;
+
+use anyhow::{Context, Result};
+
+use super::Pentanomial;
+use super::elo::expected_score;
+
+/// The chance of each wrong verdict.
+const ERROR_RATE: f64 = 0.05;
+/// What an outcome that has not been seen counts for, so that it stays possible.
+const UNSEEN: f64 = 1e-3;
+
+/// A test of "the first player leads by `elo0`" against "by `elo1`", in logistic Elo.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Sprt {
+    pub elo0: f64,
+    pub elo1: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    H0,
+    H1,
+}
+
+/// A test under way. Once it has a verdict it takes no more pairs.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SprtState {
+    pub test: Sprt,
+    pub llr: f64,
+    pairs: Pentanomial,
+}
+
+impl SprtState {
+    pub fn new(test: Sprt) -> SprtState {
+        SprtState { test, llr: 0.0, pairs: [0; 5] }
+    }
+
+    /// The log-likelihood ratio accepts H1 at this value, and H0 at its negative.
+    pub fn bound() -> f64 {
+        ((1.0 - ERROR_RATE) / ERROR_RATE).ln()
+    }
+
+    pub fn pairs(&self) -> u64 {
+        self.pairs.iter().sum()
+    }
+
+    pub fn verdict(&self) -> Option<Verdict> {
+        let leading = if self.llr > 0.0 { Verdict::H1 } else { Verdict::H0 };
+        (self.llr.abs() >= SprtState::bound()).then_some(leading)
+    }
+
+    pub fn add(&mut self, half_points: u8) {
+        if self.verdict().is_none() {
+            self.pairs[usize::from(half_points)] += 1;
+            self.llr = self.test.llr(&self.pairs);
+        }
+    }
+}
+
+impl Sprt {
+    fn llr(self, pairs: &Pentanomial) -> f64 {
+        let counts = pairs.map(|count| (count as f64).max(UNSEEN));
+        let fit = |elo| best_log_likelihood(&counts, expected_score(elo));
+        fit(self.elo1) - fit(self.elo0)
+    }
+}
+
+/// The log-likelihood, less a constant, of the likeliest distribution whose mean is `score`.
+///
+/// By Lagrange's method that is the observed one with each outcome's weight divided by
+/// `1 + tilt * (outcome - score)`, for the one tilt that gives the right mean.
+fn best_log_likelihood(counts: &[f64; 5], score: f64) -> f64 {
+    let terms =
+        || counts.iter().zip([0.0, 0.25, 0.5, 0.75, 1.0]).map(|(n, outcome)| (n, outcome - score));
+    // Between these no weight is negative, and the mean falls as the tilt rises.
+    let (mut low, mut high) = (-1.0 / (1.0 - score), 1.0 / score);
+    for _ in 0..48 {
+        let tilt = f64::midpoint(low, high);
+        let excess: f64 = terms().map(|(n, gap)| n * gap / (1.0 + tilt * gap)).sum();
+        *(if excess > 0.0 { &mut low } else { &mut high }) = tilt;
+    }
+    let tilt = f64::midpoint(low, high);
+    -terms().map(|(n, gap)| n * (tilt * gap).ln_1p()).sum::<f64>()
+}
+
+impl FromStr for Sprt {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Sprt> {
+        let elo = |text: &str| text.trim().parse().ok().filter(|elo: &f64| elo.abs() <= 1000.0);
+        let test =
+            text.split_once(',').and_then(|(a, b)| Some(Sprt { elo0: elo(a)?, elo1: elo(b)? }));
+        test.filter(|test| test.elo0 < test.elo1)
+            .context("write ELO0,ELO1 with ELO0 below ELO1 and both within 1000, such as 0,5")
+    }
+}
+
+impl fmt::Display for Sprt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", self.elo0, self.elo1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    /// The figures are those that fastchess's test suite expects.
+    #[test]
+    fn agrees_with_fastchess() {
+        for (bounds, pairs, expected) in [
+            ("0.5,2.5", [223, 9863, 21279, 10037, 246], "-3.07"),
+            ("0,2", [871, 26175, 55983, 26678, 821], "-4.98"),
+        ] {
+            assert_eq!(format!("{:.2}", bounds.parse::<Sprt>().unwrap().llr(&pairs)), expected);
+        }
+    }
+
+    proptest! {
+        #[test]
+        fn swapping_the_players_negates_the_ratio(
+            mut pairs in [0..50u64, 0..50, 0..5000, 0..50, 0..50], a in -1000..=1000, b in -1000..=1000
+        ) {
+            let test = format!("{a},{b}").parse::<Sprt>();
+            prop_assert_eq!(test.is_ok(), a < b);
+            if let Ok(test) = test {
+                let llr = test.llr(&pairs);
+                pairs.reverse();
+                let mirrored = Sprt { elo0: -test.elo1, elo1: -test.elo0 }.llr(&pairs);
+                prop_assert!((llr + mirrored).abs() < 1e-4, "{llr} {mirrored}");
+            }
+        }
+    }
+}

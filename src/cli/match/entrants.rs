@@ -1,0 +1,89 @@
+//! `--engine` and the flags that describe the engine before them, whose order clap does not keep.
+
+use anyhow::{Result, ensure};
+use clap::error::ErrorKind;
+use clap::{ArgMatches, Args, Command, FromArgMatches};
+
+use crate::arena::{Entrant, Limit, MAX_PLAYERS};
+use crate::protocol::client::EngineCommand;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Engines")]
+struct Flags {
+    /// A UGI or UCI engine, with any arguments in the same quotes; give two or more [default: this
+    /// engine, twice]
+    #[arg(long, value_name = "COMMAND")]
+    engine: Vec<EngineCommand>,
+    /// The name of the last --engine before it [default: its own]
+    #[arg(long, allow_hyphen_values = true)]
+    name: Vec<String>,
+    /// An option of the last --engine before it; before any --engine, of them all
+    #[arg(long, value_name = "NAME=VALUE", value_parser = option)]
+    option: Vec<(String, String)>,
+    /// The limit of the last --engine before it, for odds: tc=5+0.05, movetime=MS, nodes=N or
+    /// depth=D
+    #[arg(long, value_name = "KIND=VALUE")]
+    limit: Vec<Limit>,
+}
+
+fn option(text: &str) -> Result<(String, String)> {
+    let (name, value) = text.split_once('=').unwrap_or_default();
+    let name = name.trim();
+    ensure!(!name.is_empty(), "write NAME=VALUE, such as Hash=64");
+    let is_variant =
+        ["Variant", "UCI_Variant"].iter().any(|known| known.eq_ignore_ascii_case(name));
+    ensure!(!is_variant, "the referee must know the rule set too: use --variant");
+    Ok((name.to_owned(), value.trim().to_owned()))
+}
+
+pub struct Entrants(pub Vec<Entrant>);
+
+impl Entrants {
+    fn gather(flags: Flags, matches: &ArgMatches) -> Result<Entrants> {
+        let places = |flag| matches.indices_of(flag).into_iter().flatten();
+        let engines: Vec<usize> = places("engine").collect();
+        let owners = |flag| places(flag).map(|at| engines.iter().rposition(|&engine| engine < at));
+        ensure!(engines.len() != 1, "give --engine twice or more, or not at all");
+        ensure!(engines.len() <= MAX_PLAYERS, "a match has at most {MAX_PLAYERS} engines");
+
+        let mut entrants = vec![Entrant::default(); engines.len().max(2)];
+        for (entrant, command) in entrants.iter_mut().zip(flags.engine) {
+            entrant.command = Some(command);
+        }
+        for (owner, option) in owners("option").zip(flags.option) {
+            let concerned = owner.map_or(0..entrants.len(), |owner| owner..owner + 1);
+            entrants[concerned].iter_mut().for_each(|entrant| entrant.options.push(option.clone()));
+        }
+        for (owner, name) in owners("name").zip(flags.name) {
+            let is_first = owner.is_some_and(|owner| entrants[owner].name.replace(name).is_none());
+            ensure!(is_first, "each --name follows an --engine of its own");
+        }
+        for (owner, limit) in owners("limit").zip(flags.limit) {
+            let is_first =
+                owner.is_some_and(|owner| entrants[owner].limit.replace(limit).is_none());
+            ensure!(is_first, "each --limit follows an --engine of its own");
+        }
+        Ok(Entrants(entrants))
+    }
+}
+
+impl FromArgMatches for Entrants {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Entrants, clap::Error> {
+        Entrants::gather(Flags::from_arg_matches(matches)?, matches)
+            .map_err(|error| clap::Error::raw(ErrorKind::ArgumentConflict, error))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Entrants::from_arg_matches(matches).map(|entrants| *self = entrants)
+    }
+}
+
+impl Args for Entrants {
+    fn augment_args(command: Command) -> Command {
+        Flags::augment_args(command)
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Flags::augment_args_for_update(command)
+    }
+}
