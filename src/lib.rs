@@ -4,12 +4,16 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "cli")]
+mod analysis;
+#[cfg(feature = "cli")]
 mod arena;
 mod board;
 #[cfg(feature = "cli")]
 mod cli;
 mod engine;
 mod eval;
+#[cfg(feature = "gui")]
+mod gui;
 mod notation;
 mod protocol;
 mod rules;

@@ -5,6 +5,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use crate::notation::FenError;
 use crate::rules::{Position, Variant};
 
+/// The level at which `gui` and `play` begin.
+pub const NEWCOMER_LEVEL: u8 = 3;
+
 /// Parses `--variant`, and lists the names for help and completions. Use with `ignore_case`.
 pub fn variant_parser() -> impl TypedValueParser<Value = Variant> {
     PossibleValuesParser::new(Variant::ALL.iter().map(|variant| variant.name()))

@@ -1,12 +1,17 @@
 //! The command line, one file a subcommand.
 
+mod analyze;
 mod arguments;
 mod bench;
 mod completions;
+mod diagram;
+#[cfg(feature = "gui")]
+mod gui;
 mod logging;
 mod r#match;
 mod openings;
 mod perft;
+mod play;
 mod report;
 mod serve;
 
@@ -34,6 +39,11 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    #[cfg(feature = "gui")]
+    Gui(gui::Args),
+    Play(play::Args),
+    Analyze(analyze::Args),
+    Diagram(diagram::Args),
     Match(Box<r#match::Args>),
     Report(report::Args),
     Openings(openings::Args),
@@ -60,6 +70,11 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     logging::start(&cli.logging)?;
     match cli.command {
         None => serve::run(),
+        #[cfg(feature = "gui")]
+        Some(Command::Gui(args)) => gui::run(&args),
+        Some(Command::Play(args)) => play::run(&args),
+        Some(Command::Analyze(args)) => analyze::run(&args),
+        Some(Command::Diagram(args)) => diagram::run(&args),
         Some(Command::Match(args)) => r#match::run(&args),
         Some(Command::Report(args)) => report::run(&args),
         Some(Command::Openings(args)) => openings::run(&args),

@@ -1,6 +1,8 @@
 //! Positions and turns as text.
 
 mod board_text;
+#[cfg(feature = "cli")]
+mod diagram;
 mod excerpt;
 mod fen;
 #[cfg(feature = "cli")]
@@ -10,6 +12,8 @@ mod text_file;
 mod turn;
 
 pub(crate) use board_text::board_text;
+#[cfg(feature = "cli")]
+pub(crate) use diagram::Diagram;
 pub(crate) use excerpt::Excerpt;
 pub use fen::FenError;
 #[cfg(feature = "cli")]

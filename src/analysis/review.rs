@@ -1,0 +1,139 @@
+//! Judges each turn by comparing the positions before and after it.
+
+use super::Evaluation;
+use crate::notation::pgn::Glyph;
+use crate::rules::{Game, Side, Turn};
+
+/// What an engine makes of a position.
+#[derive(Clone, Debug)]
+pub(crate) struct Assessment {
+    pub evaluation: Evaluation,
+    /// The best turn and those expected after it.
+    pub line: Vec<Turn>,
+    /// The turns whose exact value the endgame tables know.
+    pub values: Vec<(Turn, Evaluation)>,
+}
+
+impl Assessment {
+    fn without_search(evaluation: Evaluation) -> Assessment {
+        Assessment { evaluation, line: Vec::new(), values: Vec::new() }
+    }
+
+    /// Puts what the tables know in place of an estimate, if they know the best turn's value.
+    pub fn with_exact_value(mut self) -> Assessment {
+        let best = self.values.iter().find(|(turn, _)| self.line.first() == Some(turn));
+        if let (Evaluation::Estimate(_), Some(&(_, exact))) = (self.evaluation, best) {
+            self.evaluation = exact;
+        }
+        self
+    }
+}
+
+/// How much a turn threw away.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fault {
+    Inaccuracy,
+    Mistake,
+    Blunder,
+}
+
+impl Fault {
+    /// From a level game, losing one man is a mistake and losing two a blunder.
+    fn between(before: Evaluation, after: Evaluation, mover: Side) -> Option<Fault> {
+        match before.advantage(mover) - after.advantage(mover) {
+            0.7.. => Some(Fault::Blunder),
+            0.4.. => Some(Fault::Mistake),
+            0.2.. => Some(Fault::Inaccuracy),
+            _ => None,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        ["inaccuracy", "mistake", "blunder"][self as usize]
+    }
+
+    pub fn glyph(self) -> Glyph {
+        [Glyph::Dubious, Glyph::Mistake, Glyph::Blunder][self as usize]
+    }
+}
+
+/// The verdict on the position after `ply` turns, and on the turn played from it.
+#[derive(Clone, Debug)]
+pub(crate) struct Finding {
+    pub ply: usize,
+    pub assessment: Assessment,
+    /// What was wrong with the turn, and the better one.
+    pub fault: Option<(Fault, Turn)>,
+}
+
+/// Reports on every position, last first: an engine that remembers what came of a turn judges it
+/// better. `assess` is spared finished games and positions with one legal turn.
+pub(crate) fn review<E>(
+    game: &Game,
+    mut assess: impl FnMut(&Game) -> Result<Assessment, E>,
+    mut on_finding: impl FnMut(Finding),
+) -> Result<(), E> {
+    let mut game = game.clone();
+    let mut sequel: Option<(Turn, Evaluation)> = None;
+    loop {
+        let assessment = match (game.outcome(), sequel) {
+            (Some(outcome), _) => Assessment::without_search(Evaluation::of_outcome(outcome)),
+            (None, Some((_, after))) if game.position().turns().len() == 1 => {
+                Assessment::without_search(after.a_turn_earlier())
+            }
+            _ => assess(&game)?.with_exact_value(),
+        };
+        let evaluation = assessment.evaluation;
+        let fault = sequel.and_then(|(played, after)| {
+            let better = *assessment.line.first().filter(|&&best| best != played)?;
+            Some((Fault::between(evaluation, after, game.position().side_to_move())?, better))
+        });
+        on_finding(Finding { ply: game.turns().len(), assessment, fault });
+        let Some(played) = game.undo() else { return Ok(()) };
+        sequel = Some((played, evaluation));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use Evaluation::{Draw, Estimate, Win};
+
+    use super::*;
+    use crate::rules::{Position, Variant};
+
+    #[test]
+    fn a_loss_counts_by_what_it_does_to_the_result() {
+        let fault = |before, after| Fault::between(before, after, Side::Black);
+        assert_eq!(fault(Estimate(0), Estimate(20)), None);
+        assert_eq!(fault(Estimate(0), Estimate(50)), Some(Fault::Inaccuracy));
+        assert_eq!(fault(Estimate(0), Estimate(100)), Some(Fault::Mistake));
+        assert_eq!(fault(Estimate(0), Estimate(200)), Some(Fault::Blunder));
+        assert_eq!(fault(Estimate(0), Estimate(-200)), None);
+        assert_eq!(fault(Estimate(500), Estimate(700)), None);
+        assert_eq!(fault(Win(Side::Black), Draw), Some(Fault::Blunder));
+    }
+
+    #[test]
+    fn neither_the_best_turn_nor_the_only_one_is_blamed() {
+        let mut game = Game::new(Position::start(Variant::Forced));
+        for turn in ["c2c3", "c4c2"] {
+            game.push(game.position().parse_turn(turn).unwrap());
+        }
+        let faults_if_best_is = |best: &str| {
+            let assess = |at: &Game| match at.turns().len() {
+                0 => at.position().parse_turn(best).map(|turn| Assessment {
+                    line: vec![turn],
+                    ..Assessment::without_search(Estimate(0))
+                }),
+                1 => panic!("searched a forced turn"),
+                _ => Ok(Assessment::without_search(Estimate(-300))),
+            };
+            let mut faults = Vec::new();
+            review(&game, assess, |found| faults.extend(found.fault.map(|f| (found.ply, f.0))))
+                .unwrap();
+            faults
+        };
+        assert_eq!(faults_if_best_is("c2c3"), []);
+        assert_eq!(faults_if_best_is("d2c3"), [(0, Fault::Blunder)]);
+    }
+}

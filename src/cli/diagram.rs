@@ -1,0 +1,29 @@
+use std::io::{self, BufWriter, Write};
+
+use super::arguments::PositionArgs;
+use crate::notation::Diagram;
+
+const EXAMPLES: &str = "\
+Examples:
+  alquerque-engine diagram --fen '3b1/3bb/1www1/ww2w/w3w w' > puzzle.svg
+  alquerque-engine diagram --blank > board.svg";
+
+/// Draw a position, or a board to print, as SVG
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    position: PositionArgs,
+    /// An empty board with counters to cut out, for one A4 or Letter page
+    #[arg(long, conflicts_with = "fen")]
+    blank: bool,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    let position = args.position.position()?;
+    let diagram =
+        if args.blank { Diagram::Blank(position.variant()) } else { Diagram::Of(position) };
+    let mut out = BufWriter::new(io::stdout().lock());
+    write!(out, "{diagram}")?;
+    Ok(out.flush()?)
+}

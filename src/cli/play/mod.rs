@@ -1,0 +1,62 @@
+//! A game against the engine in the terminal.
+
+mod picture;
+mod request;
+mod save;
+mod table;
+
+use std::io;
+
+use super::arguments::{NEWCOMER_LEVEL, VariantArg};
+use crate::engine::LEVEL;
+use crate::rules::Side;
+use table::Table;
+
+const EXAMPLES: &str = "\
+Examples:
+  alquerque-engine play
+  alquerque-engine play --variant forced --level 6 --side dice";
+
+/// Play against the engine in the terminal
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    rules: VariantArg,
+    /// The engine's strength, from 1 (a beginner's) to 10 (full)
+    #[arg(long, value_name = "N", default_value_t = NEWCOMER_LEVEL)]
+    #[arg(value_parser = clap::value_parser!(u8).range(LEVEL.min as i64..=LEVEL.max as i64))]
+    level: u8,
+    /// Your side; White moves first
+    #[arg(long, value_enum, default_value_t = Seat::White, ignore_case = true)]
+    side: Seat,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Seat {
+    White,
+    Black,
+    Dice,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    // anstream drops the colours where they are not wanted, as in a pipe or under NO_COLOR.
+    let mut out = anstream::stdout();
+    let person = match args.side {
+        Seat::White => Side::White,
+        Seat::Black => Side::Black,
+        Seat::Dice => roll_dice(&mut out)?,
+    };
+    Table::new(args.rules.variant, person, args.level.into(), out)?.play(io::stdin().lock())
+}
+
+/// The higher throw takes White.
+fn roll_dice(out: &mut impl io::Write) -> io::Result<Side> {
+    loop {
+        let [yours, theirs] = [(); 2].map(|()| rand::random_range(1..=6));
+        writeln!(out, "You roll {yours} and the engine rolls {theirs}.")?;
+        if yours != theirs {
+            return Ok(if yours > theirs { Side::White } else { Side::Black });
+        }
+    }
+}

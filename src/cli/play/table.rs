@@ -1,0 +1,160 @@
+//! The conversation between a player and the engine.
+
+use std::io::{self, BufRead, Write};
+use std::time::Duration;
+
+use super::picture::picture;
+use super::request::Request;
+use super::save::Saver;
+use crate::engine::Engine;
+use crate::notation::TurnError;
+use crate::notation::pgn::Record;
+use crate::rules::{Game, Position, Side, Turn, Variant};
+use crate::search::{Limits, Signals};
+
+const THINKING_TIME: Duration = Duration::from_secs(1);
+
+const HELP: &str = "\
+Step along a line to an empty point, or jump over an enemy man to take it.
+You win when the other side has no men, or cannot move.
+
+  c2-c3        a step (c2c3 will do, in either letter case)
+  b4xd2xd4     a capture, naming every point landed on
+  xb2,c2-c3    a huff of b2, then a step
+  moves        list your legal turns
+  hint         ask for a good turn
+  undo         take back your last turn
+  save [FILE]  write the game as PGN
+  help         show this text
+  quit         leave
+An empty line draws the board again.";
+
+fn rules_in_brief(variant: Variant) -> &'static str {
+    match variant {
+        Variant::Huffing => "A man that passes up a capture may be huffed: taken off the board.",
+        Variant::Forced => "Captures are compulsory, to the end of the chain.",
+        Variant::Forward => "Captures are compulsory, and men never step backward.",
+        Variant::CodeCup => "Captures are compulsory, and you may not undo your last step.",
+    }
+}
+
+pub struct Table<W> {
+    game: Game,
+    person: Side,
+    level: usize,
+    opponent: Engine,
+    saver: Saver,
+    out: W,
+}
+
+impl<W: Write> Table<W> {
+    pub fn new(variant: Variant, person: Side, level: usize, out: W) -> anyhow::Result<Table<W>> {
+        let mut opponent = Engine::new();
+        opponent.set_level(level)?;
+        let game = Game::new(Position::start(variant));
+        Ok(Table { game, person, level, opponent, saver: Saver::default(), out })
+    }
+
+    pub fn play(mut self, mut input: impl BufRead) -> anyhow::Result<()> {
+        let Table { person, level, .. } = self;
+        let variant = self.game.position().variant();
+        writeln!(self.out, "Alquerque ({variant}). You play {person} against level {level}.")?;
+        writeln!(self.out, "{}", rules_in_brief(variant))?;
+        writeln!(self.out, "Type a turn such as c2-c3, or moves, hint, undo, save, help or quit.")?;
+        self.reply()?;
+        loop {
+            write!(self.out, "{person}> ")?;
+            self.out.flush()?;
+            match Request::read(&mut input)? {
+                Request::Quit => return Ok(writeln!(self.out)?),
+                Request::Board => self.show(),
+                Request::Help => writeln!(self.out, "{HELP}\n{}", rules_in_brief(variant)),
+                Request::TooLong => writeln!(self.out, "That line is too long."),
+                Request::Undo => self.undo(),
+                Request::Save(name) => self.save(name),
+                _ if self.game.outcome().is_some() => self.announce_end(),
+                Request::Moves => self.list_turns(),
+                Request::Hint => self.hint(),
+                Request::Turn(text) => self.enter(&text),
+            }?;
+        }
+    }
+
+    fn enter(&mut self, text: &str) -> io::Result<()> {
+        match self.game.position().parse_turn(text) {
+            Ok(turn) => {
+                self.game.push(turn);
+                self.reply()
+            }
+            Err(error @ TurnError::Unreadable(_)) => writeln!(self.out, "{error}, or type help."),
+            Err(error) => writeln!(self.out, "{error}."),
+        }
+    }
+
+    /// Lets the engine move if it is its turn, and shows the board.
+    fn reply(&mut self) -> io::Result<()> {
+        let mover = self.game.position().side_to_move();
+        if mover != self.person
+            && let Some(turn) = best_turn(&mut self.opponent, &self.game)
+        {
+            self.game.push(turn);
+            let huff = turn.huff().map(|man| format!(", huffing your man on {man}"));
+            writeln!(self.out, "{mover} plays {turn}{}.", huff.unwrap_or_default())?;
+        }
+        self.show()
+    }
+
+    fn show(&mut self) -> io::Result<()> {
+        writeln!(self.out, "\n{}", picture(&self.game))?;
+        if self.game.outcome().is_some() {
+            return self.announce_end();
+        }
+        for man in self.game.position().state().marked {
+            writeln!(self.out, "You may huff {man}: begin your turn with x{man},")?;
+        }
+        Ok(())
+    }
+
+    fn announce_end(&mut self) -> io::Result<()> {
+        let Some(outcome) = self.game.outcome() else { return Ok(()) };
+        writeln!(self.out, "{outcome}. You can still undo, save or quit.")
+    }
+
+    fn list_turns(&mut self) -> io::Result<()> {
+        let mut turns: Vec<_> = self.game.position().turns().iter().map(Turn::to_string).collect();
+        turns.sort_unstable();
+        writeln!(self.out, "{}", turns.join("  "))
+    }
+
+    fn hint(&mut self) -> io::Result<()> {
+        let Some(turn) = best_turn(&mut Engine::new(), &self.game) else { return Ok(()) };
+        writeln!(self.out, "Try {turn}.")
+    }
+
+    fn undo(&mut self) -> io::Result<()> {
+        let was_ours = |position: &Position| position.side_to_move() == self.person;
+        let Some(ply) = self.game.earlier().iter().rposition(was_ours) else {
+            return writeln!(self.out, "You have no turn to take back.");
+        };
+        while self.game.turns().len() > ply {
+            self.game.undo();
+        }
+        self.show()
+    }
+
+    fn save(&mut self, name: Option<String>) -> io::Result<()> {
+        let mut record = Record::new(self.game.clone());
+        record.set_tag(&self.person.to_string(), "You");
+        let engine = format!("alquerque-engine, level {}", self.level);
+        record.set_tag(&self.person.opponent().to_string(), engine);
+        match self.saver.save(&record, name) {
+            Ok(path) => writeln!(self.out, "Saved in {}.", path.display()),
+            Err(error) => writeln!(self.out, "{error:#}."),
+        }
+    }
+}
+
+fn best_turn(engine: &mut Engine, game: &Game) -> Option<Turn> {
+    let limits = Limits { move_time: Some(THINKING_TIME), ..Limits::default() };
+    engine.search(game, &limits, &Signals::new(), |_| {}).turn
+}

@@ -1,0 +1,172 @@
+//! The work that the page gives an engine. Each job ends the one before.
+
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, anyhow, ensure};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::channel::Channel;
+use super::driver::{BestLine, Driver, Settings};
+use super::halt::{Halt, Interrupted};
+use super::wire::{GameText, spelled};
+use crate::analysis::{Assessment, Evaluation, Finding, review};
+use crate::protocol::client::{Clocks, Go};
+use crate::rules::{Game, Side};
+
+const FULL_STRENGTH: u8 = 10;
+const BEST_LINES: u8 = 3;
+
+/// For a turn in a game without a clock.
+const TURN_TIME: Duration = Duration::from_secs(1);
+/// Analysis ends by itself, so that a forgotten tab drains no battery.
+const ANALYSIS_TIME: Duration = Duration::from_secs(60);
+/// For each position of a review.
+const REVIEW_TIME: Duration = Duration::from_millis(150);
+/// An engine that has not obeyed `stop` by then is replaced.
+const STOP_GRACE: Duration = Duration::from_millis(400);
+
+#[derive(Deserialize)]
+#[serde(tag = "ask", rename_all = "camelCase")]
+enum Job {
+    Turn { game: GameText, level: u8, clock: Option<Times> },
+    Analyse { game: GameText },
+    Review { game: GameText },
+    Stop,
+}
+
+/// In milliseconds.
+#[derive(Deserialize)]
+struct Times {
+    white: u32,
+    black: u32,
+    increment: u32,
+}
+
+impl From<Times> for Clocks {
+    fn from(Times { white, black, increment }: Times) -> Clocks {
+        let time = |milliseconds: u32| Duration::from_millis(milliseconds.into());
+        Clocks { remaining: [white, black].map(time), increment: [time(increment); 2] }
+    }
+}
+
+pub fn serve(Channel { mut inbox, mut outbox }: Channel, mut driver: Driver<'_>) {
+    let mut next = inbox.receive();
+    while let Some((id, job)) = next.take() {
+        let halt = Halt::default();
+        let (working, finished) = mpsc::channel::<()>();
+        let killed = thread::scope(|scope| {
+            scope.spawn(|| {
+                let report = &mut |progress| outbox.report(id, progress);
+                let mut worker = Worker { driver: &mut driver, halt: &halt, report };
+                let answer = job.and_then(|job| worker.run(job));
+                outbox.answer(id, answer);
+                drop(working);
+            });
+            next = inbox.receive();
+            halt.stop();
+            finished.recv_timeout(STOP_GRACE) == Err(RecvTimeoutError::Timeout) && halt.kill()
+        });
+        if killed {
+            driver.dismiss();
+        }
+    }
+}
+
+struct Worker<'a, 'b> {
+    driver: &'a mut Driver<'b>,
+    halt: &'a Halt,
+    report: &'a mut dyn FnMut(Value),
+}
+
+impl Worker<'_, '_> {
+    fn run(&mut self, job: Job) -> anyhow::Result<Value> {
+        let answer = match job {
+            Job::Turn { game, level, clock } => {
+                ensure!((1..=FULL_STRENGTH).contains(&level), "there is no level {level}");
+                self.choose_turn(&game.replay()?, level, clock.map(Clocks::from))
+            }
+            Job::Analyse { game } => self.analyse(&game.replay()?).map(|()| Value::Null),
+            Job::Review { game } => self.review(&game.replay()?).map(|()| Value::Null),
+            Job::Stop => Ok(Value::Null),
+        };
+        answer.map_err(|error| {
+            if !error.is::<Interrupted>() {
+                self.driver.dismiss();
+            }
+            anyhow!("the engine {error:#}")
+        })
+    }
+
+    fn choose_turn(
+        &mut self,
+        game: &Game,
+        level: u8,
+        clocks: Option<Clocks>,
+    ) -> anyhow::Result<Value> {
+        let go = Go { clocks, movetime: clocks.is_none().then_some(TURN_TIME), ..Go::default() };
+        let settings = Settings { level, ..full_strength(game) };
+        Ok(self.driver.search(game, settings, &go, self.halt, drop)?.to_string().into())
+    }
+
+    fn analyse(&mut self, game: &Game) -> anyhow::Result<()> {
+        let settings = Settings { lines: BEST_LINES, ..full_strength(game) };
+        let values = self.driver.exact_values(game, settings)?;
+        let mover = game.position().side_to_move();
+        let listed = values.iter().map(
+            |(turn, value)| json!({ "turn": turn.to_string(), "value": value.value_for(mover) }),
+        );
+        (self.report)(json!({ "values": listed.collect::<Vec<_>>() }));
+
+        let mut lines: Vec<BestLine> = Vec::new();
+        let go = Go { movetime: Some(ANALYSIS_TIME), ..Go::default() };
+        self.driver.search(game, settings, &go, self.halt, |mut line| {
+            let Some(&first) = line.assessment.line.first() else { return };
+            line.assessment.values.extend(values.iter().find(|(turn, _)| *turn == first));
+            line.assessment = line.assessment.with_exact_value();
+            // The last iteration's lines stay until this one's displace them.
+            lines.retain(|old| old.assessment.line[0] != first);
+            lines.insert(lines.len().min(line.rank - 1), line);
+            lines.truncate(BEST_LINES.into());
+            (self.report)(json!({ "lines": lines.iter().map(shown_line).collect::<Vec<_>>() }));
+        })?;
+        Ok(())
+    }
+
+    fn review(&mut self, game: &Game) -> anyhow::Result<()> {
+        let settings = full_strength(game);
+        let go = Go { movetime: Some(REVIEW_TIME), ..Go::default() };
+        let assess = |at: &Game| {
+            let mut evaluation = None;
+            let best = self.driver.search(at, settings, &go, self.halt, |line| {
+                evaluation = Some(line.assessment.evaluation);
+            })?;
+            let evaluation = evaluation.context("reports no scores")?;
+            let values = self.driver.exact_values(at, settings)?;
+            Ok(Assessment { evaluation, line: vec![best], values })
+        };
+        review(game, assess, |finding| (self.report)(shown_finding(&finding)))
+    }
+}
+
+fn full_strength(game: &Game) -> Settings {
+    Settings { variant: game.start().variant(), level: FULL_STRENGTH, lines: 1 }
+}
+
+fn shown_score(evaluation: Evaluation) -> Value {
+    json!({ "text": evaluation.to_string(), "advantage": evaluation.advantage(Side::White) })
+}
+
+fn shown_line(BestLine { depth, assessment, .. }: &BestLine) -> Value {
+    let score = shown_score(assessment.evaluation);
+    json!({ "score": score, "depth": depth, "turns": spelled(&assessment.line) })
+}
+
+fn shown_finding(Finding { ply, assessment, fault }: &Finding) -> Value {
+    let fault = fault.map(|(fault, better)| {
+        json!({ "name": fault.name(), "mark": fault.glyph().symbol(), "better": better.to_string() })
+    });
+    json!({ "ply": ply, "score": shown_score(assessment.evaluation), "fault": fault })
+}

@@ -1,0 +1,99 @@
+//! Answers the page's questions about rules and notation.
+//!
+//! The protocol's `query` commands give the same answers about the rules, but an outside engine
+//! need not have them, and a click must not wait for an engine that is thinking.
+
+use anyhow::{Context, ensure};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use super::channel::{Channel, MAX_MESSAGE_BYTES};
+use super::driver::Profile;
+use super::wire::{self, GameText, Verdict};
+use crate::board::Bitboard;
+use crate::notation::parse_route;
+use crate::notation::pgn::{GameResult, Reader, Record};
+use crate::rules::{Position, Variant};
+
+/// Leaves room for JSON's escapes.
+const MAX_PGN_BYTES: usize = MAX_MESSAGE_BYTES / 8;
+
+#[derive(Deserialize)]
+#[serde(tag = "ask", rename_all = "camelCase")]
+enum Question {
+    About,
+    Replay { game: GameText },
+    Next { variant: String, fen: String, prefix: String },
+    ReadPgn { text: String, variant: String },
+    WritePgn { game: GameText, white: String, black: String, result: Option<Verdict> },
+}
+
+pub fn serve(Channel { mut inbox, mut outbox }: Channel, about: &Value) {
+    while let Some((id, question)) = inbox.receive() {
+        outbox.answer(id, question.and_then(|question| answer(question, about)));
+    }
+}
+
+/// What the page needs before it can show a game.
+pub fn about(engine: &Profile, first_level: u8) -> Value {
+    let start =
+        |&variant: &Variant| (variant.to_string(), Position::start(variant).to_string().into());
+    let starts: Map<String, Value> = Variant::ALL.iter().map(start).collect();
+    json!({
+        "starts": starts,
+        "engine": engine,
+        "firstLevel": first_level,
+        "maxPgnBytes": MAX_PGN_BYTES,
+    })
+}
+
+fn answer(question: Question, about: &Value) -> anyhow::Result<Value> {
+    match question {
+        Question::About => Ok(about.clone()),
+        Question::Replay { game } => Ok(wire::line(&game.replay()?)),
+        Question::Next { variant, fen, prefix } => {
+            let position = Position::from_fen(variant.parse()?, &fen)?;
+            let next = position.continuations(&parse_route(&prefix)?)?;
+            let (huffs, points) = (names(next.huffs), names(next.points));
+            Ok(json!({ "complete": next.complete, "huffs": huffs, "points": points }))
+        }
+        Question::ReadPgn { text, variant } => read_pgn(&text, variant.parse()?),
+        Question::WritePgn { game, white, black, result } => {
+            let mut record = Record::new(game.replay()?);
+            record.set_tag("White", white);
+            record.set_tag("Black", black);
+            if let Some(verdict) = result {
+                record.result = verdict.result();
+                record.notes.resize(record.game.turns().len(), Default::default());
+                let last = record.notes.last_mut();
+                *last.map_or(&mut record.preface, |note| &mut note.comment) = verdict.reason;
+            }
+            Ok(record.to_string().into())
+        }
+    }
+}
+
+fn names(points: Bitboard) -> Vec<String> {
+    points.into_iter().map(|point| point.to_string()).collect()
+}
+
+fn read_pgn(text: &str, likeliest: Variant) -> anyhow::Result<Value> {
+    ensure!(text.len() <= MAX_PGN_BYTES, "a PGN may have {MAX_PGN_BYTES} bytes at most");
+    let mut records = Reader::new(text.as_bytes(), likeliest);
+    let record = records.next().context("the PGN holds no game")??;
+    wire::check_length(record.game.turns().len())?;
+    let player = |side| record.tag(side).filter(|name| !matches!(*name, "" | "?")).unwrap_or(side);
+    let verdict = match record.result {
+        _ if record.game.outcome().is_some() => None,
+        GameResult::Win(side) => Some((Some(side), format!("{side} wins: so the record says"))),
+        GameResult::Draw => Some((None, "Draw: so the record says".to_owned())),
+        GameResult::Unknown => None,
+    };
+    Ok(json!({
+        "line": wire::line(&record.game),
+        "white": player("White"),
+        "black": player("Black"),
+        "result": verdict.map(|(winner, reason)| Verdict::new(winner, reason)),
+        "more": records.next().is_some(),
+    }))
+}

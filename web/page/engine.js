@@ -1,0 +1,50 @@
+// One engine process, which lives as long as its socket. A new job ends the one before.
+
+import { Socket } from "./socket.js";
+
+/** @import { GameText } from "./rules.js" */
+
+/** @typedef {{text: string, advantage: number}} Score For White; `advantage` is from -1 to 1. */
+/** @typedef {{score: Score, depth: number, turns: string[]}} BestLine */
+/** @typedef {{turn: string, value: "win" | "draw" | "loss"}} ExactValue */
+/** @typedef {{lines: BestLine[], values: ExactValue[]}} Analysis */
+/** @typedef {{name: string, mark: string, better: string}} Fault */
+/** @typedef {{ply: number, score: Score, fault: Fault | null}} Note On a position and its turn. */
+/** @typedef {{white: number, black: number, increment: number}} Times In milliseconds. */
+
+export const FULL_STRENGTH = 10;
+
+export class Engine {
+  #socket = new Socket("/engine");
+
+  /** @type {(game: GameText, level: number, clock: Times | null) => Promise<string>} */
+  turn(game, level, clock) {
+    return this.#begin({ ask: "turn", game, level, clock });
+  }
+
+  /** @type {(game: GameText, onProgress: (news: Partial<Analysis>) => void) => Promise<void>} */
+  analyse(game, onProgress) {
+    return this.#begin({ ask: "analyse", game }, onProgress);
+  }
+
+  /** @type {(game: GameText, onNote: (note: Note) => void) => Promise<void>} */
+  review(game, onNote) {
+    return this.#begin({ ask: "review", game }, onNote);
+  }
+
+  /** The job's promise never settles. */
+  stop() {
+    if (this.#socket.forget()) this.#begin({ ask: "stop" }).catch(() => this.quit());
+  }
+
+  /** Ends the process. The next job starts another. */
+  quit() {
+    this.#socket.close();
+  }
+
+  /** @type {Socket["ask"]} */
+  #begin(job, onProgress) {
+    this.#socket.forget();
+    return this.#socket.ask(job, onProgress);
+  }
+}
