@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::stamp::{EVENT, Stamp};
+use super::stamp::{Stamp, could_begin_game};
 use super::{Plan, Tally};
 use crate::notation::decoded;
 use crate::notation::pgn::{Reader, Record};
@@ -78,19 +78,26 @@ impl Journal {
         input.read_to_end(&mut rest)?;
         // After a power cut, what never reached the device can read as zeros.
         rest.retain(|&byte| byte != 0);
-        let (rest, head) = (rest.trim_ascii(), format!("[Event \"{EVENT}\"]"));
-        let is_ours = head.bytes().zip(rest).all(|(expected, &byte)| expected == byte);
-        ensure!(is_ours, "what follows line {count} is no game of a match");
+        ensure!(
+            could_begin_game(rest.trim_ascii()),
+            "what follows line {count} is no game of a match"
+        );
 
         self.length = length;
         self.file.set_len(length)?;
-        Ok(self.write(if count == 0 {
-            ""
-        } else if line.ends_with(b"\n") {
-            "\n"
+        let newlines = if count == 0 {
+            0
         } else {
-            "\n\n"
-        })?)
+            2 - usize::from(line.ends_with(
+                b"
+",
+            ))
+        };
+        Ok(self.write(
+            &"
+"
+            .repeat(newlines),
+        )?)
     }
 
     pub(super) fn append(&mut self, game: &str) -> Result<()> {

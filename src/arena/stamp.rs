@@ -10,7 +10,12 @@ use crate::notation::pgn::Record;
 /// Goes up when these tags, the schedule or the generated openings change.
 const FORMAT: &str = "1";
 /// The value of the `Event` tag.
-pub(super) const EVENT: &str = "alquerque-engine match";
+const EVENT: &str = "alquerque-engine match";
+
+/// Whether `text` begins as a game of a match does, as far as it goes.
+pub(super) fn could_begin_game(text: &[u8]) -> bool {
+    format!("[Event \"{EVENT}\"]").bytes().zip(text).all(|(expected, &byte)| expected == byte)
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Stamp {

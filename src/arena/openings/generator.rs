@@ -5,16 +5,17 @@
 
 use super::dice::Dice;
 use crate::arena::fingerprint::Fingerprint;
-use crate::rules::{Drawing, Position, Turn, Variant};
+use crate::rules::{Capturing, Drawing, Position, Rules, Setup, State, Turn, Variant};
 
 /// Turns in which neither side may be able to change the balance by force.
 const CALM_DEPTH: u32 = 4;
-const LOST: i32 = -100;
 /// The size of the filter that remembers openings: more than a match can have rounds.
 const FILTER_BITS: usize = 1 << 23;
 
 /// Distinct openings without end, in constant memory.
 pub(crate) struct Generator {
+    variant: Variant,
+    /// Always under compulsory capture: a random player would be huffed at every turn.
     start: Position,
     dice: Dice,
     /// A bit for each hash of a position that has been judged. A collision only skips a candidate.
@@ -24,7 +25,9 @@ pub(crate) struct Generator {
 impl Generator {
     pub fn new(variant: Variant, seed: u64) -> Generator {
         let seen = vec![0; FILTER_BITS / 64];
-        Generator { start: Position::start(variant), dice: Dice::new(seed), seen }
+        let is_huffing = variant.rules().capturing == Capturing::Huffing;
+        let start = Position::start(if is_huffing { Variant::Forced } else { variant });
+        Generator { variant, start, dice: Dice::new(seed), seen }
     }
 
     /// Plays at random until it meets a new opening, or too many men have gone.
@@ -35,15 +38,14 @@ impl Generator {
         let fewest = (men * 2 / 3).saturating_sub(patience).max(3);
         let mut position = self.start;
         for ply in 0..40 + 4 * patience.min(10) {
-            let turns = plausible_turns(&position);
+            let turns = ordered_turns(&position);
             let state = position.state();
             if turns.is_empty() || state.us.len().min(state.them.len()) < fewest {
                 return None;
             }
-            let is_candidate =
-                ply >= 6 && !turns[0].removes_men() && balance(&position).abs() == lead;
-            if is_candidate && is_calm(&position) && self.is_new(&position) {
-                return Some(position);
+            let is_candidate = ply >= 6 && !turns[0].removes_men() && balance(state).abs() == lead;
+            if is_candidate && self.is_new(&position) && is_calm(&position) {
+                return Setup { variant: self.variant, ..position.setup() }.validate().ok();
             }
             position = position.after(turns[self.dice.below(turns.len())]);
         }
@@ -68,40 +70,38 @@ impl Iterator for Generator {
     }
 }
 
-/// The turns that take men if there are any, else all; in an order that no move generator changes.
-fn plausible_turns(position: &Position) -> Vec<Turn> {
+/// In an order that no change to the move generator disturbs.
+fn ordered_turns(position: &Position) -> Vec<Turn> {
     let mut turns = position.turns();
-    if turns.iter().any(Turn::removes_men) {
-        turns.retain(Turn::removes_men);
-    }
-    turns.sort_by_cached_key(|turn| (turn.huff(), turn.path()));
+    turns.sort_unstable_by(|a, b| {
+        (a.from, a.to).cmp(&(b.from, b.to)).then_with(|| a.captured().cmp(b.captured()))
+    });
     turns
 }
 
 /// The mover's lead in men.
-fn balance(position: &Position) -> i32 {
-    position.state().us.len() as i32 - position.state().them.len() as i32
+fn balance(state: &State) -> i32 {
+    state.us.len() as i32 - state.them.len() as i32
 }
 
 fn is_calm(position: &Position) -> bool {
-    let balance = balance(position);
-    forced_balance(position, CALM_DEPTH, balance - 1, balance + 1) == balance
+    let (rules, state) = (position.rules(), position.state());
+    let balance = balance(state);
+    forced_balance(rules, state, CALM_DEPTH, balance - 1, balance + 1) == balance
 }
 
-/// Alpha-beta on the count of men. Captures and huffs are always played out.
-fn forced_balance(position: &Position, depth: u32, mut alpha: i32, beta: i32) -> i32 {
-    let turns = position.turns();
-    let is_quiet = !turns.iter().any(Turn::removes_men);
-    if turns.is_empty() || (is_quiet && depth == 0) {
-        return if turns.is_empty() { LOST } else { balance(position) };
+/// Alpha-beta on the count of men. Captures are always played out.
+fn forced_balance(rules: Rules, state: &State, depth: u32, mut alpha: i32, beta: i32) -> i32 {
+    if depth == 0 && state.jumpers(rules).is_empty() {
+        return balance(state);
     }
-    for turn in turns.into_iter().filter(|turn| is_quiet || turn.removes_men()) {
-        let reply = forced_balance(&position.after(turn), depth.saturating_sub(1), -beta, -alpha);
-        alpha = alpha.max(-reply);
-        if alpha >= beta {
-            break;
+    state.for_each_turn(rules, |turn| {
+        if alpha < beta {
+            let next = state.after(rules, turn);
+            alpha =
+                alpha.max(-forced_balance(rules, &next, depth.saturating_sub(1), -beta, -alpha));
         }
-    }
+    });
     alpha
 }
 
@@ -118,7 +118,7 @@ mod tests {
             let openings: Vec<_> = Generator::new(variant, 7).take(300).collect();
             assert_eq!(openings.iter().map(Position::state).collect::<HashSet<_>>().len(), 300);
             for position in openings {
-                assert_eq!(balance(&position).abs(), i32::from(variant != Variant::Forward));
+                assert_eq!(balance(position.state()).abs(), i32::from(variant != Variant::Forward));
                 assert!(!position.turns().iter().any(Turn::removes_men), "{position:?}");
                 assert_eq!(Game::new(position).outcome(), None);
             }

@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
-use std::io;
+use std::io::{self, BufRead};
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use super::ledger::Ledger;
 use super::pairing::{Account, Pairing};
 use crate::arena::Shard;
-use crate::arena::stamp::{EVENT, Stamp};
+use crate::arena::stamp::{Stamp, could_begin_game};
 use crate::arena::statistics::SprtState;
 use crate::arena::termination::Forfeit;
 use crate::notation::decoded;
@@ -67,12 +67,10 @@ impl Tally {
     }
 
     fn add_all(&mut self, input: impl io::Read) -> Result<()> {
-        let mut reader = Reader::new(decoded(input), Variant::default());
-        let mut is_journal = false;
+        let mut input = decoded(input);
+        let is_journal = could_begin_game(input.fill_buf()?);
+        let mut reader = Reader::new(input, Variant::default());
         while let Some(record) = reader.next() {
-            if let Ok(record) = &record {
-                is_journal = record.tag("Event") == Some(EVENT);
-            }
             // A match that was killed, or is still running, may have written half a game.
             if is_journal && reader.was_cut_short() {
                 self.unfinished += 1;

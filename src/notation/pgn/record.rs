@@ -96,7 +96,7 @@ impl GameResult {
         match text {
             "1-0" | "2-0" => Some(GameResult::Win(Side::White)),
             "0-1" | "0-2" => Some(GameResult::Win(Side::Black)),
-            "1/2-1/2" | "1/2" | "½-½" | "0.5-0.5" | "1-1" => Some(GameResult::Draw),
+            "1/2-1/2" | "½-½" | "0.5-0.5" | "1-1" => Some(GameResult::Draw),
             "*" => Some(GameResult::Unknown),
             _ => None,
         }
