@@ -6,7 +6,7 @@ use std::str::FromStr;
 use anyhow::{Context, Result};
 
 /// For each pairing.
-pub(crate) const MAX_GAMES: u64 = 10_000_000;
+pub(crate) const MAX_GAMES: u64 = 1_000_000;
 pub(crate) const MAX_PLAYERS: usize = 64;
 const MAX_SHARDS: u64 = 10_000;
 

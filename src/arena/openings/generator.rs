@@ -9,7 +9,7 @@ use crate::rules::{Capturing, Drawing, Position, Rules, Setup, State, Turn, Vari
 
 /// Turns in which neither side may be able to change the balance by force.
 const CALM_DEPTH: u32 = 4;
-/// The size of the filter that remembers openings: more than a match can have rounds.
+/// The size of the filter that remembers positions: 16 bits for each round that a match can have.
 const FILTER_BITS: usize = 1 << 23;
 
 /// Distinct openings without end, in constant memory.

@@ -1,0 +1,8 @@
+//! `match`, `report` and `openings`, run as a user runs them.
+#![cfg(all(unix, feature = "cli"))]
+
+mod faults;
+mod files;
+mod playing;
+mod reports;
+mod support;
