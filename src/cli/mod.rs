@@ -51,6 +51,7 @@ enum Command {
     Perft(perft::Args),
     Completions(completions::Args),
     /// Print the manual page, in roff
+    #[command(after_help = "Example:\n  alquerque-engine man | man -l -")]
     Man,
 }
 

@@ -6,5 +6,7 @@ mod command;
 mod go;
 mod reply;
 mod server;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use server::serve;

@@ -68,5 +68,5 @@ fn counts_shared_among_threads_add_up() {
 
 #[test]
 fn a_stopped_count_gives_no_result() {
-    assert_eq!(divide(&Position::start(Variant::Huffing), 30, &AtomicBool::new(true)), None);
+    assert_eq!(divide(&Position::start(Variant::Huffing), 6, &AtomicBool::new(true)), None);
 }

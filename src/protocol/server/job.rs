@@ -21,7 +21,7 @@ pub(super) struct Job {
 
 pub(super) enum Work {
     Search { engine: Arc<Mutex<Engine>>, limits: Limits, dialect: Dialect, names_ponder_turn: bool },
-    Perft { depth: u32, threads: usize },
+    Perft { depth: u32 },
 }
 
 impl Job {
@@ -38,20 +38,20 @@ impl Job {
                 let ponder = decision.ponder.filter(|_| names_ponder_turn);
                 Reply::BestMove { turn: decision.turn, ponder }
             }
-            Work::Perft { depth, threads } => self.perft(depth, threads),
+            Work::Perft { depth } => self.perft(depth),
         }
     }
 
-    fn perft(&self, depth: u32, threads: usize) -> Reply<'static> {
+    fn perft(&self, depth: u32) -> Reply<'static> {
         let count = || divide(self.game.position(), depth, self.signals.stop_flag());
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build();
         match pool.map(|pool| pool.install(count)) {
             Ok(Some(counts)) => {
                 let total = if depth == 0 { 1 } else { counts.iter().map(|(_, n)| n).sum() };
                 Reply::Perft(counts, total)
             }
             Ok(None) => Reply::PerftStopped,
-            Err(_) => Reply::Error(&"cannot start the threads for perft"),
+            Err(_) => Reply::Error(&"cannot start a thread for perft"),
         }
     }
 }

@@ -13,19 +13,10 @@ use crate::rules::{Game, Position, Variant};
 pub(super) struct Settings {
     pub ponder: bool,
     pub draw_rules: bool,
-    /// The engine's, for `go perft`.
-    pub threads: usize,
 }
 
 impl Settings {
-    const DEFAULT: Settings =
-        Settings { ponder: false, draw_rules: true, threads: THREADS.default };
-}
-
-impl Default for Settings {
-    fn default() -> Settings {
-        Settings::DEFAULT
-    }
+    pub const DEFAULT: Settings = Settings { ponder: false, draw_rules: true };
 }
 
 enum Kind {
@@ -38,7 +29,7 @@ enum Kind {
 const OPTIONS: &[(&str, Kind)] = &[
     ("Variant", Kind::Variant),
     ("UCI_Variant", Kind::Variant),
-    ("Threads", Kind::Spin(THREADS, set_threads)),
+    ("Threads", Kind::Spin(THREADS, |session, count| lock(&session.engine).set_threads(count))),
     ("Hash", Kind::Spin(HASH_MIB, |session, mib| lock(&session.engine).set_hash(mib))),
     ("Clear Hash", Kind::Button(|session| lock(&session.engine).forget())),
     ("MultiPV", Kind::Spin(MULTI_PV, |session, lines| lock(&session.engine).set_multi_pv(lines))),
@@ -115,12 +106,6 @@ impl Kind {
 
 fn variant_names(separator: &str) -> String {
     Variant::ALL.iter().map(|variant| variant.name()).collect::<Vec<_>>().join(separator)
-}
-
-fn set_threads(session: &mut Session, threads: usize) -> Result<(), OptionError> {
-    lock(&session.engine).set_threads(threads)?;
-    session.settings.threads = threads;
-    Ok(())
 }
 
 fn set_move_overhead(session: &mut Session, milliseconds: usize) -> Result<(), OptionError> {

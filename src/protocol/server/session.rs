@@ -40,7 +40,7 @@ impl Session {
     pub fn new(output: Output) -> Session {
         Session {
             engine: Arc::new(Mutex::new(Engine::new())),
-            settings: Settings::default(),
+            settings: Settings::DEFAULT,
             game: Game::new(Position::start(Variant::default())),
             refusal: None,
             dialect: Dialect::default(),
@@ -119,7 +119,7 @@ impl Session {
             go.depth = Some(1);
         }
         let work = match go.perft {
-            Some(depth) => Work::Perft { depth, threads: self.settings.threads },
+            Some(depth) => Work::Perft { depth },
             None => Work::Search {
                 engine: Arc::clone(&self.engine),
                 limits: go.limits(self.dialect, position.side_to_move(), turns),

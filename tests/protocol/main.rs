@@ -1,0 +1,10 @@
+//! The protocol and the command line around it, through the real binary.
+
+#![cfg(feature = "cli")]
+
+mod command_line;
+mod commands;
+mod engine;
+mod faults;
+mod manual;
+mod ordering;
