@@ -37,7 +37,8 @@ fn a_finished_game_has_a_score_and_no_turn() {
 fn draw_rules_apply_to_the_game_that_stands_and_to_later_ones() {
     let drawn = "position fen 4b/5/5/5/w4 w - 100";
     let lines = run(&format!(
-        "{drawn};query result;setoption name drawrules value FALSE;query result;{drawn};query result"
+        "{drawn};query result;setoption name drawrules value FALSE;query result;\
+         {drawn};query result"
     ));
     assert_eq!(lines, ["response draw", "response none", "response none"]);
 }

@@ -128,7 +128,8 @@ fn an_illegal_search_move_is_reported_and_the_legal_one_searched() {
 fn a_game_of_thousands_of_turns_is_read_whole() {
     let turns = THERE_AND_BACK.repeat(50_000);
     let lines = run(&format!(
-        "setoption name DrawRules value false;position fen 4b/5/5/5/w4 w moves{turns};query fen;go depth 3"
+        "setoption name DrawRules value false;position fen 4b/5/5/5/w4 w moves{turns};\
+         query fen;go depth 3"
     ));
     assert_eq!(lines[0], "response 4b/5/5/5/w4 w - 200000 100001");
     assert!(best_move(&lines).starts_with("a1"));
@@ -208,7 +209,8 @@ fn hash_or_threads_far_past_the_machine_leave_the_old_value() {
 #[test]
 fn untidy_input_is_read_like_clean_input() {
     let clean = "ugi\nsetoption name Clear Hash\nsetoption name Variant value forced\n\
-                 position fen 4b/5/5/5/w4 w - 0 1 moves a1a2\nquery fen\nd\ngo perft 2\nquery next e5";
+                 position fen 4b/5/5/5/w4 w - 0 1 moves a1a2\n\
+                 query fen\nd\ngo perft 2\nquery next e5";
     let output = |input: &str| {
         let mut engine = Engine::start();
         engine.send_bytes(input.as_bytes());

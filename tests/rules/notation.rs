@@ -112,8 +112,13 @@ proptest! {
     }
 
     #[test]
-    fn a_damaged_fen_is_refused_or_sound(plain in set_ups(), at: Index, patch in "[a-hw0-9/, -]{0,2}|.") {
-        if let Ok(read) = Position::from_fen(plain.variant, &damaged(&plain.to_string(), at, &patch)) {
+    fn a_damaged_fen_is_refused_or_sound(
+        plain in set_ups(),
+        at: Index,
+        patch in "[a-hw0-9/, -]{0,2}|.",
+    ) {
+        let fen = damaged(&plain.to_string(), at, &patch);
+        if let Ok(read) = Position::from_fen(plain.variant, &fen) {
             prop_assert_eq!(Position::from_fen(plain.variant, &read.to_string()), Ok(read));
             prop_assert_eq!(read.perft(1), read.turns().len() as u64);
         }

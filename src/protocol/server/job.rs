@@ -20,7 +20,7 @@ pub(super) struct Job {
 }
 
 pub(super) enum Work {
-    Search { engine: Arc<Mutex<Engine>>, limits: Limits, dialect: Dialect, names_ponder_turn: bool },
+    Search { engine: Arc<Mutex<Engine>>, limits: Limits, dialect: Dialect, with_ponder: bool },
     Perft { depth: u32 },
 }
 
@@ -28,14 +28,14 @@ impl Job {
     /// Sends the `info` lines, and returns the reply that ends the `go`.
     pub fn run(&self, output: &Output) -> Reply<'static> {
         match self.work {
-            Work::Search { ref engine, ref limits, dialect, names_ponder_turn } => {
+            Work::Search { ref engine, ref limits, dialect, with_ponder } => {
                 let decision = lock(engine).search(&self.game, limits, &self.signals, |report| {
                     // Nobody is listening. The last reply will fail too, and end the server.
                     if output.send(&Reply::Info(dialect, report)).is_err() {
                         self.signals.stop();
                     }
                 });
-                let ponder = decision.ponder.filter(|_| names_ponder_turn);
+                let ponder = decision.ponder.filter(|_| with_ponder);
                 Reply::BestMove { turn: decision.turn, ponder }
             }
             Work::Perft { depth } => self.perft(depth),

@@ -124,7 +124,7 @@ impl Session {
                 engine: Arc::clone(&self.engine),
                 limits: go.limits(self.dialect, position.side_to_move(), turns),
                 dialect: self.dialect,
-                names_ponder_turn: self.settings.ponder,
+                with_ponder: self.settings.ponder,
             },
         };
         Ok(Job {
