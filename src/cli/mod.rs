@@ -22,6 +22,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 const EXAMPLES: &str = "\
 Examples:
+  alquerque-engine gui                      play on a board in the browser
+  alquerque-engine play                     play in the terminal
   alquerque-engine                          speak UGI or UCI on standard input and output
   echo 'go movetime 1000' | alquerque-engine
   alquerque-engine bench

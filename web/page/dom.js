@@ -81,3 +81,15 @@ export function onChoice(element, handle) {
  * @param {string} name
  */
 export const field = (form, name) => /** @type {{value: string}} */ (form.elements.namedItem(name));
+
+/**
+ * For news that can come faster than the screen shows it.
+ * @param {() => void} draw
+ */
+export function oncePerFrame(draw) {
+  let request = 0;
+  return () => {
+    cancelAnimationFrame(request);
+    request = requestAnimationFrame(draw);
+  };
+}

@@ -42,7 +42,7 @@ export function trail(layout, route) {
       { class: "trail" },
       shape("polyline", { points, "stroke-width": layout.gap * 0.16 }),
       ...route.path.slice(0, 1).map((point) => disc(layout, point, 0.2, "")),
-      ...route.path.slice(-1).map((point) => disc(layout, point, 0.43, "")),
+      ...route.path.slice(-1).map((point) => disc(layout, point, 0.41, "")),
     ),
     ...removedBy(route).map((point) => cross(layout, point, "taken")),
   ];

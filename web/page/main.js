@@ -5,7 +5,7 @@ import { showAnalysis } from "./analysis-panel.js";
 import { Board } from "./board.js";
 import { listen } from "./board-input.js";
 import { listenToControls } from "./controls.js";
-import { button, part, setText } from "./dom.js";
+import { button, oncePerFrame, part, setText } from "./dom.js";
 import { Editor } from "./editor.js";
 import { Entry } from "./entry.js";
 import { GameView } from "./game-view.js";
@@ -42,7 +42,7 @@ async function start() {
   const gameView = new GameView(board);
   const turnList = new TurnList(session);
   const opponents = new Opponents(session, () => board.atRest());
-  const adviser = new Adviser(session, draw);
+  const adviser = new Adviser(session, oncePerFrame(draw));
   const newGame = new NewGameDialog(session, about);
   const editor = new Editor(session, about, newGame, draw);
   const entry = new Entry(session, (moved) => {

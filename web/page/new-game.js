@@ -22,7 +22,7 @@ export const person = (name) => ({ name, level: null });
 /** @type {(about: About, level: number) => Player} */
 function machine({ engine }, level) {
   if (!engine.levels) return { name: engine.name, level: FULL_STRENGTH };
-  return { name: `${engine.name}, level ${level}`, level };
+  return { name: `Level ${level} (${engine.name})`, level };
 }
 
 /**
@@ -108,9 +108,9 @@ export class NewGameDialog {
     }
     const [minutes, increment] = time.split("+").map(Number);
     game.clock = time ? Clock.of(minutes, increment) : null;
+    game.story = roll?.story;
     this.#dialog.close();
     this.#session.begin(game, "playing");
-    if (roll) this.#session.tell(roll.story);
   }
 }
 

@@ -1,6 +1,6 @@
 // The graph of a game's score, with its mistakes marked.
 
-import { button, find, part, setText, shape } from "./dom.js";
+import { find, part, setText, shape } from "./dom.js";
 import { readFen, SIDES } from "./notation.js";
 import { capitalized } from "./text.js";
 
@@ -24,7 +24,7 @@ export function showReview(session, { reviewing, reviewed }) {
   const { line } = game;
   const notes = game.notes.filter((note) => note !== null);
   const wanted = (mode === "analysing" || result) && line.turns.length > 0;
-  button("start-review").hidden = Boolean(!wanted || reviewing || reviewed);
+  part("review-offer").hidden = Boolean(!wanted || reviewing || reviewed);
   part("review").hidden = !(reviewing || reviewed);
   if (part("review").hidden) return;
 

@@ -16,6 +16,7 @@ import { capitalized } from "./text.js";
  * @property {Record<Side, Player>} players
  * @property {Clock | null} clock
  * @property {Result | null} verdict an end that is not on the board, such as a resignation
+ * @property {string} [story] how the sides were chosen
  * @property {(Note | null)[]} notes the review, by ply
  */
 /** @typedef {"playing" | "paused" | "analysing" | "editing"} Mode */

@@ -53,9 +53,10 @@ function describe(session, entry) {
   if (mode === "analysing") return [toMove, guidance(entry, "Try turns for either side.")];
   if (!atEnd) return [toMove, "This is an earlier position."];
   if (mode === "paused") return ["Paused", `${toMove}.`];
-  if (!takesTurn) return [toMove, "The engine is thinking…"];
+  const story = session.takeBackPly < 0 ? session.game.story : undefined;
+  if (!takesTurn) return [toMove, story ?? "The engine is thinking…"];
   const headline = people.length === 1 ? "Your turn" : toMove;
-  return [headline, guidance(entry, "Click or drag a man with a green dot.")];
+  return [headline, guidance(entry, story ?? "Click or drag a man with a green dot.")];
 }
 
 /** @type {(entry: Entry, atFirst: string) => string} */

@@ -30,15 +30,17 @@ export class TurnList {
       refill(this.#element, this.#rows());
     }
     part("primer").hidden = this.#element.childElementCount > 0;
+    part("huff-primer").hidden = game.line.variant !== "huffing";
     const owner = variation && ply > variation.branch ? "variation" : "game";
     const current = this.#element.querySelector(`[value="${owner} ${ply}"]`);
     const previous = this.#element.querySelector("[aria-current]");
+    // The list is one stop for the Tab key; the arrows move within it.
+    this.#element.querySelector('[tabindex="0"]')?.setAttribute("tabindex", "-1");
+    (current ?? this.#element.querySelector("button"))?.setAttribute("tabindex", "0");
     if (current === previous) return;
     previous?.removeAttribute("aria-current");
     if (!(current instanceof HTMLElement)) return;
     current.ariaCurrent = "step";
-    current.tabIndex = 0;
-    if (previous instanceof HTMLElement) previous.tabIndex = -1;
     if (previous === document.activeElement) current.focus({ preventScroll: true });
     // scrollIntoView would scroll the page too, and take the board off a phone's screen.
     const box = part("record");

@@ -145,7 +145,7 @@ impl<W: Write> Table<W> {
     fn save(&mut self, name: Option<String>) -> io::Result<()> {
         let mut record = Record::new(self.game.clone());
         record.set_tag(&self.person.to_string(), "You");
-        let engine = format!("alquerque-engine, level {}", self.level);
+        let engine = format!("Level {} (alquerque-engine)", self.level);
         record.set_tag(&self.person.opponent().to_string(), engine);
         match self.saver.save(&record, name) {
             Ok(path) => writeln!(self.out, "Saved in {}.", path.display()),

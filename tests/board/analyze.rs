@@ -1,0 +1,44 @@
+use crate::{Sandbox, assert_has};
+
+/// White could take both men at once, and steps away instead.
+const MISSED_WIN: &str = "[White \"Ana\"]\r\n[FEN \"5/5/1b3/b4/w4 w\"]\r\n\r\n1. a1-b1 {hmm} *\r\n";
+
+fn analyze(sandbox: &Sandbox, pgn: &str) -> String {
+    sandbox.write("games.pgn", pgn);
+    sandbox.run(&["analyze", "games.pgn", "--depth", "6"], "").replace('\n', " ")
+}
+
+#[test]
+fn a_missed_win_is_marked_with_the_better_turn() {
+    let annotated = analyze(&Sandbox::new(), &format!("\u{feff}{MISSED_WIN}"));
+    assert_has(&annotated, "[White \"Ana\"]");
+    assert_has(&annotated, "{#1} 1. a1-b1?? {#-");
+    assert_has(&annotated, "hmm (blunder: a1xa3xc3 was better)} (1. a1xa3xc3 {#1})");
+}
+
+#[test]
+fn every_game_is_annotated_and_can_be_read_back() {
+    let sandbox = Sandbox::new();
+    sandbox.write("first.pgn", &format!("{MISSED_WIN}\n1. c2-c3 c4xc2 *\n"));
+    let once = sandbox.run(&["analyze", "first.pgn", "--movetime", "5"], "");
+    let twice = analyze(&sandbox, &once);
+    assert_eq!(twice.matches("[Annotator ").count(), 2);
+    assert_has(&twice, "1... c4xc2");
+}
+
+#[test]
+fn a_position_gets_its_best_line() {
+    let arguments = ["analyze", "--fen", "5/5/1w3/w4/b4 b", "--depth", "4"];
+    assert_has(&Sandbox::new().run(&arguments, ""), "{#-1} 1... a1xa3xc3 0-1");
+}
+
+#[test]
+fn bad_input_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("empty.pgn", "");
+    sandbox.write("illegal.pgn", "\n1. c2-c5 *");
+    assert_has(&sandbox.refusal(&["analyze", "absent.pgn"]), "cannot open absent.pgn");
+    assert_has(&sandbox.refusal(&["analyze", "empty.pgn"]), "empty.pgn holds no game");
+    assert_has(&sandbox.refusal(&["analyze", "illegal.pgn"]), "illegal.pgn: line 2");
+    assert_has(&sandbox.refusal(&["analyze", "--fen", "5/5/5/5/w4 b"]), "Black has no men");
+}
