@@ -66,32 +66,45 @@ pub(crate) struct Finding {
     pub fault: Option<(Fault, Turn)>,
 }
 
-/// Reports on every position, last first: an engine that remembers what came of a turn judges it
-/// better. `assess` is spared finished games and positions with one legal turn.
+/// Reports on every position, as soon as the next is assessed. `assess` is spared finished games
+/// and positions with one legal turn.
+///
+/// It goes forward because an engine that had seen the end first would remember draws by
+/// repetition or count that do not hold earlier, and so invent blunders.
 pub(crate) fn review<E>(
     game: &Game,
     mut assess: impl FnMut(&Game) -> Result<Assessment, E>,
     mut on_finding: impl FnMut(Finding),
 ) -> Result<(), E> {
-    let mut game = game.clone();
-    let mut sequel: Option<(Turn, Evaluation)> = None;
-    loop {
-        let assessment = match (game.outcome(), sequel) {
-            (Some(outcome), _) => Assessment::without_search(Evaluation::of_outcome(outcome)),
-            (None, Some((_, after))) if game.position().turns().len() == 1 => {
-                Assessment::without_search(after.a_turn_earlier())
-            }
-            _ => assess(&game)?.with_exact_value(),
+    let mut so_far = Game::new(*game.start());
+    // The last position that was assessed. Every turn since its own was forced.
+    let mut waiting: Option<(usize, Assessment)> = None;
+    for ply in 0..=game.turns().len() {
+        if ply > 0 {
+            so_far.push(game.turns()[ply - 1]);
+        }
+        let assessment = match so_far.outcome() {
+            Some(outcome) => Assessment::without_search(Evaluation::of_outcome(outcome)),
+            None if ply < game.turns().len() && so_far.position().turns().len() == 1 => continue,
+            None => assess(&so_far)?.with_exact_value(),
         };
-        let evaluation = assessment.evaluation;
-        let fault = sequel.and_then(|(played, after)| {
-            let better = *assessment.line.first().filter(|&&best| best != played)?;
-            Some((Fault::between(evaluation, after, game.position().side_to_move())?, better))
-        });
-        on_finding(Finding { ply: game.turns().len(), assessment, fault });
-        let Some(played) = game.undo() else { return Ok(()) };
-        sequel = Some((played, evaluation));
+        let mut after = assessment.evaluation;
+        for forced in (waiting.as_ref().map_or(0, |(ply, _)| ply + 1)..ply).rev() {
+            after = after.a_turn_earlier();
+            let assessment = Assessment::without_search(after);
+            on_finding(Finding { ply: forced, assessment, fault: None });
+        }
+        if let Some((ply, before)) = waiting.replace((ply, assessment)) {
+            let mover = game.earlier()[ply].side_to_move();
+            let better = before.line.first().copied().filter(|&best| best != game.turns()[ply]);
+            let fault = Fault::between(before.evaluation, after, mover).zip(better);
+            on_finding(Finding { ply, assessment: before, fault });
+        }
     }
+    if let Some((ply, assessment)) = waiting {
+        on_finding(Finding { ply, assessment, fault: None });
+    }
+    Ok(())
 }
 
 #[cfg(test)]

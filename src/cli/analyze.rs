@@ -66,18 +66,19 @@ impl Analyst {
         let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left")?;
         for (number, record) in (1..).zip(records) {
             let mut record = record.with_context(|| path.display().to_string())?;
-            let game = record.game.clone();
-            let progress = ProgressBar::new(game.turns().len() as u64 + 1)
+            let progress = ProgressBar::new(record.game.turns().len() as u64 + 1)
                 .with_style(style.clone())
                 .with_message(format!("game {number}"))
                 .with_finish(ProgressFinish::AndClear);
             self.engine.forget();
             let assess = |at: &Game| Ok::<_, Infallible>(self.assess(at));
-            review(&game, assess, |finding| {
-                annotate(&mut record, finding);
+            let mut findings = Vec::new();
+            review(&record.game, assess, |finding| {
+                findings.push(finding);
                 progress.inc(1);
             })?;
             drop(progress);
+            annotate(&mut record, findings);
             print(record)?;
         }
         Ok(())

@@ -13,7 +13,7 @@ fn a_missed_win_is_marked_with_the_better_turn() {
     let annotated = analyze(&Sandbox::new(), &format!("\u{feff}{MISSED_WIN}"));
     assert_has(&annotated, "[White \"Ana\"]");
     assert_has(&annotated, "{#1} 1. a1-b1?? {#-");
-    assert_has(&annotated, "hmm (blunder: a1xa3xc3 was better)} (1. a1xa3xc3 {#1})");
+    assert_has(&annotated, "; blunder, a1xa3xc3 was better; hmm} (1. a1xa3xc3 {#1})");
 }
 
 #[test]

@@ -33,7 +33,8 @@ export class Adviser {
   }
 
   get reviewed() {
-    return Boolean(this.#session.game.notes[0]);
+    const { notes } = this.#session.game;
+    return notes.length > 0 && !notes.includes(null);
   }
 
   sync() {

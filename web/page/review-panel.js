@@ -31,7 +31,7 @@ export function showReview(session, { reviewing, reviewed }) {
   const x = (/** @type {number} */ at) => (at / line.turns.length) * WIDTH;
   const y = (/** @type {number} */ advantage) => HEIGHT / 2 - advantage * (HEIGHT / 2 - PADDING);
   const curve = notes.map((note) => `${x(note.ply)},${y(note.score.advantage)}`);
-  const points = [`${x(notes[0]?.ply ?? line.turns.length)},${HEIGHT}`, ...curve, [WIDTH, HEIGHT]];
+  const floor = [notes.at(-1), notes[0]].map((note) => `${x(note?.ply ?? 0)},${HEIGHT}`);
   const marks = notes.flatMap(({ fault, ply: before }) => {
     const after = game.notes[before + 1];
     if (!fault || !after) return [];
@@ -40,7 +40,7 @@ export function showReview(session, { reviewing, reviewed }) {
     return shape("circle", { ...place, r: 4, class: fault.name }, title);
   });
   graph.replaceChildren(
-    shape("polygon", { points: points.join(" ") }),
+    shape("polygon", { points: [...curve, ...floor].join(" ") }),
     shape("path", { d: `M0,${HEIGHT / 2}H${WIDTH}`, class: "level" }),
     shape("path", {
       d: `M${x(Math.min(ply, variation?.branch ?? ply))},0V${HEIGHT}`,
