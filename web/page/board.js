@@ -32,6 +32,7 @@ export class Board {
   points = new Map();
   /** @type {Map<string, HTMLElement>} */
   men = new Map();
+  #restsAt = 0;
 
   /** @type {(scene: Scene, flipped: boolean) => void} */
   show(scene, flipped) {
@@ -63,20 +64,17 @@ export class Board {
     const frames = path.map((point) => ({ ...this.#offsets(point), zIndex: 2, easing: "ease" }));
     const timing = { delay: start, duration: (path.length - 1) * LEG_MS };
     this.men.get(path[path.length - 1])?.animate(frames, { ...timing, fill: "backwards" });
+    this.#restsAt = performance.now() + start + path.length * LEG_MS;
   }
 
-  /** Settles when no man is moving. */
+  /** Settles when no man is moving. It goes by a timer, since a hidden tab does not animate. */
   atRest() {
-    return Promise.allSettled(this.#animations().map(({ finished }) => finished));
+    return new Promise((resolve) => setTimeout(resolve, this.#restsAt - performance.now()));
   }
 
   /** Cuts every animation short. */
   settle() {
-    for (const animation of this.#animations()) animation.finish();
-  }
-
-  #animations() {
-    return part("men").getAnimations({ subtree: true });
+    for (const animation of part("men").getAnimations({ subtree: true })) animation.finish();
   }
 
   /** @param {Layout} layout */

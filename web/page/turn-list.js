@@ -23,13 +23,13 @@ export class TurnList {
   }
 
   show() {
-    const { game, variation, ply } = this.#session;
+    const { game, variation, ply, mode } = this.#session;
     const sources = [game.line, variation, game.notes.filter((note) => note?.fault).length];
     if (sources.some((source, index) => source !== this.#drawnFrom[index])) {
       this.#drawnFrom = sources;
       refill(this.#element, this.#rows());
     }
-    part("primer").hidden = this.#element.childElementCount > 0;
+    part("primer").hidden = this.#element.childElementCount > 0 || mode === "analysing";
     part("huff-primer").hidden = game.line.variant !== "huffing";
     const owner = variation && ply > variation.branch ? "variation" : "game";
     const current = this.#element.querySelector(`[value="${owner} ${ply}"]`);
