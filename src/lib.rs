@@ -18,6 +18,8 @@ mod notation;
 mod protocol;
 mod rules;
 mod search;
+mod system;
+mod tables;
 
 pub use board::Point;
 #[cfg(feature = "cli")]
@@ -29,3 +31,4 @@ pub use rules::{
     Ending, Game, IllegalTurn, Outcome, Position, Side, Turn, UnknownVariant, Variant,
 };
 pub use search::{Clock, Decision, Limits, Report, Score, Signals};
+pub use tables::Value;

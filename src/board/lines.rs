@@ -77,12 +77,6 @@ impl Direction {
         self.leading_to(prey) & open.shifted(-2 * self.0)
     }
 
-    /// Where jumps in this direction from `origins` land.
-    #[inline(always)]
-    pub fn jumped(self, origins: Bitboard) -> Bitboard {
-        origins.shifted(2 * self.0)
-    }
-
     #[inline(always)]
     fn on_line(self, points: Bitboard) -> Bitboard {
         if matches!(self.0.abs(), 7 | 9) { points & Bitboard::WITH_DIAGONALS } else { points }

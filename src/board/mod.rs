@@ -3,11 +3,9 @@
 mod bitboard;
 mod lines;
 mod point;
-#[cfg(test)]
 mod symmetry;
 
 pub(crate) use bitboard::Bitboard;
 pub(crate) use lines::{Direction, Grid, exposed_points, jump_landings, launch_points, neighbours};
 pub use point::Point;
-#[cfg(test)]
 pub(crate) use symmetry::Symmetry;

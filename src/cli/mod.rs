@@ -14,6 +14,7 @@ mod perft;
 mod play;
 mod report;
 mod serve;
+mod tables;
 
 use std::io;
 use std::process::ExitCode;
@@ -49,6 +50,7 @@ enum Command {
     Match(Box<r#match::Args>),
     Report(report::Args),
     Openings(openings::Args),
+    Tables(tables::Args),
     Bench(bench::Args),
     Perft(perft::Args),
     Completions(completions::Args),
@@ -81,6 +83,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Match(args)) => r#match::run(&args),
         Some(Command::Report(args)) => report::run(&args),
         Some(Command::Openings(args)) => openings::run(&args),
+        Some(Command::Tables(args)) => tables::run(&args),
         Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::Perft(args)) => perft::run(&args),
         Some(Command::Completions(args)) => completions::run(&args, Cli::command()),

@@ -1,10 +1,13 @@
+use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::level::Handicap;
 use super::options::{Cause, check_hash, check_threads};
 use super::{HASH_MIB, LEVEL, MOVE_OVERHEAD_MS, MULTI_PV, OptionError};
-use crate::rules::Game;
+use crate::rules::{Game, Turn};
 use crate::search::{Decision, Limits, Report, Request, Searcher, Signals};
+use crate::tables::{Shelf, Value};
 
 /// Chooses turns, and remembers what it learns for the next search.
 ///
@@ -28,10 +31,12 @@ pub struct Engine {
     line_count: usize,
     move_overhead: Duration,
     handicap: Option<Handicap>,
+    shelf: Arc<Shelf>,
 }
 
 impl Engine {
-    /// An engine at full strength, with one thread and a 16 MiB transposition table.
+    /// An engine at full strength, with one thread, a 16 MiB transposition table and no endgame
+    /// tables.
     ///
     /// # Panics
     /// If the system has not even that much address space to give.
@@ -42,6 +47,7 @@ impl Engine {
             line_count: MULTI_PV.default,
             move_overhead: Duration::from_millis(MOVE_OVERHEAD_MS.default as u64),
             handicap: None,
+            shelf: Arc::default(),
         }
     }
 
@@ -79,6 +85,29 @@ impl Engine {
         Ok(())
     }
 
+    /// Sets the folder of endgame tables, or none. Files that are missing or damaged are done without.
+    pub fn set_table_path(&mut self, folder: Option<&Path>) {
+        self.shelf = Arc::new(Shelf::new(folder.map(Path::to_owned)));
+        self.forget();
+    }
+
+    /// Every legal turn, with its exact value to the side that plays it where the tables know it.
+    ///
+    /// ```
+    /// use alquerque_engine::{Engine, Game, Position, Variant};
+    ///
+    /// let values = Engine::new().turn_values(&Game::new(Position::start(Variant::Forced)));
+    /// assert!(values.len() == 4 && values.iter().all(|(_, value)| value.is_none()));
+    /// ```
+    pub fn turn_values(&self, game: &Game) -> Vec<(Turn, Option<Value>)> {
+        self.shelf.turn_values(game)
+    }
+
+    /// The tables, for use while a search has the engine.
+    pub(crate) fn shelf(&self) -> Arc<Shelf> {
+        Arc::clone(&self.shelf)
+    }
+
     /// Forgets what earlier searches learned.
     pub fn forget(&mut self) {
         self.searcher.forget();
@@ -96,7 +125,8 @@ impl Engine {
         mut on_report: impl FnMut(&Report),
     ) -> Decision {
         let Engine { line_count, move_overhead, .. } = *self;
-        let request = Request { game, limits, signals, line_count, move_overhead };
+        let request =
+            Request { game, limits, signals, line_count, move_overhead, shelf: Some(&self.shelf) };
         let decision = match self.handicap {
             Some(handicap) => handicap.search(&mut self.searcher, request, &mut on_report),
             None => self.searcher.search(request, &mut on_report),

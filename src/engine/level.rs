@@ -31,8 +31,12 @@ impl Handicap {
     ) -> Decision {
         let depth = Some(request.limits.depth.map_or(self.depth, |depth| depth.min(self.depth)));
         let limits = Limits { depth, ..request.limits.clone() };
-        let wider =
-            Request { limits: &limits, line_count: request.line_count.max(CANDIDATES), ..request };
+        let wider = Request {
+            limits: &limits,
+            line_count: request.line_count.max(CANDIDATES),
+            shelf: None,
+            ..request
+        };
         let mut candidates: Vec<Report> = Vec::new();
         searcher.search(wider, &mut |report| {
             candidates.truncate(report.rank - 1);

@@ -1,6 +1,6 @@
 //! The ranges of the engine's options, and why a value is refused.
 
-use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+use crate::system::available_memory;
 
 /// A whole-number option.
 #[derive(Clone, Copy, Debug)]
@@ -65,13 +65,4 @@ pub(super) fn check_hash(mib: usize, held_mib: usize) -> Result<usize, Cause> {
         return Err(Cause::TooMuchHash(mib, available));
     }
     Ok(mib)
-}
-
-/// Bytes that the machine, or the container if it has a limit, can still give.
-pub(crate) fn available_memory() -> u64 {
-    let memory = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
-    let system = System::new_with_specifics(memory);
-    let container =
-        system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
-    system.available_memory().min(container.unwrap_or(u64::MAX))
 }

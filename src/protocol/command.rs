@@ -50,6 +50,7 @@ pub(super) enum Query {
     Fen,
     Moves,
     Reason,
+    Values,
     Next { prefix: String },
 }
 
@@ -65,7 +66,9 @@ pub(super) enum BadCommand {
     SetOption,
     #[error("write position startpos or position fen FEN, then moves and the turns")]
     Position,
-    #[error("{0} is not a query: choose p1turn, gameover, result, fen, moves, reason or next")]
+    #[error(
+        "{0} is not a query: choose p1turn, gameover, result, fen, moves, reason, values or next"
+    )]
     Query(Excerpt),
     #[error("{0} is not a parameter of go")]
     GoParameter(Excerpt),
@@ -168,6 +171,7 @@ fn parse_query(text: &str) -> Result<Query, BadCommand> {
         ("fen", "") => Query::Fen,
         ("moves", "") => Query::Moves,
         ("reason", "") => Query::Reason,
+        ("values", "") => Query::Values,
         ("next", prefix) => Query::Next { prefix: prefix.to_owned() },
         _ => return Err(BadCommand::Query(Excerpt::of(text))),
     })

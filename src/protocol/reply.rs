@@ -6,6 +6,7 @@ use super::command::Dialect;
 use crate::notation::board_text;
 use crate::rules::{Game, Turn};
 use crate::search::{Report, Score};
+use crate::tables::News;
 
 pub(super) enum Reply<'a> {
     /// The options are whole `option` lines.
@@ -24,6 +25,7 @@ pub(super) enum Reply<'a> {
     PerftStopped,
     Response(Vec<String>),
     Board(&'a Game),
+    Tables(&'a News),
     Error(&'a dyn fmt::Display),
 }
 
@@ -63,6 +65,16 @@ impl fmt::Display for Reply<'_> {
                     Some(outcome) => write!(f, "{outcome}"),
                     None => write!(f, "{} to move", position.side_to_move()),
                 }
+            }
+            Reply::Tables(News::Found { variant, men, folder }) => {
+                write!(f, "info string tables: {variant} to {men} men in {folder:?}")
+            }
+            Reply::Tables(News::Unusable(cause)) => {
+                write!(
+                    f,
+                    "info string tables: going without {}",
+                    cause.replace(char::is_control, " ")
+                )
             }
             Reply::Error(cause) => write!(f, "info string error: {cause}"),
         }

@@ -41,7 +41,8 @@ pub(crate) fn divide(
 }
 
 fn shared_count(position: &Position, depth: u32, stop: &AtomicBool) -> u64 {
-    if depth < MIN_SHARED_DEPTH || rayon::current_num_threads() == 1 {
+    let is_shared = rayon::current_num_threads() > 1 && !stop.load(Ordering::Relaxed);
+    if depth < MIN_SHARED_DEPTH || !is_shared {
         return position.variant.specialize(Perft { state: position.state, depth, stop });
     }
     divide(position, depth, stop).into_iter().flatten().map(|(_, count)| count).sum()

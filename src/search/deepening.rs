@@ -1,5 +1,6 @@
 //! Iterative deepening with aspiration windows, for one best line or several.
 
+use std::cmp::Reverse;
 use std::sync::atomic::Ordering::Relaxed;
 
 use fearless_simd::Simd;
@@ -8,6 +9,7 @@ use rayon::ThreadPool;
 use super::negamax::Window;
 use super::root::search_root;
 use super::score::{INFINITY, distance_to_end, is_decisive};
+use super::verdicts::Verdicts;
 use super::worker::{Shared, Worker};
 use super::{Limits, Report, Score};
 use crate::eval::evaluate;
@@ -34,6 +36,7 @@ pub(super) struct Deepening<'a, R, S> {
     turns: Vec<Turn>,
     /// The line of each of the first few of `turns`.
     lines: Vec<Line>,
+    verdicts: Verdicts,
 }
 
 impl<'a, R: RuleSet, S: Simd> Deepening<'a, R, S> {
@@ -42,11 +45,13 @@ impl<'a, R: RuleSet, S: Simd> Deepening<'a, R, S> {
         shared: &'a Shared<'a>,
         workers: Vec<Worker<'a, R, S>>,
         pool: Option<&'a ThreadPool>,
-        turns: Vec<Turn>,
+        mut turns: Vec<Turn>,
+        verdicts: Verdicts,
     ) -> Self {
+        turns.sort_by_key(|turn| Reverse(verdicts.get(turn)));
         let score = -evaluate(R::RULES, shared.game.position().after(turns[0]).state());
         let unsearched = Line { depth: 0, score, turns: vec![turns[0]] };
-        Deepening { shared, workers, pool, turns, lines: vec![unsearched] }
+        Deepening { shared, workers, pool, turns, lines: vec![unsearched], verdicts }
     }
 
     /// Returns the best line, having reported it last of all.
@@ -85,9 +90,16 @@ impl<'a, R: RuleSet, S: Simd> Deepening<'a, R, S> {
         self.shared.halted.load(Relaxed)
     }
 
+    /// How many turns from `rank` on the endgame tables rate alike: all, where there are none.
+    fn peer_count(&self, rank: usize) -> usize {
+        let verdict = self.verdicts.get(&self.turns[rank]);
+        self.turns[rank..].partition_point(|turn| self.verdicts.get(turn) == verdict)
+    }
+
     /// Finds the best of the turns from `rank` on, widening the window until its score fits.
     fn search_line(&mut self, rank: usize, depth: u32) {
         let expected = self.lines.get(rank).map(|line| line.score);
+        let end = rank + self.peer_count(rank);
         let mut margin = ASPIRATION_MARGIN;
         let mut window = match expected
             .filter(|&score| depth >= FIRST_ASPIRATION_DEPTH && !is_decisive(score))
@@ -99,7 +111,7 @@ impl<'a, R: RuleSet, S: Simd> Deepening<'a, R, S> {
             let found = search_root(
                 &mut self.workers,
                 self.pool,
-                &self.turns[rank..],
+                &self.turns[rank..end],
                 window,
                 depth as i32,
             );
@@ -119,7 +131,8 @@ impl<'a, R: RuleSet, S: Simd> Deepening<'a, R, S> {
         // A later line can come out better than an earlier one, which saw less of the table.
         let searched =
             self.lines.iter().take(rank + 1).take_while(|line| line.depth == depth).count();
-        self.lines[..searched].sort_by_key(|line| -line.score);
+        self.lines[..searched]
+            .sort_by_key(|line| Reverse((self.verdicts.get(&line.turns[0]), line.score)));
         for (turn, line) in self.turns.iter_mut().zip(&self.lines) {
             *turn = line.turns[0];
         }
@@ -136,7 +149,7 @@ impl<'a, R: RuleSet, S: Simd> Deepening<'a, R, S> {
 
     /// The part of the turn's share of time after which no iteration is begun.
     fn patience(&self, steady_iterations: u32, previous_score: i32) -> f64 {
-        if self.turns.len() == 1 {
+        if self.peer_count(0) == 1 {
             return 0.02;
         }
         let for_doubt = 0.9 - 0.08 * f64::from(steady_iterations.min(6));
@@ -156,17 +169,21 @@ impl<'a, R: RuleSet, S: Simd> Deepening<'a, R, S> {
     }
 
     fn report(&self, on_report: &mut dyn FnMut(&Report)) {
+        let probes: u64 = self.workers.iter().map(|worker| worker.table_hits).sum();
         let deepest_ply = self.workers.iter().map(|worker| worker.deepest_ply as u32).max();
         for (index, line) in self.lines.iter().enumerate() {
+            let verdict = self.verdicts.get(&line.turns[0]);
             on_report(&Report {
                 depth: line.depth,
                 selective_depth: deepest_ply.unwrap_or(0).max(line.depth),
                 rank: index + 1,
-                score: Score::from_search(line.score),
+                score: Score::from_search(
+                    verdict.map_or(line.score, |verdict| verdict.score(line.score)),
+                ),
                 nodes: self.workers.iter().map(|worker| worker.nodes).sum(),
                 elapsed: self.shared.budget.elapsed(),
                 hash_full: self.shared.table.fullness(),
-                table_hits: 0,
+                table_hits: self.verdicts.len() as u64 + probes,
                 line: with_reply(self.shared.game, &line.turns),
             });
         }

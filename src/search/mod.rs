@@ -15,6 +15,7 @@ mod searcher;
 mod signals;
 mod traffic;
 mod transposition;
+mod verdicts;
 mod worker;
 
 pub use limits::{Clock, Limits};

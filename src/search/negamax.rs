@@ -13,7 +13,7 @@ use super::transposition::{Bound, Entry, Hint};
 use super::worker::{Node, Worker};
 use crate::board::Bitboard;
 use crate::eval::evaluate;
-use crate::rules::{Capturing, Drawing, RuleSet, Turn};
+use crate::rules::{Capturing, Drawing, RuleSet, Stepping, Turn};
 
 /// This near the move limit, the turns left are part of a position's key.
 const MOVE_LIMIT_HORIZON: usize = 24;
@@ -147,15 +147,26 @@ impl<R: RuleSet, S: Simd> Worker<'_, R, S> {
         }
         let launch_points = node.state.launch_points(R::RULES);
         let entry = self.table.probe(key);
-        if !PV {
-            if let Some(score) =
+        if !PV
+            && let Some(score) =
                 entry.and_then(|entry| settles(entry, node, window, depth, turns_left))
-            {
-                return score;
-            }
-            if let Some(score) = self.prune(node, key, launch_points, window, depth) {
-                return score;
-            }
+        {
+            return score;
+        }
+        if R::RULES.stepping == Stepping::Free
+            && let Some(score) = self.probe_endgames(node, depth)
+        {
+            self.table.store(
+                key,
+                i32::MAX,
+                Bound::Exact,
+                rebased(score, node.ply as i32),
+                Hint::NONE,
+            );
+            return score;
+        }
+        if !PV && let Some(score) = self.prune(node, key, launch_points, window, depth) {
+            return score;
         }
         let hint = entry.map_or(Hint::NONE, Entry::hint);
         let (score, best) = self.try_moves::<PV>(node, launch_points, hint, window, depth);
@@ -278,19 +289,20 @@ impl<R: RuleSet, S: Simd> Worker<'_, R, S> {
         mut reduction: i32,
         is_first: bool,
     ) -> i32 {
-        while !(PV && is_first) {
-            let score =
-                -self.search::<false>(child, window.narrowed().flipped(), depth - reduction);
-            if score <= window.alpha || self.aborted {
-                return score;
-            }
-            if reduction == 0 {
-                if !PV {
+        if !(PV && is_first) {
+            let score = loop {
+                let score =
+                    -self.search::<false>(child, window.narrowed().flipped(), depth - reduction);
+                if score <= window.alpha || self.aborted {
                     return score;
                 }
-                break;
+                if std::mem::take(&mut reduction) == 0 {
+                    break score;
+                }
+            };
+            if !PV {
+                return score;
             }
-            reduction = 0;
         }
         -self.search::<PV>(child, window.flipped(), depth)
     }

@@ -9,6 +9,8 @@ pub(super) const DRAW: i32 = 0;
 /// Less the turns from the root to the end of the game.
 pub(super) const WIN: i32 = 30_000;
 pub(super) const INFINITY: i32 = WIN + 1;
+/// A win by the endgame tables, less the turns to reach them or to remove the next man.
+pub(super) const TABLE_WIN: i32 = 20_000;
 /// Wins read from the transposition table can lie beyond [`MAX_PLY`], hence the room.
 const SLOWEST_WIN: i32 = WIN - 1000;
 
@@ -40,7 +42,8 @@ pub(super) const fn rebased(score: i32, plies: i32) -> i32 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Score {
-    /// An estimate, in hundredths of a man.
+    /// An estimate, in hundredths of a man. A size from 19,000 to 21,000 is no estimate but a win
+    /// or loss by the endgame tables.
     Centipoints(i32),
     /// The side to move wins within this many turns, counting both sides'.
     WinIn(u32),

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::io;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
@@ -14,9 +15,11 @@ use super::deepening::Deepening;
 use super::ordering::History;
 use super::traffic::Traffic;
 use super::transposition::TranspositionTable;
+use super::verdicts::judge_turns;
 use super::worker::{Shared, Worker};
 use super::{Decision, Limits, Report, Score, Signals};
 use crate::rules::{Game, Outcome, RuleSet, Specialized, Turn, Variant};
+use crate::tables::Shelf;
 
 /// One search's question.
 #[derive(Clone, Copy)]
@@ -27,6 +30,7 @@ pub(crate) struct Request<'a> {
     /// How many of the best turns get a line of their own.
     pub line_count: usize,
     pub move_overhead: Duration,
+    pub shelf: Option<&'a Shelf>,
 }
 
 pub(crate) struct Searcher {
@@ -99,9 +103,21 @@ impl Specialized for Run<'_> {
         let Request { game, limits, line_count, .. } = self.request;
         let Searcher { table, histories, pool, .. } = self.searcher;
         let turns = root_turns(game, limits);
+        // A table's answer would hide how soon the game can be ended.
+        let shelf = self.request.shelf.filter(|_| limits.win_in.is_none());
+        let variant = game.position().variant();
+        let judge = |shelf: &Shelf| {
+            shelf.consult(variant, |tables| judge_turns(tables, game, &turns, &self.budget))
+        };
+        let verdicts = shelf.and_then(judge).unwrap_or_default();
+        // With the root judged, probing would only make all that is left to choose from look alike.
+        let endgames =
+            shelf.filter(|_| verdicts.is_empty()).and_then(|shelf| shelf.tables(variant));
         let shared = Shared {
             game,
             table,
+            endgames: endgames.as_deref(),
+            damage: OnceLock::new(),
             budget: self.budget,
             traffic: pool.is_some().then(Traffic::new),
             settled: turns.iter().map(|_| AtomicBool::new(false)).collect(),
@@ -111,9 +127,12 @@ impl Specialized for Run<'_> {
         };
         let workers =
             histories.iter_mut().map(|history| Worker::<R, S>::new(simd, &shared, history));
-        let deepening = Deepening::new(&shared, workers.collect(), pool.as_ref(), turns);
+        let deepening = Deepening::new(&shared, workers.collect(), pool.as_ref(), turns, verdicts);
         let line = deepening.run(limits, line_count, self.on_report);
         shared.budget.wait_for_leave();
+        if let Some((shelf, error)) = shelf.zip(shared.damage.into_inner()) {
+            shelf.set_aside(variant, error);
+        }
         Decision::from_line(&line)
     }
 }

@@ -4,11 +4,10 @@
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use memmap2::{MmapMut, MmapRaw};
-
 use super::key::Key;
 use crate::board::Point;
 use crate::rules::Turn;
+use crate::system::SharedWords;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Bound {
@@ -81,37 +80,27 @@ impl Entry {
 type Bucket = [AtomicU64; 4];
 
 pub(super) struct TranspositionTable {
-    memory: MmapRaw,
+    words: SharedWords,
     age: u8,
 }
 
 impl TranspositionTable {
     /// The memory is reserved but untouched, so this takes no time; [`Self::clear`] claims it.
     pub fn new(mib: usize) -> io::Result<TranspositionTable> {
-        let memory = MmapMut::map_anon(mib.max(1).saturating_mul(1 << 20))?;
-        // Only a hint: where huge pages are refused the table is slower, and still right.
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
-        Ok(TranspositionTable { memory: memory.into(), age: 0 })
-    }
-
-    #[inline(always)]
-    fn buckets(&self) -> &[Bucket] {
-        let length = self.memory.len() / size_of::<Bucket>();
-        // SAFETY: the mapping is private to `self`, page-aligned, zero-filled and `length` buckets
-        // long, and it is only ever reached through these atomics. A `Vec` would need no `unsafe`
-        // but cannot ask for huge pages; docs/performance.md has what they gain.
-        unsafe { std::slice::from_raw_parts(self.memory.as_ptr().cast(), length) }
+        Ok(TranspositionTable {
+            words: SharedWords::new(mib.max(1).saturating_mul(1 << 17))?,
+            age: 0,
+        })
     }
 
     #[inline(always)]
     fn bucket(&self, key: Key) -> &Bucket {
-        let buckets = self.buckets();
+        let buckets = self.words.as_chunks().0;
         &buckets[((u128::from(key.0) * buckets.len() as u128) >> 64) as usize]
     }
 
     pub fn clear(&mut self) {
-        self.buckets().as_flattened().iter().for_each(|slot| slot.store(0, Relaxed));
+        self.words.iter().for_each(|slot| slot.store(0, Relaxed));
         self.age = 0;
     }
 
@@ -164,7 +153,7 @@ impl TranspositionTable {
 
     /// Thousandths of the table that the current search has written, from a sample.
     pub fn fullness(&self) -> u32 {
-        let sample = self.buckets().as_flattened().iter().take(1000);
+        let sample = self.words.iter().take(1000);
         let entries = sample.map(|slot| Entry(slot.load(Relaxed)));
         entries.filter(|entry| entry.0 != 0 && entry.age() == self.age).count() as u32
     }

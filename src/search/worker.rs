@@ -1,6 +1,7 @@
 //! One thread's state during a search, and what all threads share.
 
 use std::marker::PhantomData;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use fearless_simd::Simd;
@@ -8,18 +9,25 @@ use fearless_simd::Simd;
 use super::budget::Budget;
 use super::ordering::History;
 use super::path::Path;
-use super::score::MAX_PLY;
+use super::score::{DRAW, MAX_PLY, TABLE_WIN};
 use super::traffic::Traffic;
 use super::transposition::TranspositionTable;
 use crate::board::Point;
 use crate::rules::{Game, Position, RuleSet, State, Turn};
+use crate::tables::{TableError, Tables, Value};
 
 /// Nodes between looks at the clock and the other threads: some tens of microseconds.
 const POLL_INTERVAL: u64 = 256;
 
+/// Shallower subtrees cost less to search than a block of the endgame tables costs to unpack.
+const MIN_PROBE_DEPTH: i32 = 7;
+
 pub(super) struct Shared<'a> {
     pub game: &'a Game,
     pub table: &'a TranspositionTable,
+    /// The endgame tables to probe inside the tree, and the first damage found in them.
+    pub endgames: Option<&'a Tables>,
+    pub damage: OnceLock<TableError>,
     pub budget: Budget<'a>,
     /// Present when more than one thread searches.
     pub traffic: Option<Traffic>,
@@ -65,6 +73,7 @@ pub(super) struct Worker<'a, R, S> {
     pub quiet_limit: u32,
     pub last_ply: usize,
     pub nodes: u64,
+    pub table_hits: u64,
     pub deepest_ply: usize,
     /// The root turn in hand.
     pub task: usize,
@@ -88,6 +97,7 @@ impl<'a, R: RuleSet, S: Simd> Worker<'a, R, S> {
             quiet_limit: game.quiet_turn_limit().unwrap_or(u32::MAX),
             last_ply: game.turns_until_move_limit().map_or(usize::MAX, |turns| turns as usize),
             nodes: 0,
+            table_hits: 0,
             deepest_ply: 0,
             task: 0,
             aborted: false,
@@ -120,6 +130,28 @@ impl<'a, R: RuleSet, S: Simd> Worker<'a, R, S> {
         }
         self.next_poll = self.nodes + allowance;
         self.aborted |= shared.halted.load(Relaxed) || shared.settled[self.task].load(Relaxed);
+    }
+
+    /// The exact score of a node that a capture or huff has just brought into the endgame tables.
+    #[inline(always)]
+    pub fn probe_endgames(&mut self, node: &Node, depth: i32) -> Option<i32> {
+        let tables = self.shared.endgames?;
+        let is_worthwhile = depth >= MIN_PROBE_DEPTH || node.ply <= 2;
+        if !(node.quiet_turns == 0 && is_worthwhile && tables.covers(&node.state))
+            || self.shared.damage.get().is_some()
+        {
+            return None;
+        }
+        let value =
+            tables.value(&node.state).map_err(|error| self.shared.damage.set(error)).ok()?;
+        self.table_hits += 1;
+        // A probe can take as long as hundreds of nodes.
+        self.poll();
+        Some(match value {
+            Value::Win => TABLE_WIN - node.ply as i32,
+            Value::Draw => DRAW,
+            Value::Loss => node.ply as i32 - TABLE_WIN,
+        })
     }
 
     /// Makes `turn` and the line below it the best line at `ply`.

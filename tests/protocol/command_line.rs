@@ -2,14 +2,22 @@
 
 use assert_cmd::Command;
 
-use crate::engine::BINARY;
+use crate::engine::without_tables;
 
 fn text(bytes: &[u8]) -> String {
     String::from_utf8(bytes.to_vec()).unwrap()
 }
 
 fn output(args: &[&str]) -> String {
-    text(&Command::new(BINARY).args(args).assert().success().stderr("").get_output().stdout)
+    text(
+        &Command::from_std(without_tables())
+            .args(args)
+            .assert()
+            .success()
+            .stderr("")
+            .get_output()
+            .stdout,
+    )
 }
 
 #[test]
@@ -70,7 +78,7 @@ fn a_failure_exits_non_zero_and_names_its_cause() {
         (&["perft", "1", "--fen", "5/5/5/5/5 w"], "the board is empty"),
         (&["--log-file", folder.path().to_str().unwrap()], "cannot open the log file"),
     ] {
-        let failure = Command::new(BINARY).args(args).assert().failure().stdout("");
+        let failure = Command::from_std(without_tables()).args(args).assert().failure().stdout("");
         let message = text(&failure.get_output().stderr);
         let first_line = message.lines().next().unwrap();
         assert!(first_line.starts_with("error: ") && first_line.contains(cause), "{message}");
@@ -80,7 +88,7 @@ fn a_failure_exits_non_zero_and_names_its_cause() {
 #[test]
 fn logs_stay_off_standard_output() {
     let serve = |args: &[&str]| {
-        let run = Command::new(BINARY).args(args).write_stdin("isready\n").assert();
+        let run = Command::from_std(without_tables()).args(args).write_stdin("isready\n").assert();
         text(&run.success().stdout("readyok\n").get_output().stderr)
     };
     assert_eq!(serve(&[]), "");

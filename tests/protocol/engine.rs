@@ -79,8 +79,16 @@ impl Drop for Engine {
     }
 }
 
+/// The binary, with a cache folder that does not exist.
+pub fn without_tables() -> Command {
+    let nowhere = concat!(env!("CARGO_TARGET_TMPDIR"), "/no-home");
+    let mut command = Command::new(BINARY);
+    command.env("HOME", nowhere).env("XDG_CACHE_HOME", nowhere);
+    command
+}
+
 pub fn spawn() -> Child {
-    Command::new(BINARY).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap()
+    without_tables().stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap()
 }
 
 pub fn exit_status(process: &mut Child) -> ExitStatus {

@@ -29,12 +29,16 @@ impl Job {
     pub fn run(&self, output: &Output) -> Reply<'static> {
         match self.work {
             Work::Search { ref engine, ref limits, dialect, with_ponder } => {
-                let decision = lock(engine).search(&self.game, limits, &self.signals, |report| {
+                let mut engine = lock(engine);
+                let shelf = engine.shelf();
+                let decision = engine.search(&self.game, limits, &self.signals, |report| {
                     // Nobody is listening. The last reply will fail too, and end the server.
                     if output.send(&Reply::Info(dialect, report)).is_err() {
                         self.signals.stop();
                     }
                 });
+                // A failure here shows again with the last reply.
+                let _ = output.send_news(&shelf);
                 let ponder = decision.ponder.filter(|_| with_ponder);
                 Reply::BestMove { turn: decision.turn, ponder }
             }

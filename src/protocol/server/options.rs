@@ -1,5 +1,6 @@
 //! The options, one row each: the greeting and `setoption` both read the same table.
 
+use std::path::Path;
 use std::time::Duration;
 
 use super::lock;
@@ -8,6 +9,10 @@ use crate::engine::{HASH_MIB, LEVEL, MOVE_OVERHEAD_MS, MULTI_PV, OptionError, Sp
 use crate::notation::Excerpt;
 use crate::protocol::command::Dialect;
 use crate::rules::{Game, Position, Variant};
+use crate::tables::default_folder;
+
+/// How UCI writes an empty string.
+const EMPTY: &str = "<empty>";
 
 /// The values that the protocol keeps for itself.
 pub(super) struct Settings {
@@ -24,6 +29,7 @@ enum Kind {
     Spin(Spin, fn(&mut Session, usize) -> Result<(), OptionError>),
     Check(bool, fn(&mut Session, bool)),
     Button(fn(&mut Session)),
+    TablePath,
 }
 
 const OPTIONS: &[(&str, Kind)] = &[
@@ -37,6 +43,7 @@ const OPTIONS: &[(&str, Kind)] = &[
     ("MoveOverhead", Kind::Spin(MOVE_OVERHEAD_MS, set_move_overhead)),
     ("DrawRules", Kind::Check(Settings::DEFAULT.draw_rules, set_draw_rules)),
     ("Level", Kind::Spin(LEVEL, |session, level| lock(&session.engine).set_level(level))),
+    ("TablePath", Kind::TablePath),
 ];
 
 #[derive(Debug, thiserror::Error)]
@@ -71,6 +78,14 @@ pub(super) fn set(session: &mut Session, name: &str, value: &str) -> Result<(), 
         }
         Kind::Check(_, set) => set(session, value.to_lowercase().parse().map_err(|_| unfit())?),
         Kind::Button(press) => press(session),
+        Kind::TablePath if value.is_empty() || value.eq_ignore_ascii_case(EMPTY) => {
+            session.set_table_path(None)
+        }
+        Kind::TablePath => {
+            let folder = Some(Path::new(value))
+                .filter(|path| path.is_dir() || Some(*path) == default_folder().as_deref());
+            session.set_table_path(Some(folder.ok_or_else(unfit)?));
+        }
     }
     Ok(())
 }
@@ -91,6 +106,10 @@ impl Kind {
             }
             Kind::Check(default, _) => format!("check default {default}"),
             Kind::Button(_) => "button".to_owned(),
+            Kind::TablePath => {
+                let folder = default_folder().map(|folder| folder.display().to_string());
+                format!("string default {}", folder.as_deref().unwrap_or(EMPTY))
+            }
         }
     }
 
@@ -100,6 +119,7 @@ impl Kind {
             Kind::Spin(Spin { min, max, .. }, _) => format!("a whole number from {min} to {max}"),
             Kind::Check(..) => "true or false".to_owned(),
             Kind::Button(_) => "no value".to_owned(),
+            Kind::TablePath => format!("a folder that exists or {EMPTY}"),
         }
     }
 }

@@ -3,6 +3,7 @@ use std::sync::{Arc, Mutex};
 
 use super::lock;
 use crate::protocol::reply::Reply;
+use crate::tables::Shelf;
 
 /// The stream to the client, which every thread may write whole replies to.
 #[derive(Clone)]
@@ -14,6 +15,11 @@ impl Output {
     }
 
     /// One write for each reply, however many lines it has.
+    /// Says which tables have been found or set aside since it last did.
+    pub fn send_news(&self, shelf: &Shelf) -> io::Result<()> {
+        shelf.take_news().iter().try_for_each(|news| self.send(&Reply::Tables(news)))
+    }
+
     pub fn send(&self, reply: &Reply) -> io::Result<()> {
         let text = format!("{reply}\n");
         let mut stream = lock(&self.0);

@@ -3,9 +3,10 @@
 use crate::notation::{TurnError, parse_route};
 use crate::protocol::command::Query;
 use crate::rules::{Continuations, Game, Side};
+use crate::tables::{Shelf, Value};
 
 /// The words that follow `response`.
-pub(super) fn answer(game: &Game, query: &Query) -> Result<Vec<String>, TurnError> {
+pub(super) fn answer(game: &Game, shelf: &Shelf, query: &Query) -> Result<Vec<String>, TurnError> {
     let (position, outcome) = (game.position(), game.outcome());
     let word = match query {
         Query::WhiteToMove => (position.side_to_move() == Side::White).to_string(),
@@ -19,6 +20,7 @@ pub(super) fn answer(game: &Game, query: &Query) -> Result<Vec<String>, TurnErro
         Query::Fen => position.to_string(),
         Query::Reason => outcome.map_or_else(|| "none".to_owned(), |outcome| outcome.to_string()),
         Query::Moves => return Ok(legal_turns(game)),
+        Query::Values => return Ok(turn_values(game, shelf)),
         Query::Next { prefix } => return next_points(game, prefix),
     };
     Ok(vec![word])
@@ -29,6 +31,16 @@ fn legal_turns(game: &Game) -> Vec<String> {
     let mut spellings: Vec<_> = turns.iter().map(|turn| format!("{turn:#}")).collect();
     spellings.sort_unstable();
     spellings
+}
+
+fn turn_values(game: &Game, shelf: &Shelf) -> Vec<String> {
+    let values = shelf.turn_values(game).into_iter();
+    let mut pairs: Vec<_> = values.map(|(turn, value)| (format!("{turn:#}"), value)).collect();
+    pairs.sort_unstable();
+    let words = |(turn, value): (String, Option<Value>)| {
+        [turn, value.map_or_else(|| "unknown".to_owned(), |value| value.to_string())]
+    };
+    pairs.into_iter().flat_map(words).collect()
 }
 
 fn next_points(game: &Game, prefix: &str) -> Result<Vec<String>, TurnError> {

@@ -1,6 +1,7 @@
 //! What the client has set up, and what each command does to it.
 
 use std::io;
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use super::job::{Job, Work};
@@ -14,10 +15,13 @@ use crate::protocol::go::Go;
 use crate::protocol::reply::Reply;
 use crate::rules::{Game, Position, Variant};
 use crate::search::Signals;
+use crate::tables::{Shelf, default_folder};
 
 pub(super) struct Session {
     /// Locked by a search while it runs; no command that needs it runs meanwhile.
     pub engine: Arc<Mutex<Engine>>,
+    /// The engine's tables, which queries reach during a search.
+    shelf: Arc<Shelf>,
     pub settings: Settings,
     pub game: Game,
     /// Why the game that stands is not the one that the client last sent.
@@ -38,8 +42,11 @@ enum BadPosition {
 
 impl Session {
     pub fn new(output: Output) -> Session {
+        let mut engine = Engine::new();
+        engine.set_table_path(default_folder().as_deref());
         Session {
-            engine: Arc::new(Mutex::new(Engine::new())),
+            shelf: engine.shelf(),
+            engine: Arc::new(Mutex::new(engine)),
             settings: Settings::DEFAULT,
             game: Game::new(Position::start(Variant::default())),
             refusal: None,
@@ -56,7 +63,10 @@ impl Session {
                 let options = options::declarations(dialect);
                 self.output.send(&Reply::Greeting { dialect, options })?;
             }
-            Command::IsReady => self.output.send(&Reply::ReadyOk)?,
+            Command::IsReady => {
+                self.open_tables()?;
+                self.output.send(&Reply::ReadyOk)?;
+            }
             Command::SetOption { name, value } => {
                 if let Err(error) = options::set(self, &name, &value) {
                     self.output.send(&Reply::Error(&error))?;
@@ -72,8 +82,11 @@ impl Session {
                 Err(error) => self.output.send(&Reply::Error(&error))?,
             },
             Command::Go(go) => return self.prepare(*go).map(Some),
-            Command::Query(query) => match query::answer(&self.game, &query) {
-                Ok(words) => self.output.send(&Reply::Response(words))?,
+            Command::Query(query) => match query::answer(&self.game, &self.shelf, &query) {
+                Ok(words) => {
+                    self.output.send_news(&self.shelf)?;
+                    self.output.send(&Reply::Response(words))?;
+                }
                 Err(error) => self.output.send(&Reply::Error(&error))?,
             },
             Command::ShowBoard => self.output.send(&Reply::Board(&self.game))?,
@@ -82,6 +95,18 @@ impl Session {
             Command::Stop | Command::PonderHit | Command::Quit => {}
         }
         Ok(None)
+    }
+
+    pub fn set_table_path(&mut self, folder: Option<&Path>) {
+        let mut engine = lock(&self.engine);
+        engine.set_table_path(folder);
+        self.shelf = engine.shelf();
+    }
+
+    /// Done before `readyok`, so that it costs the first search no time.
+    fn open_tables(&self) -> io::Result<()> {
+        self.shelf.tables(self.game.position().variant());
+        self.output.send_news(&self.shelf)
     }
 
     pub fn set_game(&mut self, game: Game) {
@@ -101,6 +126,7 @@ impl Session {
     }
 
     fn prepare(&self, mut go: Go) -> io::Result<Job> {
+        self.open_tables()?;
         let position = self.game.position();
         let mut faults: Vec<_> = go.faults.iter().map(ToString::to_string).collect();
         let mut turns = Vec::new();

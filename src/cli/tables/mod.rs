@@ -1,0 +1,95 @@
+mod audit;
+mod build;
+mod probe;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, bail};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::rules::Variant;
+use crate::tables::{Tables, VARIANTS, default_folder};
+
+const EXAMPLES: &str = "\
+Examples:
+  alquerque-engine tables build --men 10
+  alquerque-engine tables build --men 8 --variant forced --dir tables
+  alquerque-engine tables probe --fen '5/w4/5/b3w/bbwbw w'
+  alquerque-engine tables stats
+  alquerque-engine tables verify";
+
+/// Build, probe and check endgame tables
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    place: Place,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    Build(build::Args),
+    Probe(probe::Args),
+    /// Count the wins, draws and losses of each balance of men
+    ///
+    /// Each row has the rule set, the men of the side to move and of the other side, and the
+    /// placements that the side to move wins, draws and loses.
+    #[command(after_help = "Example:\n  alquerque-engine tables stats --variant forced")]
+    Stats,
+    /// Check the checksums, and every value against its successors
+    #[command(after_help = "Example:\n  alquerque-engine tables verify --dir tables")]
+    Verify,
+}
+
+/// Which tables are meant.
+#[derive(clap::Args)]
+struct Place {
+    /// The rule set [default: huffing; for stats and verify, all that the folder has]
+    #[arg(long, global = true, value_name = "V", ignore_case = true)]
+    #[arg(value_parser = PossibleValuesParser::new(VARIANTS.map(Variant::name)).try_map(|name| name.parse::<Variant>()))]
+    variant: Option<Variant>,
+    /// The folder of tables [default: alquerque-engine in the user's cache folder]
+    #[arg(long, global = true, value_name = "D")]
+    dir: Option<PathBuf>,
+}
+
+impl Place {
+    fn folder(&self) -> anyhow::Result<PathBuf> {
+        self.dir.clone().or_else(default_folder).context("there is no cache folder: give --dir")
+    }
+
+    /// The tables of those of `variants` that have any. A file that cannot be used is an error.
+    fn open(&self, variants: &[Variant]) -> anyhow::Result<Vec<Tables>> {
+        let (folder, mut found) = (self.folder()?, Vec::new());
+        for &variant in variants {
+            let (tables, errors) = Tables::open(&folder, variant);
+            if let Some(error) = errors.into_iter().next() {
+                return Err(error.into());
+            }
+            found.extend(Some(tables).filter(|tables| tables.max_men() > 0));
+        }
+        if found.is_empty() {
+            let names: Vec<_> = variants.iter().map(|variant| variant.name()).collect();
+            bail!(
+                "{} has no {} tables: make them with `tables build`",
+                folder.display(),
+                names.join(" or ")
+            );
+        }
+        Ok(found)
+    }
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    let place = &args.place;
+    let variant = place.variant.unwrap_or_default();
+    let audited = place.variant.map_or(VARIANTS.to_vec(), |variant| vec![variant]);
+    match &args.command {
+        Command::Build(args) => build::run(args, &place.folder()?, variant),
+        Command::Probe(args) => probe::run(args, &place.open(&[variant])?[0]),
+        Command::Stats => place.open(&audited)?.iter().try_for_each(audit::stats),
+        Command::Verify => place.open(&audited)?.iter().try_for_each(audit::verify),
+    }
+}

@@ -1,0 +1,107 @@
+//! Ranks the root turns by the endgame tables. The search then chooses only among equals.
+//!
+//! A winner takes the shortest way to the next removal of a man. That distance falls with every
+//! turn, so it neither repeats a position nor wastes the count of quiet turns.
+
+use rustc_hash::FxHashMap;
+
+use super::budget::Budget;
+use super::score::{DRAW, TABLE_WIN, distance_to_end};
+use crate::rules::{Game, Turn};
+use crate::tables::{TableError, Tables, Value};
+
+/// What a turn comes to in this game, worst first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Prospect {
+    Loss,
+    /// Lost but for the count of quiet turns.
+    SavedLoss,
+    Draw,
+    /// Won but for the count of quiet turns, so the opponent must still defend well.
+    SpoiledWin,
+    Win,
+}
+
+/// Better turns compare greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Verdict {
+    prospect: Prospect,
+    /// For a win, less its distance; for a saved loss, its distance; for a draw, the thousandths
+    /// of the opponent's replies that lose.
+    preference: i32,
+}
+
+impl Verdict {
+    /// The score to report, given the search's own.
+    pub fn score(self, searched: i32) -> i32 {
+        let sees_the_end = distance_to_end(searched).is_some();
+        match self.prospect {
+            Prospect::Win if sees_the_end && searched > 0 => searched,
+            Prospect::Win => TABLE_WIN + self.preference,
+            Prospect::Loss if sees_the_end && searched < 0 => searched,
+            Prospect::Loss => -TABLE_WIN,
+            Prospect::SavedLoss | Prospect::Draw | Prospect::SpoiledWin => DRAW,
+        }
+    }
+}
+
+/// Empty when the tables do not cover the root.
+pub(super) type Verdicts = FxHashMap<Turn, Verdict>;
+
+pub(super) fn judge_turns(
+    tables: &Tables,
+    game: &Game,
+    turns: &[Turn],
+    budget: &Budget<'_>,
+) -> Result<Verdicts, TableError> {
+    let (position, mut verdicts) = (*game.position(), Verdicts::default());
+    if !tables.covers(position.state()) {
+        return Ok(verdicts);
+    }
+    let mut game = game.clone();
+    for &turn in turns {
+        verdicts.insert(turn, judge_turn(tables, &mut game, turn)?);
+    }
+    let draws: Vec<_> =
+        turns.iter().filter(|turn| verdicts[turn].prospect == Prospect::Draw).collect();
+    if draws.len() > 1 && verdicts.values().all(|verdict| verdict.prospect <= Prospect::Draw) {
+        // The draw is safe already, so this may be cut short.
+        for &turn in draws.into_iter().take_while(|_| !budget.is_spent() && !budget.has_used(1.0)) {
+            game.push(turn);
+            if game.outcome().is_none() {
+                let (losing, all) = tables.count_losing_turns(game.position().state())?;
+                let preference = (1000 * losing / all) as i32;
+                verdicts.insert(turn, Verdict { prospect: Prospect::Draw, preference });
+            }
+            game.undo();
+        }
+    }
+    Ok(verdicts)
+}
+
+fn judge_turn(tables: &Tables, game: &mut Game, turn: Turn) -> Result<Verdict, TableError> {
+    let position = *game.position();
+    let state = position.state();
+    game.push(turn);
+    let draws_at_once = game.outcome().is_some_and(|outcome| outcome.winner.is_none());
+    game.undo();
+    let value = tables.turn_value(state, turn)?.filter(|_| !draws_at_once).unwrap_or(Value::Draw);
+    let turns_in_hand =
+        game.quiet_turn_limit().map_or(u32::MAX, |limit| limit - position.quiet_turns());
+    let distance = match value {
+        Value::Draw => None,
+        // A loss's distance is dear to work out, and matters only near the limit.
+        Value::Loss if tables.longest_distance(state) < turns_in_hand => None,
+        Value::Win | Value::Loss => tables.turn_distance(state, turn, value)?,
+    };
+    let is_too_slow = distance.is_some_and(|distance| distance > turns_in_hand);
+    let distance = distance.unwrap_or(0) as i32;
+    let (prospect, preference) = match (value, is_too_slow) {
+        (Value::Win, false) => (Prospect::Win, -distance),
+        (Value::Win, true) => (Prospect::SpoiledWin, -distance),
+        (Value::Draw, _) => (Prospect::Draw, 0),
+        (Value::Loss, true) => (Prospect::SavedLoss, distance),
+        (Value::Loss, false) => (Prospect::Loss, 0),
+    };
+    Ok(Verdict { prospect, preference })
+}

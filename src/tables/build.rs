@@ -1,0 +1,166 @@
+//! Builds a folder of tables, keeping those that are already there and whole.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use super::error::{Fault, TableError};
+use super::format::{Content, Identity, Packer, TableFile};
+use super::index::Index;
+use super::solve::{Layer, Successors, solve};
+use super::unpack::unpack;
+use crate::rules::{Capturing, Variant};
+
+/// The part of a layer's time that solving takes; packing takes the rest.
+const SOLVING_SHARE: f64 = 0.8;
+/// The time to unpack a layer, as a part of the time to build it.
+const UNPACKING_SHARE: f64 = 0.2;
+
+/// What a build needs at most, in bytes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Needs {
+    pub memory: u64,
+    pub disk: u64,
+}
+
+/// The layers up to `men`, and which of them must be solved.
+pub(crate) struct Plan {
+    variant: Variant,
+    folder: PathBuf,
+    /// From one man up: the index, and its values if both its files are whole.
+    layers: Vec<(Index, Option<TableFile>)>,
+    /// Files that are there but cannot be used, and will be replaced.
+    pub damaged: Vec<TableError>,
+}
+
+/// Held while building, so that a second build in the folder waits and then finds the work done.
+pub(crate) struct BuildLock(#[expect(dead_code, reason = "held for its lock")] File);
+
+impl BuildLock {
+    pub fn acquire(
+        folder: &Path,
+        variant: Variant,
+        on_wait: impl FnOnce(),
+    ) -> Result<BuildLock, TableError> {
+        let lock = || -> io::Result<File> {
+            fs::create_dir_all(folder)?;
+            let file = File::options()
+                .create(true)
+                .append(true)
+                .open(folder.join(format!("{variant}.lock")))?;
+            if file.try_lock().is_err() {
+                on_wait();
+                file.lock()?;
+            }
+            Ok(file)
+        };
+        lock().map(BuildLock).map_err(|error| Fault::Io(error).at(folder.to_owned()))
+    }
+}
+
+impl Plan {
+    pub fn new(folder: &Path, variant: Variant, men: u32) -> Plan {
+        let mut damaged = Vec::new();
+        let mut open = |index: &Index, content| {
+            let file =
+                TableFile::open(folder, Identity { variant, men: index.men, content }, index);
+            let whole = file.and_then(|file| file.check_checksums().map(|()| file));
+            whole.map_err(|error| damaged.extend((!error.is_missing_file()).then_some(error))).ok()
+        };
+        let layer = |index: Index| {
+            let files = open(&index, Content::Values).zip(open(&index, Content::Distances));
+            (index, files.map(|(values, _)| values))
+        };
+        let mut layers: Vec<_> = (1..=men).map(Index::new).map(layer).collect();
+        while layers.pop_if(|(_, whole)| whole.is_some()).is_some() {}
+        Plan { variant, folder: folder.to_owned(), layers, damaged }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.layers.is_empty()
+    }
+
+    /// From measured builds, rounded up.
+    pub fn needs(&self) -> Needs {
+        let (working_layers, positions_per_byte) = match self.variant.rules().capturing {
+            Capturing::Compulsory => (5, 30),
+            Capturing::Huffing => (6, 12),
+        };
+        let (mut needs, mut held) = (Needs::default(), 64 << 20);
+        for (index, whole) in &self.layers {
+            held += Layer::bytes(index);
+            if whole.is_none() {
+                needs.memory = needs.memory.max(held + working_layers * Layer::bytes(index));
+                needs.disk += (1 << 17) + index.position_count() / positions_per_byte;
+            }
+        }
+        needs
+    }
+
+    /// `on_progress` gets the number of men in hand and the fraction of the whole work done.
+    pub fn build(
+        &self,
+        _lock: &BuildLock,
+        on_progress: &(dyn Fn(u32, f64) + Sync),
+    ) -> Result<(), TableError> {
+        let work = |(index, whole): &(Index, Option<TableFile>)| {
+            index.position_count() as f64 * if whole.is_some() { UNPACKING_SHARE } else { 1.0 }
+        };
+        let (total, mut done) = (self.layers.iter().map(work).sum::<f64>(), 0.0);
+        let mut layers = Vec::new();
+        for layer @ (index, whole) in &self.layers {
+            let share = work(layer);
+            let report =
+                move |fraction: f64| on_progress(index.men, (done + fraction * share) / total);
+            report(0.0);
+            match whole {
+                Some(file) => unpack(file, &mut layers)?,
+                None => self.build_layer(index.men, &mut layers, &report)?,
+            }
+            done += share;
+        }
+        Ok(())
+    }
+
+    fn build_layer(
+        &self,
+        men: u32,
+        layers: &mut Vec<Layer>,
+        report: &(dyn Fn(f64) + Sync),
+    ) -> Result<(), TableError> {
+        let identity = |content| Identity { variant: self.variant, men, content };
+        let failure =
+            |content| move |error| Fault::Io(error).at(identity(content).path(&self.folder));
+        layers.push(Layer::new(men).map_err(failure(Content::Values))?);
+        let successors = Successors { capturing: self.variant.rules().capturing, layers };
+        let solution = solve(successors, &|fraction| report(fraction * SOLVING_SHARE));
+        let solution = solution.map_err(failure(Content::Values))?;
+        tracing::debug!(men, longest = solution.longest.distance, "solved");
+        let pack = |content| {
+            Packer { identity: identity(content), layer: successors.layer(), solution: &solution }
+                .pack()
+        };
+        let (distances, values) =
+            rayon::join(|| pack(Content::Distances), || pack(Content::Values));
+        // Values come last: they are what makes an engine use a layer.
+        for (content, pieces) in [(Content::Distances, distances), (Content::Values, values)] {
+            write_whole(&identity(content).path(&self.folder), &pieces)
+                .map_err(failure(content))?;
+        }
+        tracing::debug!(men, "written");
+        Ok(())
+    }
+}
+
+/// The draft has a fixed name, safe under the lock, so that a killed build leaves no litter behind
+/// the next one.
+fn write_whole(path: &Path, pieces: &[Vec<u8>]) -> io::Result<()> {
+    let draft = path.with_extension("partial");
+    let write = || {
+        let mut out = BufWriter::new(File::create(&draft)?);
+        pieces.iter().try_for_each(|piece| out.write_all(piece))?;
+        out.into_inner()?.sync_all()?;
+        fs::rename(&draft, path)
+    };
+    write().inspect_err(|_| drop(fs::remove_file(&draft)))
+}

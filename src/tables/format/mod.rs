@@ -1,0 +1,12 @@
+//! Table files, as docs/table-format.md specifies them.
+
+mod block;
+mod coder;
+mod features;
+mod file;
+mod model;
+mod pack;
+
+pub(super) use block::{BLOCK_CHUNKS, SHORTEST_STORED_DISTANCE};
+pub(super) use file::{Content, Identity, TableFile};
+pub(super) use pack::Packer;

@@ -1,0 +1,60 @@
+use std::fmt;
+use std::ops::Neg;
+
+use super::mask::Mask;
+
+/// The result of best play, with endless play a draw. Better values compare greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum Value {
+    Loss,
+    Draw,
+    Win,
+}
+
+impl Neg for Value {
+    type Output = Value;
+
+    /// The same result as the opponent sees it.
+    fn neg(self) -> Value {
+        match self {
+            Value::Loss => Value::Win,
+            Value::Draw => Value::Draw,
+            Value::Win => Value::Loss,
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Value::Loss => "loss",
+            Value::Draw => "draw",
+            Value::Win => "win",
+        })
+    }
+}
+
+/// The values of a chunk's positions. Those in neither mask are drawn, or not known yet.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Values {
+    pub wins: Mask,
+    pub losses: Mask,
+}
+
+impl Values {
+    #[inline(always)]
+    pub fn get(&self, colouring: usize) -> Value {
+        match (self.wins.contains(colouring), self.losses.contains(colouring)) {
+            (true, _) => Value::Win,
+            (false, true) => Value::Loss,
+            (false, false) => Value::Draw,
+        }
+    }
+
+    /// For each position the better of two values.
+    #[inline(always)]
+    pub fn max(self, other: Values) -> Values {
+        Values { wins: self.wins | other.wins, losses: self.losses & other.losses }
+    }
+}
