@@ -106,7 +106,7 @@ pub fn run(args: &Args) -> Result<()> {
         );
     }
 
-    let mut progress = Progress::new(plan.size());
+    let mut progress = Progress::new(plan.size())?;
     let (boards, interrupted) = (args.concurrency.into(), watch_for_interruption()?);
     let outcome =
         arena::run(&plan, boards, journal, &mut tally, &interrupted, |t| progress.show(t));

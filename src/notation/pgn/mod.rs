@@ -8,7 +8,6 @@ mod record;
 mod tests;
 mod writer;
 
-pub(crate) use error::PgnError;
 pub(crate) use reader::Reader;
 pub(crate) use record::{GameResult, Glyph, Note, Record};
 pub(crate) use writer::one_line;

@@ -2,6 +2,7 @@ use std::io;
 
 use proptest::prelude::*;
 
+use super::error::PgnError;
 use super::*;
 use crate::notation::decoded;
 use crate::rules::{Game, Position, Side, Variant};

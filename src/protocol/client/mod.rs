@@ -6,6 +6,7 @@ mod go;
 mod greeting;
 mod guard;
 mod info;
+mod pipes;
 mod process;
 mod session;
 

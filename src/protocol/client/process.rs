@@ -1,19 +1,18 @@
 //! A child process that is talked to in lines, and can neither block nor swamp its parent.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
+use std::io::{self, BufRead, BufReader, Read};
+use std::process::{Child, Command, ExitStatus};
+use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::guard::Guard;
+use super::pipes::{self, Input, Output};
 use super::{ClientError, EngineCommand};
 use crate::notation::Excerpt;
 
 const MAX_LINE_BYTES: usize = 1 << 20;
-/// Lines read ahead. Beyond them the engine waits on its pipe.
-const QUEUED_LINES: usize = 64;
 /// How long an engine has to act on `quit`.
 const GRACE: Duration = Duration::from_millis(500);
 
@@ -22,15 +21,9 @@ const FLOOD_BYTES: f64 = (16 << 20) as f64;
 /// What a line counts for beyond its bytes, so that a flood of empty ones is seen as soon.
 const LINE_COST: usize = 100;
 
-/// A line of output, with the moment it was read.
-pub(super) struct Line {
-    pub text: String,
-    pub arrived: Instant,
-}
-
 /// The time and output that one reply may take.
 pub(super) struct Allowance {
-    pub since: Instant,
+    since: Instant,
     timeout: Duration,
     bytes: usize,
 }
@@ -56,14 +49,14 @@ fn kill(running: &Mutex<Running>) -> Option<ExitStatus> {
 /// Reaches an engine from another thread. It never keeps the engine alive.
 #[derive(Clone)]
 pub(crate) struct Remote {
-    input: Sender<String>,
+    input: Input,
     running: Weak<Mutex<Running>>,
 }
 
 impl Remote {
     /// Asks for the `bestmove` of a search that has been started.
     pub fn stop(&self) {
-        _ = self.input.send("stop\n".to_owned());
+        self.input.send("stop\n".to_owned());
     }
 
     /// Kills the engine, so that whoever waits for it gets [`ClientError::Exited`].
@@ -77,33 +70,27 @@ impl Remote {
 pub(super) struct Process {
     id: u32,
     running: Arc<Mutex<Running>>,
-    input: Sender<String>,
-    /// `None` stands for a line that is too long.
-    output: Receiver<Option<Line>>,
+    input: Input,
+    output: BufReader<Output>,
     /// The last line of standard error, once that has closed.
     last_words: Receiver<Excerpt>,
 }
 
 impl Process {
     pub fn spawn(command: &EngineCommand) -> io::Result<Process> {
-        let (stdin_end, mut stdin) = io::pipe()?;
+        let (stdin_end, stdin) = io::pipe()?;
         let (stdout, stdout_end) = io::pipe()?;
         let (stderr, stderr_end) = io::pipe()?;
         let mut engine = Command::new(&command.program);
         engine.args(&command.arguments);
-        engine.stdin(Stdio::from(stdin_end)).stdout(stdout_end).stderr(stderr_end);
+        engine.stdin(stdin_end).stdout(stdout_end).stderr(stderr_end);
+        let (input, output) = pipes::connect(stdin, stdout)?;
         let (child, guard) = Guard::spawn(&mut engine)?;
 
-        let id = child.id();
-        let (input, commands) = mpsc::channel::<String>();
-        let (lines, output) = mpsc::sync_channel(QUEUED_LINES);
+        let (id, output) = (child.id(), BufReader::new(output));
         let (complaint, last_words) = mpsc::channel();
         let running = Arc::new(Mutex::new(Running { child, guard }));
         let process = Process { id, running, input, output, last_words };
-        // A thread for each pipe, since any of them can block for ever.
-        thread::Builder::new()
-            .spawn(move || commands.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
-        thread::Builder::new().spawn(move || forward_lines(stdout, &lines))?;
         thread::Builder::new().spawn(move || last_line(id, stderr).map(|l| complaint.send(l)))?;
         Ok(process)
     }
@@ -119,28 +106,28 @@ impl Process {
             tracing::trace!("engine {} < {line}", self.id);
             text.extend([line, "\n"]);
         }
-        _ = self.input.send(text);
+        self.input.send(text);
     }
 
     /// The next line. On an error the engine has been killed.
-    pub fn read(&self, allowance: &mut Allowance) -> Result<Line, ClientError> {
-        let left = allowance.timeout.saturating_sub(allowance.since.elapsed());
-        let error = match self.output.recv_timeout(left) {
-            Ok(Some(line)) => {
-                tracing::trace!("engine {} > {}", self.id, line.text);
-                let elapsed = line.arrived.saturating_duration_since(allowance.since);
-                allowance.bytes += line.text.len() + LINE_COST;
-                if allowance.bytes as f64 > FLOOD_BYTES * (1.0 + elapsed.as_secs_f64() / 4.0) {
-                    ClientError::Flood
-                } else if elapsed > allowance.timeout {
-                    ClientError::Silent(allowance.timeout)
-                } else {
-                    return Ok(line);
-                }
+    pub fn read(&mut self, allowance: &mut Allowance) -> Result<String, ClientError> {
+        self.output.get_mut().deadline = allowance.since.checked_add(allowance.timeout);
+        let mut bytes = Vec::new();
+        let read = read_bounded(&mut self.output, &mut bytes);
+        let elapsed = allowance.since.elapsed();
+        allowance.bytes += bytes.len() + LINE_COST;
+        let flood = FLOOD_BYTES * (1.0 + elapsed.as_secs_f64() / 4.0);
+        let error = match read {
+            _ if bytes.len() > MAX_LINE_BYTES || allowance.bytes as f64 > flood => {
+                ClientError::Flood
             }
-            Ok(None) => ClientError::Flood,
-            Err(RecvTimeoutError::Timeout) => ClientError::Silent(allowance.timeout),
-            Err(RecvTimeoutError::Disconnected) => {
+            _ if elapsed >= allowance.timeout => ClientError::Silent(allowance.timeout),
+            Ok(1..) => {
+                let line = String::from_utf8_lossy(bytes.trim_ascii()).into_owned();
+                tracing::trace!("engine {} > {line}", self.id);
+                return Ok(line);
+            }
+            Ok(0) | Err(_) => {
                 let status = kill(&self.running);
                 ClientError::Exited { status, last_words: self.last_words.recv_timeout(GRACE).ok() }
             }
@@ -158,28 +145,15 @@ impl Drop for Process {
     }
 }
 
-/// Reads a line, or the first part of one that is too long. False at the end of the stream.
-fn read_bounded(stream: &mut impl BufRead, line: &mut Vec<u8>) -> bool {
+/// Reads a line, or the first part of one that is too long.
+fn read_bounded(stream: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<usize> {
     line.clear();
-    stream.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', line).is_ok_and(|length| length > 0)
-}
-
-fn forward_lines(stdout: impl Read, lines: &SyncSender<Option<Line>>) {
-    let (mut stdout, mut bytes) = (BufReader::new(stdout), Vec::new());
-    while read_bounded(&mut stdout, &mut bytes) {
-        let line = (bytes.len() <= MAX_LINE_BYTES).then(|| Line {
-            arrived: Instant::now(),
-            text: String::from_utf8_lossy(bytes.trim_ascii()).into_owned(),
-        });
-        if lines.send(line).is_err() {
-            return;
-        }
-    }
+    stream.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', line)
 }
 
 fn last_line(id: u32, stderr: impl Read) -> Option<Excerpt> {
     let (mut stderr, mut bytes, mut last) = (BufReader::new(stderr), Vec::new(), None);
-    while read_bounded(&mut stderr, &mut bytes) {
+    while let Ok(1..) = read_bounded(&mut stderr, &mut bytes) {
         let text = String::from_utf8_lossy(bytes.trim_ascii());
         if !text.is_empty() {
             tracing::debug!("engine {id} ! {text}");

@@ -61,13 +61,13 @@ impl Client {
         dialect: Dialect,
         timeout: Duration,
     ) -> Result<Client, ClientError> {
-        let process = Process::spawn(command).map_err(ClientError::Spawn)?;
+        let mut process = Process::spawn(command).map_err(ClientError::Spawn)?;
         // An engine that ignores the greeting gives itself away by answering `isready` first.
         process.send(&[&dialect.to_string(), "isready"]);
         let (mut name, mut options) = (None, Vec::new());
         let mut allowance = Allowance::new(Instant::now(), timeout);
         let dialect = loop {
-            let line = process.read(&mut allowance)?.text;
+            let line = process.read(&mut allowance)?;
             match (line.as_str(), after_word(&line, "id").and_then(|id| after_word(id, "name"))) {
                 ("ugiok", _) => break Dialect::Ugi,
                 ("uciok", _) => break Dialect::Uci,
@@ -77,7 +77,7 @@ impl Client {
             }
         };
         let mut allowance = Allowance::new(Instant::now(), REPLY_TIMEOUT);
-        while process.read(&mut allowance)?.text != "readyok" {}
+        while process.read(&mut allowance)? != "readyok" {}
         let position = PositionCommand::default();
         Ok(Client { process, dialect, name, options, position, search_began: Instant::now() })
     }
@@ -165,12 +165,12 @@ impl Client {
         let mut scored = None;
         loop {
             let line = self.process.read(&mut allowance)?;
-            if let Some(rest) = after_word(&line.text, "bestmove") {
+            if let Some(rest) = after_word(&line, "bestmove") {
                 let text = rest.split_whitespace().next().unwrap_or_default().to_owned();
-                let elapsed = line.arrived.saturating_duration_since(allowance.since);
+                let elapsed = self.search_began.elapsed();
                 return Ok(BestMove { text, elapsed, info: scored });
             }
-            if let Some(info) = Info::parse(&line.text, self.dialect) {
+            if let Some(info) = Info::parse(&line, self.dialect) {
                 on_info(&info);
                 if info.score.is_some() && info.multipv.is_none_or(|rank| rank <= 1) {
                     scored = Some(info);
@@ -206,7 +206,7 @@ impl Client {
     fn until_ready(&mut self, mut on_line: impl FnMut(&str)) -> Result<(), ClientError> {
         let mut allowance = Allowance::new(Instant::now(), REPLY_TIMEOUT);
         loop {
-            match self.process.read(&mut allowance)?.text.as_str() {
+            match self.process.read(&mut allowance)?.as_str() {
                 "readyok" => return Ok(()),
                 line => on_line(line),
             }
