@@ -43,11 +43,11 @@ export class Board {
     for (const [point, button] of this.points) this.#showPoint(point, button);
     const { layout } = this;
     const { trail, advice, bars = [] } = scene;
-    find("below-men", SVGElement).replaceChildren(
+    overlay("below-men", [
       ...(trail ? drawing.trail(layout, trail) : []),
       ...bars.map((ends) => drawing.bar(layout, ends)),
-    );
-    find("above-men", SVGElement).replaceChildren(...(advice ? drawing.arrow(layout, advice) : []));
+    ]);
+    overlay("above-men", advice ? drawing.arrow(layout, advice) : []);
   }
 
   /**
@@ -61,9 +61,17 @@ export class Board {
     passedOver(path).forEach((point, leg) => {
       this.#fade(point, opponent(mover), start + (leg + 0.6) * LEG_MS);
     });
-    const frames = path.map((point) => ({ ...this.#offsets(point), zIndex: 2, easing: "ease" }));
-    const timing = { delay: start, duration: (path.length - 1) * LEG_MS };
-    this.men.get(path[path.length - 1])?.animate(frames, { ...timing, fill: "backwards" });
+    if (path.length === 0) return;
+    const end = path[path.length - 1];
+    const [endX, endY] = this.layout.place(end);
+    const frames = path.map((point) => {
+      const [x, y] = this.layout.place(point);
+      return { transform: `translate(${x - endX}cqw, ${y - endY}cqw)`, easing: "ease" };
+    });
+    const man = this.men.get(end);
+    // The last child passes over the others.
+    if (man) part("men").append(man);
+    man?.animate(frames, { delay: start, duration: (path.length - 1) * LEG_MS, fill: "backwards" });
     this.#restsAt = performance.now() + start + path.length * LEG_MS;
   }
 
@@ -132,4 +140,15 @@ export class Board {
     const [x, y] = this.layout.place(point);
     return { left: `${x}%`, top: `${y}%` };
   }
+}
+
+/**
+ * Leaves an unchanged layer alone, which spares the browser a repaint of the board.
+ * @type {(id: string, shapes: SVGElement[]) => void}
+ */
+function overlay(id, shapes) {
+  const layer = find(id, SVGElement);
+  const old = layer.children;
+  const same = shapes.length === old.length && shapes.every((s, i) => s.isEqualNode(old[i]));
+  if (!same) layer.replaceChildren(...shapes);
 }
