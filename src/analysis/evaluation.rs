@@ -2,6 +2,7 @@ use std::fmt;
 
 use crate::rules::{Outcome, Side};
 use crate::search::Score;
+use crate::tables::Value;
 
 /// An estimate at least this large is a win read from the endgame tables.
 const TABLE_WIN: u32 = 19_000;
@@ -29,6 +30,15 @@ impl Evaluation {
                 Evaluation::Win(if lead > 0 { mover } else { mover.opponent() })
             }
             Score::Centipoints(lead) => Evaluation::Estimate(lead * mover.forward()),
+        }
+    }
+
+    /// What the tables say of a turn by `mover`.
+    pub fn of_value(value: Value, mover: Side) -> Evaluation {
+        match value {
+            Value::Win => Evaluation::Win(mover),
+            Value::Draw => Evaluation::Draw,
+            Value::Loss => Evaluation::Win(mover.opponent()),
         }
     }
 

@@ -19,11 +19,12 @@ impl Assessment {
         Assessment { evaluation, line: Vec::new(), values: Vec::new() }
     }
 
-    /// Puts what the tables know in place of an estimate, if they know the best turn's value.
+    /// Tells a table draw from a level estimate. Wins are left to the search, which reports them
+    /// itself, and knows when the count of quiet turns will spoil one.
     pub fn with_exact_value(mut self) -> Assessment {
-        let best = self.values.iter().find(|(turn, _)| self.line.first() == Some(turn));
-        if let (Evaluation::Estimate(_), Some(&(_, exact))) = (self.evaluation, best) {
-            self.evaluation = exact;
+        let is_drawn = |&best: &Turn| self.values.contains(&(best, Evaluation::Draw));
+        if self.line.first().is_some_and(is_drawn) {
+            self.evaluation = Evaluation::Draw;
         }
         self
     }

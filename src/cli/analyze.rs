@@ -14,6 +14,7 @@ use crate::notation::decoded;
 use crate::notation::pgn::{Reader, Record};
 use crate::rules::{Game, Position, Variant};
 use crate::search::{Limits, Signals};
+use crate::tables::{News, default_folder};
 
 const ANNOTATOR: &str = concat!("alquerque-engine ", env!("CARGO_PKG_VERSION"));
 const DEFAULT_MOVETIME_MS: u64 = 500;
@@ -47,6 +48,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let move_time = movetime.map(Duration::from_millis);
     let limits = Limits { depth: args.depth, move_time, ..Limits::default() };
     let mut analyst = Analyst { engine: Engine::new(), limits };
+    analyst.engine.set_table_path(default_folder().as_deref());
     match &args.file {
         Some(path) => analyst.annotate_file(path, args.position.rules.variant),
         None => analyst.describe(args.position.position()?),
@@ -99,7 +101,15 @@ impl Analyst {
             evaluation = Evaluation::of_score(report.score, mover);
             line.clone_from(&report.line);
         });
-        Assessment { evaluation, line, values: Vec::new() }
+        let known =
+            |(turn, value): (_, Option<_>)| Some((turn, Evaluation::of_value(value?, mover)));
+        let values = self.engine.turn_values(game).into_iter().filter_map(known).collect();
+        for news in self.engine.shelf().take_news() {
+            if let News::Unusable(cause) = news {
+                _ = writeln!(io::stderr(), "warning: {cause}");
+            }
+        }
+        Assessment { evaluation, line, values }
     }
 }
 

@@ -42,3 +42,15 @@ fn bad_input_is_named() {
     assert_has(&sandbox.refusal(&["analyze", "illegal.pgn"]), "illegal.pgn: line 2");
     assert_has(&sandbox.refusal(&["analyze", "--fen", "5/5/5/5/w4 b"]), "Black has no men");
 }
+
+#[test]
+fn tables_give_the_exact_value_of_every_turn() {
+    let sandbox = Sandbox::new();
+    // Against a1-b2, Black's man on c3 jumps it.
+    let pgn = "[Variant \"forced\"]\n[FEN \"5/5/2b2/5/w4 w\"]\n1. a1-b2 *";
+    assert!(!analyze(&sandbox, pgn).contains("tables:"));
+    sandbox.run(&["tables", "build", "--men", "3", "--variant", "forced"], "");
+    let annotated = analyze(&sandbox, pgn);
+    assert_has(&annotated, "tables: a1-a2 draw, a1-b1 draw, a1-b2 loss}");
+    assert_has(&annotated, "{1/2} 1. a1-b2?? {");
+}

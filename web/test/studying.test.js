@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { inRepository, open } from "./harness.js";
+import { BINARY, inRepository, open, serve } from "./harness.js";
 
 test("a PGN comes in as text and goes out again", async (t) => {
   const tab = await open(t);
@@ -29,6 +30,18 @@ test("analysis shows the best lines, and a variation leaves the game alone", asy
   await tab.press("c4xc2");
   await tab.hears("c2, black man");
   assert.deepEqual(await tab.turns(2), ["c2-c3", "c4xc2"]);
+});
+
+test("analysis lists the exact value of every turn that the tables know", async (t) => {
+  const { url, env } = await serve(t);
+  execFileSync(BINARY, ["tables", "build", "--men", "3"], { env, stdio: "ignore" });
+  const tab = await open(t, { url });
+  await tab.load("FEN", "5/5/2b2/5/w4 w");
+  await tab.sees("#lines", "1/2");
+  const values = await tab.page.locator("#values li").allTextContents();
+  assert.deepEqual(values, ["a1-a2 draw", "a1-b1 draw", "a1-b2 loss"]);
+  await tab.press("a1-b2 loss");
+  await tab.sees("#values", "c3xa1 win");
 });
 
 test("a position that is set up can be played from", async (t) => {

@@ -11,6 +11,7 @@ use crate::notation::TurnError;
 use crate::notation::pgn::Record;
 use crate::rules::{Game, Position, Side, Turn, Variant};
 use crate::search::{Limits, Signals};
+use crate::tables::default_folder;
 
 const THINKING_TIME: Duration = Duration::from_secs(1);
 
@@ -49,7 +50,7 @@ pub struct Table<W> {
 
 impl<W: Write> Table<W> {
     pub fn new(variant: Variant, person: Side, level: usize, out: W) -> anyhow::Result<Table<W>> {
-        let mut opponent = Engine::new();
+        let mut opponent = engine_with_tables();
         opponent.set_level(level)?;
         let game = Game::new(Position::start(variant));
         Ok(Table { game, person, level, opponent, saver: Saver::default(), out })
@@ -127,7 +128,7 @@ impl<W: Write> Table<W> {
     }
 
     fn hint(&mut self) -> io::Result<()> {
-        let Some(turn) = best_turn(&mut Engine::new(), &self.game) else { return Ok(()) };
+        let Some(turn) = best_turn(&mut engine_with_tables(), &self.game) else { return Ok(()) };
         writeln!(self.out, "Try {turn}.")
     }
 
@@ -152,6 +153,12 @@ impl<W: Write> Table<W> {
             Err(error) => writeln!(self.out, "{error:#}."),
         }
     }
+}
+
+fn engine_with_tables() -> Engine {
+    let mut engine = Engine::new();
+    engine.set_table_path(default_folder().as_deref());
+    engine
 }
 
 fn best_turn(engine: &mut Engine, game: &Game) -> Option<Turn> {
