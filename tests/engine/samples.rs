@@ -1,0 +1,76 @@
+//! Seeded games to search.
+
+use std::ops::RangeInclusive;
+
+use alquerque_engine::{Game, Position, Variant};
+use rand::prelude::*;
+
+pub fn set_up(variant: Variant, fen: &str) -> Game {
+    Game::new(Position::from_fen(variant, fen).unwrap())
+}
+
+/// The FEN without its counters.
+pub fn men_and_marks(position: &Position) -> String {
+    position.to_string().split(' ').take(3).collect::<Vec<_>>().join(" ")
+}
+
+pub fn has_marks(position: &Position) -> bool {
+    !men_and_marks(position).ends_with(" -")
+}
+
+pub fn count_men(position: &Position) -> usize {
+    position.to_string().split(' ').next().unwrap().matches(['w', 'b']).count()
+}
+
+/// The position that stands, as a set-up with these counters.
+pub fn with_counters(game: &Game, quiet_turns: u32, move_number: u32) -> Game {
+    let fen = format!("{} {quiet_turns} {move_number}", men_and_marks(game.position()));
+    set_up(game.position().variant(), &fen)
+}
+
+/// Endless unfinished set-ups. Each is a few random turns past a scattering, which gives marks.
+pub fn endings(variant: Variant, men: RangeInclusive<usize>) -> impl Iterator<Item = Game> {
+    let mut rng = StdRng::seed_from_u64(1283);
+    let next = move || {
+        let count = rng.random_range(men.clone());
+        let mut game = scattering(variant, count, &mut rng);
+        play_at_random(&mut game, rng.random_range(0..3), &mut rng);
+        let is_fit = game.outcome().is_none() && men.contains(&count_men(game.position()));
+        is_fit.then(|| with_counters(&game, 0, 1))
+    };
+    std::iter::repeat_with(next).flatten()
+}
+
+/// Endless unfinished games of random turns from the start.
+pub fn middle_games(variant: Variant) -> impl Iterator<Item = Game> {
+    let mut rng = StdRng::seed_from_u64(1283);
+    let next = move || {
+        let mut game = Game::new(Position::start(variant));
+        play_at_random(&mut game, rng.random_range(4..24), &mut rng);
+        game
+    };
+    std::iter::repeat_with(next).filter(|game| game.outcome().is_none())
+}
+
+pub fn play_at_random(game: &mut Game, turns: u32, rng: &mut StdRng) {
+    for _ in 0..turns {
+        if game.outcome().is_none() {
+            game.play(*game.position().turns().choose(rng).unwrap()).unwrap();
+        }
+    }
+}
+
+/// The men keep to a 5x5 corner, so that they meet on the large board too.
+fn scattering(variant: Variant, count: usize, rng: &mut StdRng) -> Game {
+    let size = usize::from(variant.board_size());
+    let mut ranks = vec![vec!['.'; size]; size];
+    let white = rng.random_range(1..count);
+    for (man, point) in rand::seq::index::sample(rng, 25, count).into_iter().enumerate() {
+        ranks[point / 5][point % 5] = if man < white { 'w' } else { 'b' };
+    }
+    let mut board = ranks.iter().map(String::from_iter).collect::<Vec<_>>().join("/");
+    for gap in (1..=size).rev() {
+        board = board.replace(&".".repeat(gap), &gap.to_string());
+    }
+    set_up(variant, &format!("{board} {}", if rng.random() { 'w' } else { 'b' }))
+}

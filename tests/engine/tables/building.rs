@@ -1,0 +1,104 @@
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use super::client::exit_status;
+use super::folder::{Folder, MOST_MEN};
+
+const BUILD: [&str; 5] = ["build", "--men", "4", "--variant", "forced"];
+
+/// The recorded rows for this many men or fewer.
+fn recorded_counts(most_men: usize) -> Vec<&'static str> {
+    let men = |row: &str| -> usize {
+        row.split('\t').skip(1).take(2).map(|men| men.parse::<usize>().unwrap()).sum()
+    };
+    let rows = include_str!("../../data/table_counts.tsv").lines();
+    rows.filter(|row| !row.starts_with('#') && men(row) <= most_men).collect()
+}
+
+#[test]
+fn stats_match_the_recorded_counts() {
+    let stats = Folder::up_to(MOST_MEN).succeed(&["stats"]);
+    assert_eq!(stats.lines().collect::<Vec<_>>(), recorded_counts(MOST_MEN));
+}
+
+#[test]
+fn verify_passes_each_number_of_men() {
+    let report = Folder::up_to(MOST_MEN).succeed(&["verify"]);
+    assert_eq!(report.lines().filter(|line| line.starts_with("ok ")).count(), 2 * MOST_MEN);
+}
+
+#[test]
+fn files_of_format_version_1_are_still_read() {
+    let folder = Folder::empty();
+    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/tables-v1")).unwrap()
+    {
+        let entry = entry.unwrap();
+        fs::copy(entry.path(), folder.path().join(entry.file_name())).unwrap();
+    }
+    assert!(folder.succeed(&["verify"]).contains("longest win 30 turns"));
+    assert_eq!(folder.succeed(&["stats"]).lines().collect::<Vec<_>>(), recorded_counts(3)[..3]);
+    let answer = folder.succeed(&["probe", "--variant", "forced", "--fen", "5/w4/1b3/w4/5 w"]);
+    assert!(answer.starts_with("5/w4/1b3/w4/5 w - 0 1\twin\t"), "{answer}");
+}
+
+#[test]
+fn a_resumed_build_gives_the_same_bytes_and_leaves_no_draft() {
+    let whole = Folder::up_to(4).files();
+    for (variant, threads) in [("forced", "1"), ("huffing", "3")] {
+        let folder = Folder::up_to(4);
+        for missing in ["02.distances", "04.values"] {
+            fs::remove_file(folder.file(&format!("{variant}-{missing}"))).unwrap();
+        }
+        fs::write(folder.file(&format!("{variant}-04.partial")), vec![7; 100_000]).unwrap();
+        folder.succeed(&["build", "--men", "4", "--variant", variant, "--threads", threads]);
+        assert!(folder.files() == whole, "{variant}");
+    }
+}
+
+#[test]
+fn a_finished_build_rewrites_nothing() {
+    let folder = Folder::up_to(4);
+    let written = || folder.file("forced-04.values").metadata().unwrap().modified().unwrap();
+    let before = written();
+    assert!(folder.succeed(&BUILD).contains("forced tables to 4 men"));
+    assert_eq!(written(), before);
+}
+
+#[test]
+fn two_builds_in_one_folder_take_turns() {
+    let folder = Folder::empty();
+    // Holding the lock until both wait for it makes sure that they overlap.
+    let lock = File::create(folder.file("forced.lock")).unwrap();
+    lock.lock().unwrap();
+    let builds = [(); 2].map(|()| {
+        let mut command = folder.command(&BUILD);
+        let mut build = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut notice = String::new();
+        BufReader::new(build.stderr.as_mut().unwrap()).read_line(&mut notice).unwrap();
+        assert!(notice.starts_with("Waiting for another build"), "{notice}");
+        build
+    });
+    lock.unlock().unwrap();
+    for mut build in builds {
+        assert!(exit_status(&mut build).success());
+    }
+    let mut whole = Folder::up_to(4).files();
+    whole.retain(|name, _| name.starts_with("forced"));
+    assert!(folder.files() == whole);
+}
+
+#[test]
+fn a_build_that_cannot_fit_is_refused_before_it_writes() {
+    let folder = Folder::empty();
+    let error = folder.fail(&["build", "--men", "24"]);
+    assert!(error.contains("are needed"), "{error}");
+    assert!(folder.files().is_empty());
+}
+
+#[test]
+fn a_folder_without_tables_says_how_to_get_them() {
+    for command in [&["stats"][..], &["verify"], &["probe", "--fen", "b4/5/5/5/4w w"]] {
+        assert!(Folder::empty().fail(command).contains("`tables build`"));
+    }
+}

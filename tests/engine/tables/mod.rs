@@ -1,0 +1,9 @@
+mod building;
+#[allow(dead_code, reason = "the protocol tests use the rest")]
+#[path = "../../protocol/engine.rs"]
+mod client;
+mod damage;
+mod folder;
+mod play;
+mod probing;
+mod protocol;
