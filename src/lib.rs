@@ -1,4 +1,7 @@
 //! An engine for Alquerque, the ancestor of checkers.
+//!
+//! A [`Position`] belongs to one [`Variant`] and lists its legal [`Turn`]s. A [`Game`] adds the
+//! history that decides its [`Outcome`]. An [`Engine`] searches a game within [`Limits`].
 
 // The layers that only the binary reaches leave helpers unused in a library-only build.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]

@@ -19,6 +19,12 @@ impl Grid {
     pub const SMALL: Grid = Grid::with_size(5);
     pub const LARGE: Grid = Grid::with_size(7);
 
+    /// The points off the edge.
+    #[inline(always)]
+    pub fn inland(self) -> Bitboard {
+        self.points.shifted(9) & self.points.shifted(-9)
+    }
+
     const fn with_size(size: u8) -> Grid {
         let files = 0x0101_0101_0101_0101 >> (8 * (8 - size));
         Grid { size, points: Bitboard(files * ((1 << size) - 1)) }

@@ -66,7 +66,7 @@ const SUITES: [(Variant, u32, [&str; 6]); 4] = [
     ),
     (
         Variant::CodeCup,
-        15,
+        14,
         [
             "bbbbbbb/bbbbbbb/bbbbbbb/bbb1www/wwwwwww/wwwwwww/wwwwwww w",
             "bbbb1b1/bbb2bb/bb1b2b/6w/1w1wwww/wwwwww1/www1www w f2-g2,f6-g7 2 13",

@@ -1,35 +1,83 @@
 //! Static evaluation of a quiet position, in hundredths of a man for the side to move.
 
-use crate::board::{Bitboard, neighbours};
+use crate::board::{Bitboard, exposed_points, neighbours};
 use crate::rules::{Rules, Side, State, Stepping};
 
 pub(crate) const MAN: i32 = 100;
 /// No evaluation is larger than this.
 pub(crate) const MAX_EVALUATION: i32 = 9000;
 
-/// Divided by the men on the board, then paid for each man of a lead: the side ahead trades down.
-const TRADE: i32 = 600;
-/// For each empty point that one side reaches in a step and the other does not.
-const NEAR_SPACE: i32 = 5;
-/// The same, two steps away.
-const FAR_SPACE: i32 = 3;
-/// For each man on a point with diagonals, which has up to twice the lines.
-const STRONG_POINT: i32 = 3;
-/// For each man with a neighbour of its own side, which covers it along that line.
-const SUPPORT: i32 = 2;
-/// [`Stepping::Forward`]: for each rank a man has left to go. Who runs out of steps first loses.
-const RANK_IN_HAND: i32 = 20;
+/// What each unit of a lead is worth. A term that weighs nothing is not computed.
+struct Weights {
+    /// Divided by the men on the board, for each man: the side ahead trades down.
+    trade: i32,
+    /// An empty point that one side reaches in a step and the other does not.
+    near_space: i32,
+    /// The same, two steps away.
+    far_space: i32,
+    /// A point one step away where a man could not be jumped.
+    safe_step: i32,
+    /// A man on a point with diagonals, which has up to twice the lines.
+    strong_point: i32,
+    /// A man off the edge, where it can be jumped along more lines.
+    inland: i32,
+    /// A man beside another of its side.
+    support: i32,
+    /// A rank that a man has left to cross. Who runs out of steps first loses.
+    rank_in_hand: i32,
+    /// A man on the far rank, which cannot step at all.
+    stranded: i32,
+}
+
+impl Weights {
+    const FREE: Weights = Weights {
+        trade: 650,
+        near_space: 1,
+        far_space: 9,
+        safe_step: 0,
+        strong_point: 1,
+        inland: -9,
+        support: -3,
+        rank_in_hand: 0,
+        stranded: 0,
+    };
+    const FORWARD: Weights = Weights {
+        trade: 160,
+        near_space: 4,
+        far_space: 0,
+        safe_step: 5,
+        strong_point: 13,
+        inland: -3,
+        support: 4,
+        rank_in_hand: 44,
+        stranded: -53,
+    };
+    const NO_RETURN: Weights = Weights {
+        trade: 1300,
+        near_space: 5,
+        far_space: 8,
+        safe_step: 0,
+        strong_point: 8,
+        inland: -4,
+        support: 0,
+        rank_in_hand: 0,
+        stranded: 0,
+    };
+}
 
 #[inline(always)]
 pub(crate) fn evaluate(rules: Rules, state: &State) -> i32 {
-    let (ours, theirs) = (state.us.len() as i32, state.them.len() as i32);
-    let lead = ours - theirs;
-    let material = MAN * lead + TRADE * lead / (ours + theirs).max(1);
-    let prospects = match rules.stepping {
-        Stepping::Forward => RANK_IN_HAND * ranks_in_hand(rules, state),
-        Stepping::Free | Stepping::NoReturn => 0,
+    let weights = match rules.stepping {
+        Stepping::Free => Weights::FREE,
+        Stepping::Forward => Weights::FORWARD,
+        Stepping::NoReturn => Weights::NO_RETURN,
     };
-    (material + prospects + placement(rules, state)).clamp(-MAX_EVALUATION, MAX_EVALUATION)
+    let lead = surplus(state.us, state.them);
+    let material = MAN * lead + weights.trade * lead / (state.us | state.them).len().max(1) as i32;
+    let position = space(rules, state, &weights)
+        + placement(rules, state, &weights)
+        + tempo(rules, state, &weights);
+    (material + position).clamp(-MAX_EVALUATION, MAX_EVALUATION)
 }
 
 #[inline(always)]
@@ -38,30 +86,37 @@ fn surplus(ours: Bitboard, theirs: Bitboard) -> i32 {
 }
 
 #[inline(always)]
-fn placement(rules: Rules, state: &State) -> i32 {
+fn space(rules: Rules, state: &State, weights: &Weights) -> i32 {
     let empty = state.empty(rules);
-    let (our_reach, their_reach) = (neighbours(state.us), neighbours(state.them));
-    let (our_near, their_near) =
-        (empty & our_reach & !their_reach, empty & their_reach & !our_reach);
-    let unclaimed = empty & !(our_reach | their_reach);
+    let (our_steps, their_steps) = (neighbours(state.us) & empty, neighbours(state.them) & empty);
+    let (our_near, their_near) = (our_steps & !their_steps, their_steps & !our_steps);
+    let unclaimed = empty & !(our_steps | their_steps);
     let (our_far, their_far) =
         (unclaimed & neighbours(our_near), unclaimed & neighbours(their_near));
-    let strong = Bitboard::WITH_DIAGONALS;
-    NEAR_SPACE * surplus(our_near, their_near)
-        + FAR_SPACE * surplus(our_far, their_far)
-        + STRONG_POINT * surplus(state.us & strong, state.them & strong)
-        + SUPPORT * surplus(state.us & our_reach, state.them & their_reach)
+    let our_safe = our_steps & !exposed_points(state.them, empty);
+    let their_safe = their_steps & !exposed_points(state.us, empty);
+    weights.near_space * surplus(our_near, their_near)
+        + weights.far_space * surplus(our_far, their_far)
+        + weights.safe_step * surplus(our_safe, their_safe)
 }
 
-/// The ranks that the mover's men have yet to cross, less the opponent's.
 #[inline(always)]
-fn ranks_in_hand(rules: Rules, state: &State) -> i32 {
-    let men = state.us | state.them;
-    let mut rank_sum = 0;
-    for rank in 1..rules.grid.size {
-        rank_sum += i32::from(rank) * (men & Bitboard::rank(rank)).len() as i32;
+fn placement(rules: Rules, &State { us, them, .. }: &State, weights: &Weights) -> i32 {
+    let (strong, inland) = (Bitboard::WITH_DIAGONALS, rules.grid.inland());
+    weights.strong_point * surplus(us & strong, them & strong)
+        + weights.inland * surplus(us & inland, them & inland)
+        + weights.support * surplus(us & neighbours(us), them & neighbours(them))
+}
+
+#[inline(always)]
+fn tempo(rules: Rules, state: &State, weights: &Weights) -> i32 {
+    let last_rank = rules.grid.size - 1;
+    let (white, black) = (state.men(Side::White), state.men(Side::Black));
+    // A white man has the last rank less its own to cross, and a black man its own.
+    let mut ranks = i32::from(last_rank) * white.len() as i32;
+    for rank in 1..last_rank + 1 {
+        ranks -= i32::from(rank) * ((white | black) & Bitboard::rank(rank)).len() as i32;
     }
-    let white_lead =
-        i32::from(rules.grid.size - 1) * state.men(Side::White).len() as i32 - rank_sum;
-    white_lead * state.side.forward()
+    let stranded = surplus(white & Bitboard::rank(last_rank), black & Bitboard::rank(0));
+    state.side.forward() * (weights.rank_in_hand * ranks + weights.stranded * stranded)
 }

@@ -7,6 +7,7 @@ mod limits;
 mod negamax;
 mod ordering;
 mod path;
+mod pruning;
 mod quiescence;
 mod report;
 mod root;

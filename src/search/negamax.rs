@@ -7,16 +7,17 @@ use fearless_simd::Simd;
 
 use super::key::Key;
 use super::ordering::Picker;
+use super::pruning::reduction;
 use super::score::{DRAW, INFINITY, MAX_PLY, distance_to_end, is_decisive, loss_at, rebased};
 use super::traffic::Traffic;
-use super::transposition::{Bound, Entry, Hint};
+use super::transposition::{Bound, Entry, Hint, UNLIMITED_DEPTH};
 use super::worker::{Node, Worker};
 use crate::board::Bitboard;
-use crate::eval::evaluate;
+
 use crate::rules::{Capturing, Drawing, RuleSet, Stepping, Turn};
 
-/// This near the move limit, the turns left are part of a position's key.
-const MOVE_LIMIT_HORIZON: usize = 24;
+/// How far past its depth a search is taken to see, through captures and the table.
+const SIGHT_PAST_DEPTH: usize = 12;
 /// Declining a huff is seldom right, so it is first tried this much shallower.
 const DECLINED_HUFF_REDUCTION: i32 = 3;
 
@@ -112,7 +113,7 @@ impl<R: RuleSet, S: Simd> Worker<'_, R, S> {
 
     /// Searches the steps and captures of an unmarked position.
     #[inline(always)]
-    fn search_moves<const PV: bool>(
+    pub fn search_moves<const PV: bool>(
         &mut self,
         node: &Node,
         key: Key,
@@ -130,7 +131,7 @@ impl<R: RuleSet, S: Simd> Worker<'_, R, S> {
     fn consult_table<const PV: bool>(
         &mut self,
         node: &Node,
-        mut key: Key,
+        position_key: Key,
         window: Window,
         depth: i32,
     ) -> i32 {
@@ -142,9 +143,10 @@ impl<R: RuleSet, S: Simd> Worker<'_, R, S> {
             return if window.alpha > 0 { window.alpha } else { window.beta };
         }
         let turns_left = self.turns_left(node);
-        if matches!(R::RULES.drawing, Drawing::AfterMove(_)) && turns_left < MOVE_LIMIT_HORIZON {
-            key = key.mixed_with(turns_left as u64);
-        }
+        // A score that a draw by count may have shaped holds only with as many turns left.
+        let sees_limit = turns_left < depth as usize + SIGHT_PAST_DEPTH;
+        let key =
+            if sees_limit { position_key.mixed_with(turns_left as u64) } else { position_key };
         let launch_points = node.state.launch_points(R::RULES);
         let entry = self.table.probe(key);
         if !PV
@@ -158,14 +160,14 @@ impl<R: RuleSet, S: Simd> Worker<'_, R, S> {
         {
             self.table.store(
                 key,
-                i32::MAX,
+                UNLIMITED_DEPTH,
                 Bound::Exact,
                 rebased(score, node.ply as i32),
                 Hint::NONE,
             );
             return score;
         }
-        if !PV && let Some(score) = self.prune(node, key, launch_points, window, depth) {
+        if !PV && let Some(score) = self.prune(node, position_key, launch_points, window, depth) {
             return score;
         }
         let hint = entry.map_or(Hint::NONE, Entry::hint);
@@ -192,23 +194,6 @@ impl<R: RuleSet, S: Simd> Worker<'_, R, S> {
         }
     }
 
-    /// A score at or above `beta` for a position so good that a full search would be wasted.
-    #[inline(always)]
-    fn prune(
-        &mut self,
-        node: &Node,
-        key: Key,
-        launch_points: Bitboard,
-        window: Window,
-        depth: i32,
-    ) -> Option<i32> {
-        if is_decisive(window.beta) {
-            return None;
-        }
-        let _ = (node, key, launch_points, depth, evaluate);
-        None
-    }
-
     /// The best score, and the turn that has it if that beats `alpha`.
     #[inline(always)]
     fn try_moves<const PV: bool>(
@@ -223,10 +208,8 @@ impl<R: RuleSet, S: Simd> Worker<'_, R, S> {
         let jumpers = state.us & launch_points;
         let mut picker = Picker::new(hint, self.history.refutation(state, node.last));
         if jumpers.any() {
-            picker.add_captures(rules, state, launch_points);
-            if picker.captures.has_spilled() {
-                self.poll();
-            }
+            picker.may_step = state.may_step(rules, launch_points);
+            self.list_captures(state, launch_points, hint, &mut picker.captures);
         }
         // A lone capture is no choice, so it costs no depth.
         let is_forced = rules.capturing == Capturing::Compulsory && picker.captures.len() == 1;
@@ -322,16 +305,4 @@ fn settles(
     // The entry may come from a path with more turns in hand than this one has.
     let in_time = distance_to_end(entry.score()).is_none_or(|turns| (turns as usize) < turns_left);
     (entry.depth() >= depth && entry.is_bound(bound) && in_time).then_some(score)
-}
-
-/// How much shallower a late step is searched at first.
-#[inline(always)]
-fn reduction<const PV: bool>(turn: Turn, jumpers: Bitboard, depth: i32, tried: u32) -> i32 {
-    if turn.captured.any() || tried == 0 || depth < 2 {
-        return 0;
-    }
-    let lateness = ((depth as u32).ilog2() * (tried + 1).ilog2()) as i32;
-    // A step that passes up a capture loses a man to the huff.
-    let invites_huff = i32::from(jumpers.any());
-    ((lateness + 1 - i32::from(PV)) / 3 + 2 * invites_huff).min(depth - 1)
 }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use arrayvec::ArrayVec;
 
 use super::transposition::Hint;
-use crate::board::{Bitboard, Direction, Point, exposed_points};
+use crate::board::{Direction, Point, exposed_points};
 use crate::rules::{Rules, SpillVec, State, Turn};
 
 /// The large board has 120 lines, and each allows at most one step.
@@ -61,8 +61,11 @@ impl History {
 /// Puts the hinted capture first, and the others by the number of men they take.
 #[inline(always)]
 pub(super) fn order_captures(captures: &mut [Turn], hint: Hint) {
-    if captures.len() > 1 {
-        captures.sort_by_key(|&turn| (Hint::of(turn) != hint, Reverse(turn.captured.len())));
+    let rank = |&turn: &Turn| (Hint::of(turn) != hint, Reverse(turn.captured.len()));
+    match captures.len() {
+        0 | 1 => {}
+        2..=20 => captures.sort_by_key(rank),
+        _ => captures.sort_by_cached_key(rank),
     }
 }
 
@@ -77,7 +80,7 @@ enum Stage {
 /// Yields a position's steps and captures best first, listing the steps only when it must.
 pub(super) struct Picker {
     stage: Stage,
-    may_step: bool,
+    pub may_step: bool,
     hint: Hint,
     refutation: Hint,
     pub captures: SpillVec<Turn>,
@@ -102,14 +105,6 @@ impl Picker {
             tried: ArrayVec::new(),
             deferred: ArrayVec::new(),
         }
-    }
-
-    /// Apart from `new`, so that the lists are filled where they will stay.
-    #[inline(always)]
-    pub fn add_captures(&mut self, rules: Rules, state: &State, launch_points: Bitboard) {
-        self.may_step = state.may_step(rules, launch_points);
-        state.for_each_capture(rules, launch_points, &mut |turn| self.captures.push(turn));
-        order_captures(&mut self.captures, self.hint);
     }
 
     #[inline(always)]

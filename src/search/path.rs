@@ -17,7 +17,7 @@ pub(super) struct Path {
 impl Path {
     /// The path up to and including the position that stands.
     pub fn of(game: &Game) -> Path {
-        let earlier = game.repeatable();
+        let earlier = if game.draws_by_stagnation() { game.repeatable() } else { &[] };
         let recent = &earlier[earlier.len().saturating_sub(QUIET_TURN_LIMIT as usize)..];
         let keys = Vec::with_capacity(recent.len() + MAX_PLY + 1);
         let mut path = Path { keys, root_index: recent.len(), filter: [0; FILTER_SIZE] };

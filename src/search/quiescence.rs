@@ -3,7 +3,7 @@
 use fearless_simd::Simd;
 
 use super::negamax::Window;
-use super::ordering::order_captures;
+
 use super::score::{DRAW, INFINITY, is_decisive, loss_at};
 use super::transposition::Hint;
 use super::worker::Worker;
@@ -74,21 +74,14 @@ impl<R: RuleSet, S: Simd> Worker<'_, R, S> {
             #[inline(always)]
             move || {
                 let mut best = loss_at(ply);
-                if R::RULES.capturing == Capturing::Huffing
-                    && state.us.len() > 1
-                    && state.can_step(R::RULES)
-                {
+                if R::RULES.capturing == Capturing::Huffing && state.can_step(R::RULES) {
                     best = evaluate(R::RULES, state) - PASSED_CAPTURE;
                     if best >= window.beta {
                         return best;
                     }
                 }
                 let mut captures = SpillVec::new();
-                state.for_each_capture(R::RULES, launch_points, &mut |turn| captures.push(turn));
-                if captures.has_spilled() {
-                    self.poll();
-                }
-                order_captures(&mut captures, Hint::NONE);
+                self.list_captures(state, launch_points, Hint::NONE, &mut captures);
                 for &capture in captures.iter() {
                     if best >= window.beta || self.aborted {
                         break;

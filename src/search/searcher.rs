@@ -33,14 +33,22 @@ pub(crate) struct Request<'a> {
     pub shelf: Option<&'a Shelf>,
 }
 
+/// What a stored score takes for granted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Premises {
+    variant: Variant,
+    quiet_turn_limit: Option<u32>,
+    uses_endgames: bool,
+}
+
 pub(crate) struct Searcher {
     table: TranspositionTable,
     /// One for each thread.
     histories: Vec<Box<History>>,
     /// The threads besides the caller's.
     pool: Option<ThreadPool>,
-    /// The rules under which the table and histories were filled; `None` while they are blank.
-    learned_under: Option<(Variant, Option<u32>)>,
+    /// What the table and histories were filled under; `None` while they are blank.
+    learned_under: Option<Premises>,
 }
 
 impl Searcher {
@@ -69,7 +77,11 @@ impl Searcher {
         }
     }
 
-    pub fn search(&mut self, request: Request<'_>, on_report: &mut dyn FnMut(&Report)) -> Decision {
+    pub fn search(
+        &mut self,
+        mut request: Request<'_>,
+        on_report: &mut dyn FnMut(&Report),
+    ) -> Decision {
         let Request { game, limits, signals, .. } = request;
         let own_turns_left = game.turns_until_move_limit().map(|turns| turns.div_ceil(2));
         let budget = Budget::new(limits, signals, request.move_overhead, own_turns_left);
@@ -79,10 +91,16 @@ impl Searcher {
             return Decision::default();
         }
         let variant = game.position().variant();
-        let rules = Some((variant, game.quiet_turn_limit()));
-        if self.learned_under != rules {
+        // A table's answer would hide how soon the game can be ended.
+        request.shelf.take_if(|shelf| limits.win_in.is_some() || shelf.tables(variant).is_none());
+        let premises = Premises {
+            variant,
+            quiet_turn_limit: game.quiet_turn_limit(),
+            uses_endgames: request.shelf.is_some(),
+        };
+        if self.learned_under != Some(premises) {
             self.forget();
-            self.learned_under = rules;
+            self.learned_under = Some(premises);
         }
         self.table.begin_search();
         variant.specialize(Run { searcher: self, request, budget, on_report })
@@ -100,11 +118,9 @@ impl Specialized for Run<'_> {
     type Output = Decision;
 
     fn run<R: RuleSet, S: Simd>(self, simd: S) -> Decision {
-        let Request { game, limits, line_count, .. } = self.request;
+        let Request { game, limits, line_count, shelf, .. } = self.request;
         let Searcher { table, histories, pool, .. } = self.searcher;
         let turns = root_turns(game, limits);
-        // A table's answer would hide how soon the game can be ended.
-        let shelf = self.request.shelf.filter(|_| limits.win_in.is_none());
         let variant = game.position().variant();
         let judge = |shelf: &Shelf| {
             shelf.consult(variant, |tables| judge_turns(tables, game, &turns, &self.budget))
@@ -144,7 +160,7 @@ fn root_turns(game: &Game, limits: &Limits) -> Vec<Turn> {
     if turns.iter().any(|turn| wanted.contains(turn)) {
         turns.retain(|turn| wanted.contains(turn));
     }
-    turns.sort_by_key(|turn| Reverse(turn.men_removed()));
+    turns.sort_by_cached_key(|turn| Reverse(turn.men_removed()));
     turns
 }
 

@@ -41,6 +41,8 @@ impl Hint {
 #[derive(Clone, Copy)]
 pub(super) struct Entry(u64);
 
+/// The greatest depth that an entry holds, which no search reaches: that of an exact value.
+pub(super) const UNLIMITED_DEPTH: i32 = 0x7F;
 const CHECK_SHIFT: u32 = 42;
 const AGES: u8 = 8;
 
@@ -57,7 +59,7 @@ impl Entry {
 
     #[inline(always)]
     pub fn depth(self) -> i32 {
-        (self.0 >> 30) as i32 & 0x7F
+        (self.0 >> 30) as i32 & UNLIMITED_DEPTH
     }
 
     /// Whether the true score is at least, or at most, the stored one.
@@ -144,7 +146,7 @@ impl TranspositionTable {
         }
         let word = u64::from(score as u16)
             | u64::from(hint.0) << 16
-            | (depth.min(0x7F) as u64) << 30
+            | (depth as u64) << 30
             | (bound as u64) << 37
             | u64::from(self.age) << 39
             | key.0 << CHECK_SHIFT;

@@ -34,11 +34,12 @@ pub(super) struct Verdict {
 impl Verdict {
     /// The score to report, given the search's own.
     pub fn score(self, searched: i32) -> i32 {
+        // The search may see a block on the last quiet turn, which distances count one turn late.
         let sees_the_end = distance_to_end(searched).is_some();
         match self.prospect {
-            Prospect::Win if sees_the_end && searched > 0 => searched,
+            Prospect::Win | Prospect::SpoiledWin if sees_the_end && searched > 0 => searched,
+            Prospect::Loss | Prospect::SavedLoss if sees_the_end && searched < 0 => searched,
             Prospect::Win => TABLE_WIN + self.preference,
-            Prospect::Loss if sees_the_end && searched < 0 => searched,
             Prospect::Loss => -TABLE_WIN,
             Prospect::SavedLoss | Prospect::Draw | Prospect::SpoiledWin => DRAW,
         }

@@ -7,20 +7,20 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use fearless_simd::Simd;
 
 use super::budget::Budget;
-use super::ordering::History;
+use super::ordering::{History, order_captures};
 use super::path::Path;
 use super::score::{DRAW, MAX_PLY, TABLE_WIN};
 use super::traffic::Traffic;
-use super::transposition::TranspositionTable;
-use crate::board::Point;
-use crate::rules::{Game, Position, RuleSet, State, Turn};
+use super::transposition::{Hint, TranspositionTable};
+use crate::board::{Bitboard, Point};
+use crate::rules::{Game, Position, RuleSet, SpillVec, State, Turn};
 use crate::tables::{TableError, Tables, Value};
 
 /// Nodes between looks at the clock and the other threads: some tens of microseconds.
 const POLL_INTERVAL: u64 = 256;
 
 /// Shallower subtrees cost less to search than a block of the endgame tables costs to unpack.
-const MIN_PROBE_DEPTH: i32 = 7;
+const MIN_PROBE_DEPTH: i32 = 8;
 
 pub(super) struct Shared<'a> {
     pub game: &'a Game,
@@ -130,6 +130,27 @@ impl<'a, R: RuleSet, S: Simd> Worker<'a, R, S> {
         }
         self.next_poll = self.nodes + allowance;
         self.aborted |= shared.halted.load(Relaxed) || shared.settled[self.task].load(Relaxed);
+    }
+
+    /// Lists the captures, best first. A set-up can have enough to take milliseconds, so a search
+    /// that is over lists none, and a long list is followed by a look at the clock.
+    #[inline(always)]
+    pub fn list_captures(
+        &mut self,
+        state: &State,
+        launch_points: Bitboard,
+        hint: Hint,
+        captures: &mut SpillVec<Turn>,
+    ) {
+        if !self.aborted {
+            state.for_each_capture(R::RULES, launch_points, &mut |turn| captures.push(turn));
+        }
+        if captures.has_spilled() {
+            self.poll();
+        }
+        if !self.aborted {
+            order_captures(captures, hint);
+        }
     }
 
     /// The exact score of a node that a capture or huff has just brought into the endgame tables.

@@ -5,7 +5,7 @@
 
 use super::index::{Index, MAX_MEN, Seats};
 use super::mask::{MASK_BITS, MASK_MEN, Mask};
-use crate::board::{Bitboard, Grid, Point, jump_landings, neighbours};
+use crate::board::{Bitboard, Grid, Point, jump_landings, launch_points, neighbours};
 
 /// Where each man stands, in the order of a colouring's bits.
 pub(super) type Men = [Point; MAX_MEN as usize];
@@ -127,7 +127,7 @@ impl Chunk {
     /// The men that could jump in some colouring of the layout.
     #[inline(always)]
     pub fn possible_jumpers(&self) -> Bitboard {
-        self.occupied & crate::board::launch_points(self.occupied, self.empty())
+        self.occupied & launch_points(self.occupied, self.empty())
     }
 
     /// The colourings in which this man is the mover's and can jump.

@@ -1,6 +1,8 @@
 use std::io;
 use std::path::PathBuf;
 
+pub(super) const DISTANCES_EXTENSION: &str = "distances";
+
 /// A table file or folder that cannot be used. `{}` names it and the cause.
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {fault}", path.display())]
@@ -36,6 +38,11 @@ impl Fault {
 }
 
 impl TableError {
+    pub fn is_missing_distances(&self) -> bool {
+        self.is_missing_file()
+            && self.path.extension().is_some_and(|ending| ending == DISTANCES_EXTENSION)
+    }
+
     pub(super) fn is_missing_file(&self) -> bool {
         matches!(&self.fault, Fault::Io(error) if error.kind() == io::ErrorKind::NotFound)
     }

@@ -41,19 +41,22 @@ pub(crate) struct Tables {
 impl Tables {
     /// Opens what can be used. The errors are those of files that are there and cannot.
     pub fn open(folder: &Path, variant: Variant) -> (Tables, Vec<TableError>) {
-        let (mut layers, mut errors) = (Vec::new(), Vec::new());
-        for men in (1..=MAX_MEN).filter(|_| VARIANTS.contains(&variant)) {
-            let identity = |content| Identity { variant, men, content };
-            // Spares an engine without tables the making of an index.
-            if !identity(Content::Values).path(folder).exists() {
-                break;
-            }
-            let index = Index::new(men);
-            let mut open = |content| {
-                TableFile::open(folder, identity(content), &index)
-                    .map_err(|error| errors.push(error))
-                    .ok()
-            };
+        let (mut layers, mut errors) = (Vec::new(), Vec::<TableError>::new());
+        let identity = |men, content| Identity { variant, men, content };
+        let largest =
+            (1..=MAX_MEN).rfind(|&men| identity(men, Content::Values).path(folder).exists());
+        for index in (1..=largest.unwrap_or(0)).map(Index::new) {
+            let mut open =
+                |content| match TableFile::open(folder, identity(index.men, content), &index) {
+                    Ok(file) => Some(file),
+                    Err(error) => {
+                        // A folder may do without distances altogether, and needs telling only once.
+                        let repeats = error.is_missing_distances()
+                            && errors.iter().any(TableError::is_missing_distances);
+                        errors.extend((!repeats).then_some(error));
+                        None
+                    }
+                };
             let Some(values) = open(Content::Values) else { break };
             let distances = open(Content::Distances);
             layers.push(LayerFiles { index, values, distances });

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use alquerque_engine::{Engine, Game, Report, Score, Variant};
+use alquerque_engine::{Engine, Game, Score, Variant};
 
 use crate::minimax::{prove, prove_turn};
 use crate::samples::{endings, has_marks, with_counters};
@@ -25,12 +25,8 @@ fn compare(engine: &mut Engine, game: &Game) -> Option<Score> {
     if proved.is_some() {
         assert_eq!(prove_turn(game, found.turn, HORIZON), proved, "{name}: {}", found.turn);
     }
-    // A shallow iteration may find only a slower win, but never one that is not there. Quiescence
-    // does not count quiet turns, so near the hundredth this holds only once the search reaches it.
-    let is_sure = |report: &&Report| position.quiet_turns() == 0 || report.depth >= HORIZON;
-    for claim in
-        found.reports.iter().filter(is_sure).filter_map(|report| within_horizon(report.score))
-    {
+    // A shallow iteration may find only a slower win, but never one that is not there.
+    for claim in found.reports.iter().filter_map(|report| within_horizon(report.score)) {
         let (claim, truth) = (merit(claim), proved.map_or(0, merit));
         assert!(claim.signum() == truth.signum() && claim.abs() <= truth.abs(), "{name}");
     }

@@ -47,6 +47,17 @@ fn the_winner_gives_up_its_favourite_turn_to_avoid_a_repetition() {
 }
 
 #[test]
+fn without_draw_rules_a_repetition_saves_nobody() {
+    for variant in STAGNATING {
+        let position = *set_up(variant, &format!("{THREE_AGAINST_ONE} b")).position();
+        let mut game = about_to_repeat(&position, position.turns()[0]);
+        game.set_draw_rules(false);
+        let score = search(&mut engine(), &game, &depth(8)).score;
+        assert!(merit(score) < 0, "{variant}: {score:?}");
+    }
+}
+
+#[test]
 fn the_hundredth_quiet_turn_draws_unless_the_rule_is_off() {
     for variant in STAGNATING {
         let mut engine = engine();

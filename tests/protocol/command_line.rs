@@ -102,3 +102,12 @@ fn logs_stay_off_standard_output() {
         assert_eq!(std::fs::read_to_string(&path).unwrap().matches("> readyok").count(), runs);
     }
 }
+
+/// A change that moves this number changes the search, and its commit gives the new one.
+#[test]
+fn bench_ends_with_the_signature() {
+    let report = output(&["bench"]);
+    let last: Vec<_> = report.lines().last().unwrap().split(' ').collect();
+    let ["40008904", "nodes", speed, "nps"] = last[..] else { panic!("{report}") };
+    assert!(speed.parse::<u64>().unwrap() > 0);
+}

@@ -61,11 +61,13 @@ impl Place {
     }
 
     /// The tables of those of `variants` that have any. A file that cannot be used is an error.
-    fn open(&self, variants: &[Variant]) -> anyhow::Result<Vec<Tables>> {
+    fn open(&self, variants: &[Variant], needs_distances: bool) -> anyhow::Result<Vec<Tables>> {
         let (folder, mut found) = (self.folder()?, Vec::new());
         for &variant in variants {
             let (tables, errors) = Tables::open(&folder, variant);
-            if let Some(error) = errors.into_iter().next() {
+            if let Some(error) =
+                errors.into_iter().find(|error| needs_distances || !error.is_missing_distances())
+            {
                 return Err(error.into());
             }
             found.extend(Some(tables).filter(|tables| tables.max_men() > 0));
@@ -88,8 +90,8 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let audited = place.variant.map_or(VARIANTS.to_vec(), |variant| vec![variant]);
     match &args.command {
         Command::Build(args) => build::run(args, &place.folder()?, variant),
-        Command::Probe(args) => probe::run(args, &place.open(&[variant])?[0]),
-        Command::Stats => place.open(&audited)?.iter().try_for_each(audit::stats),
-        Command::Verify => place.open(&audited)?.iter().try_for_each(audit::verify),
+        Command::Probe(args) => probe::run(args, &place.open(&[variant], false)?[0]),
+        Command::Stats => place.open(&audited, false)?.iter().try_for_each(audit::stats),
+        Command::Verify => place.open(&audited, true)?.iter().try_for_each(audit::verify),
     }
 }

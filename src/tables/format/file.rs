@@ -12,10 +12,11 @@ use crate::board::Bitboard;
 use crate::rules::{Capturing, Variant};
 use crate::system::vectorized;
 use crate::tables::chunk::Chunk;
-use crate::tables::error::{Fault, TableError};
+use crate::tables::error::{DISTANCES_EXTENSION, Fault, TableError};
 use crate::tables::index::Index;
 use crate::tables::mask::Mask;
 use crate::tables::solve::Longest;
+use crate::tables::value::Values;
 
 const MAGIC: &[u8; 8] = b"ALQTABLE";
 const VERSION: u16 = 1;
@@ -49,7 +50,7 @@ impl Identity {
     pub fn path(self, folder: &Path) -> PathBuf {
         let extension = match self.content {
             Content::Values => "values",
-            Content::Distances => "distances",
+            Content::Distances => DISTANCES_EXTENSION,
         };
         folder.join(format!("{}-{:02}.{extension}", self.variant, self.men))
     }
@@ -271,7 +272,7 @@ impl BlockReader<'_> {
     }
 
     /// The stored values of the `held` positions; the others come as losses.
-    pub fn read_values(&mut self, chunk: &Chunk, held: &Mask) -> crate::tables::value::Values {
+    pub fn read_values(&mut self, chunk: &Chunk, held: &Mask) -> Values {
         let (mut wins, mut unbeaten) = (Mask::EMPTY, Mask::EMPTY);
         self.read(chunk, held, |colouring, symbol| {
             if symbol > 0 {
@@ -279,6 +280,6 @@ impl BlockReader<'_> {
                 wins.insert_if(colouring, symbol > 1);
             }
         });
-        crate::tables::value::Values { wins, losses: !unbeaten }
+        Values { wins, losses: !unbeaten }
     }
 }

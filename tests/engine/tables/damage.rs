@@ -102,3 +102,10 @@ fn stats_and_probe_name_a_damaged_block() {
         assert!(folder.fail(command).contains("forced-02.values: a checksum fails"));
     }
 }
+
+#[test]
+fn verify_notices_a_file_missing_among_the_others() {
+    let folder = Folder::up_to(4);
+    fs::remove_file(folder.file("forced-03.values")).unwrap();
+    assert!(folder.fail(&["verify"]).contains("forced-03.values"));
+}

@@ -4,8 +4,9 @@ use alquerque_engine::{Ending, Engine, Game, Score, Turn, Value, Variant};
 use rand::prelude::*;
 
 use super::folder::{Folder, MOST_MEN, VARIANTS, value};
+use crate::minimax::prove;
 use crate::samples::{count_men, endings, men_and_marks, play_at_random, set_up, with_counters};
-use crate::searching::{depth, merit, nodes, search};
+use crate::searching::{depth, limits, merit, nodes, search};
 
 /// Under `forced` White needs 30 turns to remove a man.
 const SLOW_WIN: &str = "5/w4/1b3/w4/5 w";
@@ -109,6 +110,37 @@ fn a_win_counts_only_if_it_beats_the_counter() {
     let mut game = with_counters(&fresh, 99, 50);
     game.set_draw_rules(false);
     assert_eq!(convert(&mut engine, game), 30);
+}
+
+#[test]
+fn probes_inside_the_tree_give_true_results() {
+    let (all, fewer) = (Folder::up_to(MOST_MEN), Folder::up_to(MOST_MEN - 1));
+    let (oracle, mut engine) = (all.engine(), fewer.engine());
+    for variant in VARIANTS {
+        let mut by_tables = 0;
+        for game in endings(variant, MOST_MEN..=MOST_MEN).take(40) {
+            let found = search(&mut engine, &game, &depth(9));
+            let merit = merit(found.score);
+            if merit.abs() >= TABLE_WIN {
+                let claim = if merit > 0 { Value::Win } else { Value::Loss };
+                assert_eq!(value(&oracle, &game), claim, "{variant} {}", game.position());
+                by_tables += u32::from(found.lines()[0].table_hits > 0);
+            }
+        }
+        assert!(by_tables > 0);
+    }
+}
+
+#[test]
+fn a_search_for_a_win_is_not_misled_by_earlier_probes() {
+    let folder = Folder::up_to(MOST_MEN - 1);
+    let (mut engine, for_win) = (folder.engine(), limits(|limits| limits.win_in = Some(3)));
+    let games = endings(Variant::Forced, MOST_MEN..=MOST_MEN);
+    for game in games.filter(|game| prove(game, 3) == Some(Score::WinIn(3))).take(20) {
+        search(&mut engine, &game, &depth(9));
+        let score = search(&mut engine, &game, &for_win).score;
+        assert_eq!(score, Score::WinIn(3), "{}", game.position());
+    }
 }
 
 #[test]
