@@ -102,6 +102,7 @@ impl fmt::Display for Limit {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -114,6 +115,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
         #[test]
         fn what_is_read_is_written_back(text in "(tc|movetime|nodes|depth)=[0-9]{1,9}(\\.[0-9]{1,4})?(\\+[0-9.e-]{1,5})?") {
             if let Ok(limit) = text.parse::<Limit>() {

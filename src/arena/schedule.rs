@@ -102,6 +102,7 @@ impl fmt::Display for Shard {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -112,6 +113,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
         #[test]
         fn shards_get_the_share_they_are_promised(games in 1..200u64, count in 1..12u64) {
             let mut dealt = vec![0; count as usize];

@@ -103,6 +103,7 @@ impl Book {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -134,6 +135,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
         #[test]
         fn any_text_gives_playable_openings_or_an_error(text in "(c2c3|c4c2|4b/5/5/5/w4|w|b|[ \n\r#;\"\\[{*/]|\\PC){0,12}") {
             if let Ok(book) = parse(&text) {

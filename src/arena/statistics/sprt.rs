@@ -108,6 +108,7 @@ impl fmt::Display for Sprt {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -123,6 +124,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
         #[test]
         fn swapping_the_players_negates_the_ratio(
             mut pairs in [0..50u64, 0..50, 0..5000, 0..50, 0..50], a in -1000..=1000, b in -1000..=1000

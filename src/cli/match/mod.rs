@@ -22,8 +22,9 @@ use crate::arena::{
 const EXAMPLES: &str = "\
 Examples:
   alquerque-engine match --games 20 --nodes 10000
-  alquerque-engine match --engine ./new --engine ./old --tc 10+0.1 --sprt 0,5 --concurrency 4 --pgn new.pgn
-  alquerque-engine match --engine ./new --name big --option Hash=256 --engine 'python3 bot.py' --limit movetime=500
+  alquerque-engine match --engine ./new --engine ./old --sprt 0,5 --pgn new.pgn
+  alquerque-engine match --engine ./a --option Hash=256 --engine 'python3 b.py'
+  alquerque-engine match --tc 10+0.1 --engine ./a --limit tc=5+0.05 --engine ./b
   alquerque-engine match --games 1000 --shard 2/8 --pgn shard-2.pgn --resume";
 
 const DEFAULT_LIMIT: Limit =

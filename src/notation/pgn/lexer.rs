@@ -40,10 +40,11 @@ impl<R: BufRead> Lexer<R> {
     /// The next token, with the line on which it begins.
     pub fn next(&mut self) -> Result<Option<(u64, Token<'_>)>, PgnError> {
         let first = loop {
-            let rest = self.line[self.used..].trim_start_matches(is_blank);
+            let rest = self.line[self.used..].trim_ascii_start();
             self.used = self.line.len() - rest.len();
             match rest.chars().next() {
                 Some('%' | '#') if self.used == 0 => self.used = self.end_of_line(),
+                Some(blank) if is_blank(blank) => self.used += blank.len_utf8(),
                 Some(first) => break first,
                 None if self.next_line()? => {}
                 None => return Ok(None),
@@ -68,10 +69,7 @@ impl<R: BufRead> Lexer<R> {
                 Token::Tag(name.to_owned(), value)
             }
             _ => {
-                let rest = &self.line[self.used..];
-                let ends_word =
-                    |c| is_blank(c) || matches!(c, '{' | '}' | '(' | ')' | '[' | ';' | '$' | '*');
-                self.used += rest.find(ends_word).unwrap_or(rest.len());
+                self.used += word_length(&self.line[self.used..]);
                 Token::Word(&self.line[start..self.used])
             }
         };
@@ -86,8 +84,8 @@ impl<R: BufRead> Lexer<R> {
         let (opened, mut comment) = (self.line_number, String::new());
         loop {
             let rest = &self.line[self.used..];
-            let end = rest.find('}');
-            let part = rest[..end.unwrap_or(rest.len())].trim();
+            let end = rest.bytes().position(|byte| byte == b'}');
+            let part = rest[..end.unwrap_or(rest.len())].trim_ascii();
             if !comment.is_empty() && !part.is_empty() {
                 comment.push(' ');
             }
@@ -114,6 +112,17 @@ impl<R: BufRead> Lexer<R> {
         self.line_number += u64::from(length > 0);
         Ok(length > 0)
     }
+}
+
+fn word_length(text: &str) -> usize {
+    // Nearly every word is made of these and ends in a space, and bytes are much faster to scan.
+    let is_usual = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.');
+    let usual = text.bytes().take_while(is_usual).count();
+    if text[usual..].starts_with([' ', '\n']) {
+        return usual;
+    }
+    let ends_word = |c| is_blank(c) || matches!(c, '{' | '}' | '(' | ')' | '[' | ';' | '$' | '*');
+    text.find(ends_word).unwrap_or(text.len())
 }
 
 /// Files joined with `cat` have byte-order marks inside, and DOS ended a file with Ctrl-Z.

@@ -140,6 +140,9 @@ impl Draft {
     }
 
     fn add_word(&mut self, line: u64, word: &str) {
+        if word.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') {
+            return;
+        }
         let word = plain(word);
         if let Some(result) = GameResult::parse(&word) {
             self.terminator = Some(result);
@@ -245,11 +248,14 @@ fn plain(word: &str) -> Cow<'_, str> {
 
 /// Takes the number off the front of a word and the marks off its end. The turn may be empty.
 fn split_word(word: &str) -> (&str, Option<Glyph>) {
+    if let [b'a'..=b'z', .., b'1'..=b'9'] = word.as_bytes() {
+        return (word, None);
+    }
     if let Some(Ok(number)) = word.strip_prefix('$').map(str::parse::<usize>) {
         return ("", Glyph::ALL.get(number.wrapping_sub(1)).copied());
     }
     let unnumbered = word.trim_start_matches(|c: char| c.is_ascii_digit());
-    let word = if unnumbered.is_empty() || unnumbered.starts_with('.') { unnumbered } else { word };
+    let word = if unnumbered.starts_with('.') { unnumbered } else { word };
     let word = word.trim_start_matches('.');
     let is_mark = |c| matches!(c, '!' | '?' | '+' | '-' | '#' | '=' | '/' | '±' | '∓' | '∞');
     let (turn, marks) = word.split_at(word.trim_end_matches(is_mark).len());

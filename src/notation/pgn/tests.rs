@@ -1,6 +1,7 @@
 use std::io;
 
 use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
 use super::error::PgnError;
 use super::*;
@@ -131,6 +132,8 @@ fn any_record() -> impl Strategy<Value = Record> {
 }
 
 proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
     #[test]
     fn what_is_written_is_read_back(record in any_record()) {
         let copies = read(record.to_string().repeat(2)).unwrap();

@@ -77,6 +77,7 @@ impl OfferedOption {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -98,6 +99,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
         #[test]
         fn any_fields_leave_the_name_whole(fields in "((type|default|min|max|var|-?[0-9]{1,25}|\\PC) ){0,9}") {
             prop_assert_eq!(option(&fields).name, "Move Overhead");

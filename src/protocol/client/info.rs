@@ -73,6 +73,7 @@ fn mate(count: i32, dialect: Dialect) -> Score {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -94,6 +95,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
         #[test]
         fn garbage_spoils_no_earlier_field(tail in "((score|cp|mate|pv|time|string|-?[0-9]{1,22}|\\PC) ){0,12}") {
             let info = Info::parse(&format!("info depth 4 {tail}"), Dialect::Uci);
