@@ -15,22 +15,22 @@ daemons=
 job=
 
 clean_up() {
-	[ -z "$job" ] || scancel --quiet "$job" || true
-	for daemon in $daemons; do kill "$daemon" || true; done
-	wait
-	rm -rf "$work"
+    [ -z "$job" ] || scancel --quiet "$job" || true
+    for daemon in $daemons; do kill "$daemon" || true; done
+    wait
+    rm -rf "$work"
 }
 trap clean_up EXIT
 trap 'exit 1' INT TERM
 
 wait_until() {
-	for _ in $(seq 1500); do
-		if "$@"; then return; fi
-		sleep 0.2
-	done
-	tail -n 20 ./*.log ./*.out >&2
-	echo "never happened: $*" >&2
-	exit 1
+    for _ in $(seq 1500); do
+        if "$@"; then return; fi
+        sleep 0.2
+    done
+    tail -n 20 ./*.log ./*.out >&2
+    echo "never happened: $*" >&2
+    exit 1
 }
 games() { grep -c '^\[Event ' games/shard-2.pgn; }
 has_begun() { [ -f games/shard-2.pgn ] && [ "$(games)" -ge 5 ]; }
@@ -63,7 +63,7 @@ EOF
 mkdir state spool
 mungekey --create --keyfile=munge.key
 munged --foreground --key-file="$work/munge.key" --socket="$work/munge.socket" \
-	--pid-file="$work/munge.pid" --seed-file="$work/munge.seed" >munged.log 2>&1 &
+    --pid-file="$work/munge.pid" --seed-file="$work/munge.seed" >munged.log 2>&1 &
 daemons=$!
 wait_until test -S munge.socket
 slurmctld -D >slurmctld.log 2>&1 &
@@ -73,8 +73,8 @@ daemons="$! $daemons"
 wait_until is_up
 
 set -- --variant forced --games 300 --nodes 5000 --option Hash=1 \
-	--engine "$ALQUERQUE_ENGINE" --name 'more nodes' \
-	--engine "$ALQUERQUE_ENGINE" --name 'fewer nodes' --limit nodes=1000
+    --engine "$ALQUERQUE_ENGINE" --name 'more nodes' \
+    --engine "$ALQUERQUE_ENGINE" --name 'fewer nodes' --limit nodes=1000
 job=$(sbatch --parsable --array=1-3 "$script" games "$@")
 wait_until has_begun
 scancel --batch --signal=KILL "${job}_2"

@@ -20,5 +20,5 @@ shards=${SHARDS:-$SLURM_ARRAY_TASK_COUNT}
 
 mkdir -p -- "$folder"
 exec "${ALQUERQUE_ENGINE:-alquerque-engine}" match "$@" \
-	--shard "$shard/$shards" --concurrency "${SLURM_CPUS_PER_TASK:-1}" \
-	--pgn "$folder/shard-$shard.pgn" --resume
+    --shard "$shard/$shards" --concurrency "${SLURM_CPUS_PER_TASK:-1}" \
+    --pgn "$folder/shard-$shard.pgn" --resume
