@@ -12,6 +12,34 @@ const CALM_DEPTH: u32 = 4;
 /// The size of the filter that remembers positions: 16 bits for each round that a match can have.
 const FILTER_BITS: usize = 1 << 23;
 
+/// Under pressure, at most this many turns do not lose a man.
+const SAFE_TURNS: u32 = 2;
+
+/// What makes games from an opening decisive, without deciding them all.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Imbalance {
+    /// The rules have no draw.
+    Unneeded,
+    /// The side behind can hope to last until the move limit.
+    ExtraMan,
+    /// An extra man nearly always wins, so men are level and the mover has few safe turns.
+    Pressure,
+}
+
+impl Imbalance {
+    fn of(rules: Rules) -> Imbalance {
+        match rules.drawing {
+            Drawing::Never => Imbalance::Unneeded,
+            Drawing::AfterMove(_) => Imbalance::ExtraMan,
+            Drawing::Stagnation => Imbalance::Pressure,
+        }
+    }
+
+    fn lead(self) -> i32 {
+        i32::from(self == Imbalance::ExtraMan)
+    }
+}
+
 /// Distinct openings without end, in constant memory.
 pub(crate) struct Generator {
     variant: Variant,
@@ -32,8 +60,7 @@ impl Generator {
 
     /// Plays at random until it meets a new opening, or too many men have gone.
     fn walk(&mut self, patience: u32) -> Option<Position> {
-        // Level games are mostly drawn, unless the rules have no draw.
-        let lead = i32::from(self.start.rules().drawing != Drawing::Never);
+        let imbalance = Imbalance::of(self.start.rules());
         let men = self.start.state().us.len();
         let fewest = (men * 2 / 3).saturating_sub(patience).max(3);
         let mut position = self.start;
@@ -43,8 +70,13 @@ impl Generator {
             if turns.is_empty() || state.us.len().min(state.them.len()) < fewest {
                 return None;
             }
-            let is_candidate = ply >= 6 && !turns[0].removes_men() && balance(state).abs() == lead;
-            if is_candidate && self.is_new(&position) && is_calm(&position) {
+            let is_candidate =
+                ply >= 6 && !turns[0].removes_men() && balance(state).abs() == imbalance.lead();
+            if is_candidate
+                && self.is_new(&position)
+                && is_calm(&position)
+                && (imbalance != Imbalance::Pressure || is_pressed(&position, patience))
+            {
                 return Setup { variant: self.variant, ..position.setup() }.validate().ok();
             }
             position = position.after(turns[self.dice.below(turns.len())]);
@@ -90,6 +122,14 @@ fn is_calm(position: &Position) -> bool {
     forced_balance(rules, state, CALM_DEPTH, balance - 1, balance + 1) == balance
 }
 
+/// For a position with men level. `leniency` allows more safe turns, once openings get scarce.
+fn is_pressed(position: &Position, leniency: u32) -> bool {
+    let is_safe = |&turn: &Turn| {
+        forced_balance(position.rules(), position.after(turn).state(), CALM_DEPTH - 1, 0, 1) <= 0
+    };
+    position.turns().into_iter().filter(is_safe).nth((SAFE_TURNS + leniency / 4) as usize).is_none()
+}
+
 /// Alpha-beta on the count of men. Captures are always played out.
 fn forced_balance(rules: Rules, state: &State, depth: u32, mut alpha: i32, beta: i32) -> i32 {
     if depth == 0 && state.jumpers(rules).is_empty() {
@@ -118,11 +158,18 @@ mod tests {
             let openings: Vec<_> = Generator::new(variant, 7).take(300).collect();
             assert_eq!(openings.iter().map(Position::state).collect::<HashSet<_>>().len(), 300);
             for position in openings {
-                assert_eq!(balance(position.state()).abs(), i32::from(variant != Variant::Forward));
+                assert_eq!(balance(position.state()).abs(), i32::from(variant == Variant::CodeCup));
                 assert!(!position.turns().iter().any(Turn::removes_men), "{position:?}");
                 assert_eq!(Game::new(position).outcome(), None);
             }
         }
+    }
+
+    #[test]
+    fn a_side_with_room_is_not_pressed() {
+        let position = |fen| Position::from_fen(Variant::Forced, fen).unwrap();
+        assert!(!is_pressed(&position("4b/5/5/5/w4 w"), 0));
+        assert!(is_pressed(&position("5/5/2b2/5/w4 w"), 0));
     }
 
     #[test]
