@@ -3,6 +3,8 @@
 //! A huff is searched as a choice of its own before the step or capture: a marked position is
 //! worth the best of the unmarked ones it can become, and only those enter the table.
 
+use std::ops::ControlFlow;
+
 use fearless_simd::Simd;
 
 use super::key::Key;
@@ -171,7 +173,11 @@ impl<R: RuleSet, S: Simd> Worker<'_, R, S> {
             return score;
         }
         let hint = entry.map_or(Hint::NONE, Entry::hint);
-        let (score, best) = self.try_moves::<PV>(node, launch_points, hint, window, depth);
+        let (score, best) =
+            match self.try_moves::<PV>(node, key, launch_points, hint, window, depth) {
+                ControlFlow::Continue(result) => result,
+                ControlFlow::Break(recorded) => return recorded,
+            };
         if !self.aborted {
             let bound = match best {
                 None => Bound::Upper,
@@ -194,16 +200,18 @@ impl<R: RuleSet, S: Simd> Worker<'_, R, S> {
         }
     }
 
-    /// The best score, and the turn that has it if that beats `alpha`.
+    /// The best score, and the turn that has it if that beats `alpha`; or, breaking off, the score
+    /// that another thread has recorded.
     #[inline(always)]
     fn try_moves<const PV: bool>(
         &mut self,
         node: &Node,
+        key: Key,
         launch_points: Bitboard,
         hint: Hint,
         mut window: Window,
         depth: i32,
-    ) -> (i32, Option<Turn>) {
+    ) -> ControlFlow<i32, (i32, Option<Turn>)> {
         let (rules, state) = (R::RULES, &node.state);
         let jumpers = state.us & launch_points;
         let mut picker = Picker::new(hint, self.history.refutation(state, node.last));
@@ -218,6 +226,15 @@ impl<R: RuleSet, S: Simd> Worker<'_, R, S> {
 
         let (mut best_score, mut best_turn, mut tried) = (loss_at(node.ply), None, 0);
         while let Some(turn) = picker.next(rules, state, self.history) {
+            // Another thread may have finished this position meanwhile.
+            if !PV
+                && tried > 0
+                && traffic.is_some()
+                && let Some(entry) = self.table.probe(key)
+                && let Some(score) = settles(entry, node, window, depth, self.turns_left(node))
+            {
+                return ControlFlow::Break(score);
+            }
             let child = Self::child(node, turn, jumpers);
             let claim = traffic.map(|traffic| (traffic, Key::of(rules, &child.state)));
             if let Some((traffic, key)) = claim {
@@ -248,7 +265,7 @@ impl<R: RuleSet, S: Simd> Worker<'_, R, S> {
                 self.extend_line(node.ply, turn);
             }
         }
-        (best_score, best_turn)
+        ControlFlow::Continue((best_score, best_turn))
     }
 
     #[inline(always)]
