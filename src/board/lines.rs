@@ -80,7 +80,8 @@ impl Direction {
     /// The points from which a jump in this direction passes over `prey` and lands on `open`.
     #[inline(always)]
     pub fn launch_points(self, prey: Bitboard, open: Bitboard) -> Bitboard {
-        self.leading_to(prey) & open.shifted(-2 * self.0)
+        // In this order, counting steps reuses the first shift.
+        (prey & self.leading_to(open)).shifted(-self.0)
     }
 
     #[inline(always)]
