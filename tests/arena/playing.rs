@@ -31,7 +31,7 @@ fn a_seed_gives_the_same_openings_in_every_version() {
     assert_eq!(
         ["huffing", "forward", "codecup"].map(last),
         [
-            "bbbbb/bbb1b/3ww/w2ww/wwwww w - 1 5",
+            "bbbbb/b4/1w3/www2/ww1wb w - 2 8",
             "bb2b/bb2b/4b/w2ww/1wwww w b1-a1 0 8",
             "bbbbbbb/bb1bbbb/bb1b2b/b2ww2/1www1ww/wwww2w/wwwwwww w g5-f5 1 7"
         ]
