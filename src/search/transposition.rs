@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::key::Key;
 use crate::board::Point;
 use crate::rules::Turn;
-use crate::system::SharedWords;
+use crate::system::SharedArray;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Bound {
@@ -82,7 +82,7 @@ impl Entry {
 type Bucket = [AtomicU64; 4];
 
 pub(super) struct TranspositionTable {
-    words: SharedWords,
+    words: SharedArray<AtomicU64>,
     age: u8,
 }
 
@@ -90,7 +90,7 @@ impl TranspositionTable {
     /// The memory is reserved but untouched, so this takes no time; [`Self::clear`] claims it.
     pub fn new(mib: usize) -> io::Result<TranspositionTable> {
         Ok(TranspositionTable {
-            words: SharedWords::new(mib.max(1).saturating_mul(1 << 17))?,
+            words: SharedArray::new(mib.max(1).saturating_mul(1 << 17))?,
             age: 0,
         })
     }

@@ -1,31 +1,42 @@
 use std::io;
+use std::marker::PhantomData;
 use std::ops::Deref;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU8, AtomicU64};
 
 use memmap2::{MmapMut, MmapRaw};
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
-/// A large array that threads read and write at random. It begins as zeros, takes memory only as
-/// it is touched, and sits on huge pages where the system has them.
-pub(crate) struct SharedWords(MmapRaw);
+/// Zeros that take memory only as they are touched, on huge pages where the system has them.
+pub(crate) fn huge_pages(bytes: usize) -> io::Result<MmapMut> {
+    let memory = MmapMut::map_anon(bytes)?;
+    // Only a hint: where huge pages are refused the memory is slower, and still right.
+    #[cfg(target_os = "linux")]
+    let _ = memory.advise(memmap2::Advice::HugePage);
+    Ok(memory)
+}
 
-impl SharedWords {
-    pub fn new(length: usize) -> io::Result<SharedWords> {
-        let memory = MmapMut::map_anon(length.saturating_mul(size_of::<AtomicU64>()))?;
-        // Only a hint: where huge pages are refused the array is slower, and still right.
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
-        Ok(SharedWords(memory.into()))
+/// The atomic integers, for which zero bytes are a value. It cannot be named outside this file.
+pub(crate) trait Atomic: Sync {}
+impl Atomic for AtomicU8 {}
+impl Atomic for AtomicU64 {}
+
+/// A large array on [`huge_pages`] that threads read and write at random.
+pub(crate) struct SharedArray<A>(MmapRaw, PhantomData<A>);
+
+impl<A: Atomic> SharedArray<A> {
+    pub fn new(length: usize) -> io::Result<SharedArray<A>> {
+        let memory = huge_pages(length.saturating_mul(size_of::<A>()))?;
+        Ok(SharedArray(memory.into(), PhantomData))
     }
 }
 
-impl Deref for SharedWords {
-    type Target = [AtomicU64];
+impl<A: Atomic> Deref for SharedArray<A> {
+    type Target = [A];
 
     #[inline(always)]
-    fn deref(&self) -> &[AtomicU64] {
-        let length = self.0.len() / size_of::<AtomicU64>();
-        // SAFETY: the mapping is private to `self`, page-aligned, zero-filled and `length` words
+    fn deref(&self) -> &[A] {
+        let length = self.0.len() / size_of::<A>();
+        // SAFETY: the mapping is private to `self`, page-aligned, zero-filled and `length` items
         // long, and it is only ever reached through these atomics. A `Vec` would need no `unsafe`
         // but cannot ask for huge pages; docs/performance.md has what they gain.
         unsafe { std::slice::from_raw_parts(self.0.as_ptr().cast(), length) }

@@ -3,5 +3,5 @@
 mod memory;
 mod processor;
 
-pub(crate) use memory::{SharedWords, available_memory};
+pub(crate) use memory::{SharedArray, available_memory, huge_pages};
 pub(crate) use processor::vectorized;

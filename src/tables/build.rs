@@ -5,23 +5,14 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::error::{Fault, TableError};
-use super::format::{Content, Identity, Packer, TableFile};
+use super::format::{Content, Files, Identity, TableFile};
 use super::index::Index;
-use super::solve::{Layer, Successors, solve};
-use super::unpack::unpack;
-use crate::rules::{Capturing, Variant};
+use super::layer::Layer;
+use super::stack::{Needs, Stack};
+use crate::rules::Variant;
 
-/// The part of a layer's time that solving takes; packing takes the rest.
-const SOLVING_SHARE: f64 = 0.8;
 /// The time to unpack a layer, as a part of the time to build it.
-const UNPACKING_SHARE: f64 = 0.2;
-
-/// What a build needs at most, in bytes.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Needs {
-    pub memory: u64,
-    pub disk: u64,
-}
+const UNPACKING_SHARE: f64 = 0.4;
 
 /// The layers up to `men`, and which of them must be solved.
 pub(crate) struct Plan {
@@ -31,6 +22,7 @@ pub(crate) struct Plan {
     layers: Vec<(Index, Option<TableFile>)>,
     /// Files that are there but cannot be used, and will be replaced.
     pub damaged: Vec<TableError>,
+    pub needs: Needs,
 }
 
 /// Held while building, so that a second build in the folder waits and then finds the work done.
@@ -73,28 +65,13 @@ impl Plan {
         };
         let mut layers: Vec<_> = (1..=men).map(Index::new).map(layer).collect();
         while layers.pop_if(|(_, whole)| whole.is_some()).is_some() {}
-        Plan { variant, folder: folder.to_owned(), layers, damaged }
+        let needs =
+            Needs::of(variant, layers.iter().map(|(index, whole)| (index, whole.is_none())));
+        Plan { variant, folder: folder.to_owned(), layers, damaged, needs }
     }
 
     pub fn is_done(&self) -> bool {
         self.layers.is_empty()
-    }
-
-    /// From measured builds, rounded up.
-    pub fn needs(&self) -> Needs {
-        let (working_layers, positions_per_byte) = match self.variant.rules().capturing {
-            Capturing::Compulsory => (5, 30),
-            Capturing::Huffing => (6, 12),
-        };
-        let (mut needs, mut held) = (Needs::default(), 64 << 20);
-        for (index, whole) in &self.layers {
-            held += Layer::bytes(index);
-            if whole.is_none() {
-                needs.memory = needs.memory.max(held + working_layers * Layer::bytes(index));
-                needs.disk += (1 << 17) + index.position_count() / positions_per_byte;
-            }
-        }
-        needs
     }
 
     /// `on_progress` gets the number of men in hand and the fraction of the whole work done.
@@ -104,18 +81,18 @@ impl Plan {
         on_progress: &(dyn Fn(u32, f64) + Sync),
     ) -> Result<(), TableError> {
         let work = |(index, whole): &(Index, Option<TableFile>)| {
-            index.position_count() as f64 * if whole.is_some() { UNPACKING_SHARE } else { 1.0 }
+            Layer::bytes(index) as f64 * if whole.is_some() { UNPACKING_SHARE } else { 1.0 }
         };
         let (total, mut done) = (self.layers.iter().map(work).sum::<f64>(), 0.0);
-        let mut layers = Vec::new();
+        let mut stack = Stack::new(self.variant, &self.folder, self.needs);
         for layer @ (index, whole) in &self.layers {
             let share = work(layer);
             let report =
                 move |fraction: f64| on_progress(index.men, (done + fraction * share) / total);
             report(0.0);
             match whole {
-                Some(file) => unpack(file, &mut layers)?,
-                None => self.build_layer(index.men, &mut layers, &report)?,
+                Some(file) => stack.load(file)?,
+                None => self.build_layer(index, &mut stack, &report)?,
             }
             done += share;
         }
@@ -124,24 +101,16 @@ impl Plan {
 
     fn build_layer(
         &self,
-        men: u32,
-        layers: &mut Vec<Layer>,
+        index: &Index,
+        stack: &mut Stack,
         report: &(dyn Fn(f64) + Sync),
     ) -> Result<(), TableError> {
+        let men = index.men;
         let identity = |content| Identity { variant: self.variant, men, content };
         let failure =
             |content| move |error| Fault::Io(error).at(identity(content).path(&self.folder));
-        layers.push(Layer::new(men).map_err(failure(Content::Values))?);
-        let successors = Successors { capturing: self.variant.rules().capturing, layers };
-        let solution = solve(successors, &|fraction| report(fraction * SOLVING_SHARE));
-        let solution = solution.map_err(failure(Content::Values))?;
-        tracing::debug!(men, longest = solution.longest.distance, "solved");
-        let pack = |content| {
-            Packer { identity: identity(content), layer: successors.layer(), solution: &solution }
-                .pack()
-        };
-        let (distances, values) =
-            rayon::join(|| pack(Content::Distances), || pack(Content::Values));
+        let Files { values, distances } =
+            stack.solve(index, report).map_err(failure(Content::Values))?;
         // Values come last: they are what makes an engine use a layer.
         for (content, pieces) in [(Content::Distances, distances), (Content::Values, values)] {
             write_whole(&identity(content).path(&self.folder), &pieces)

@@ -4,7 +4,7 @@
 //! colourings that allow it are a few operations on masks.
 
 use super::index::{Index, MAX_MEN, Seats};
-use super::mask::{MASK_BITS, MASK_MEN, Mask};
+use super::mask::{MASK_MEN, Mask};
 use crate::board::{Bitboard, Grid, Point, jump_landings, launch_points, neighbours};
 
 /// Where each man stands, in the order of a colouring's bits.
@@ -47,8 +47,9 @@ impl Index {
     }
 
     /// The colourings that a chunk has: all, given ten men or more.
+    #[inline(always)]
     pub fn colourings(&self) -> Mask {
-        Mask::first(MASK_BITS.min(1 << self.men))
+        if self.men >= MASK_MEN { Mask::FULL } else { Mask::first(1 << self.men) }
     }
 
     #[inline(always)]
@@ -147,8 +148,13 @@ impl Chunk {
     }
 
     /// The mover's men in a colouring, counted from the chunk's first.
+    #[inline(always)]
     pub fn movers(&self, colouring: usize) -> Bitboard {
         let colouring = self.first_colouring | colouring as u32;
-        self.occupied.into_iter().filter(|&man| colouring >> self.place(man) & 1 != 0).collect()
+        let mut movers = Bitboard::EMPTY;
+        for (place, &man) in self.men[..self.man_count].iter().enumerate() {
+            movers |= Bitboard::of(man).only_if(colouring >> place & 1 != 0);
+        }
+        movers
     }
 }

@@ -1,23 +1,28 @@
-//! Exact values of `huffing` and `forced` positions with few men: building, storing and probing.
+//! Exact values of `huffing` and `forced` positions: building, storing and probing.
 
 mod audit;
 mod build;
+mod census;
 mod chunk;
 mod error;
+mod forced;
 mod format;
+mod huffing;
 mod index;
+mod layer;
 mod mask;
 mod probe;
 mod shelf;
-mod solve;
+mod stack;
 mod turns;
-mod unpack;
 mod value;
 
-pub(crate) use audit::{Summary, Tally};
+pub(crate) use audit::Summary;
 pub(crate) use build::{BuildLock, Plan};
+pub(crate) use census::Tally;
 pub(crate) use error::TableError;
 pub(crate) use index::MAX_MEN;
 pub(crate) use probe::{Tables, VARIANTS, default_folder};
 pub(crate) use shelf::{News, Shelf};
+pub(crate) use stack::Needs;
 pub use value::Value;

@@ -34,6 +34,7 @@ type CacheSlot = Mutex<Option<Box<((u32, usize), Values)>>>;
 /// One rule set's tables, from one man up to as many as the folder has without a gap.
 pub(crate) struct Tables {
     pub variant: Variant,
+    pub folder: PathBuf,
     pub(super) layers: Vec<LayerFiles>,
     cache: OnceLock<Vec<CacheSlot>>,
 }
@@ -61,7 +62,7 @@ impl Tables {
             let distances = open(Content::Distances);
             layers.push(LayerFiles { index, values, distances });
         }
-        (Tables { variant, layers, cache: OnceLock::new() }, errors)
+        (Tables { variant, folder: folder.to_owned(), layers, cache: OnceLock::new() }, errors)
     }
 
     pub fn max_men(&self) -> u32 {

@@ -1,15 +1,11 @@
 use std::io::{self, Write};
 
-use anyhow::ensure;
-use indicatif::HumanBytes;
-
+use super::room::check_room;
 use crate::rules::Variant;
-use crate::system::available_memory;
 use crate::tables::{MAX_MEN, Summary, Tables, Tally};
 
 pub fn stats(tables: &Tables) -> anyhow::Result<()> {
-    check_memory(tables.unpacked_bytes())?;
-    tables.count(|tallies| {
+    tables.count(check_room(tables.unpacking_needs(), &tables.folder)?, |tallies| {
         let men = tallies.len() - 1;
         // Each balance beside its mirror, the most uneven first.
         let mut balances: Vec<usize> =
@@ -28,9 +24,10 @@ pub fn stats(tables: &Tables) -> anyhow::Result<()> {
 }
 
 pub fn verify(tables: &Tables) -> anyhow::Result<()> {
-    check_memory(tables.unpacked_bytes())?;
-    tables
-        .verify(|summary| Ok(writeln!(io::stdout(), "ok  {}", describe(tables.variant, &summary))?))
+    let needs = check_room(tables.unpacking_needs(), &tables.folder)?;
+    tables.verify(needs, |summary| {
+        Ok(writeln!(io::stdout(), "ok  {}", describe(tables.variant, &summary))?)
+    })
 }
 
 pub fn describe(variant: Variant, summary: &Summary) -> String {
@@ -41,15 +38,4 @@ pub fn describe(variant: Variant, summary: &Summary) -> String {
         "{variant} {men:2} men: values {value_bytes} bytes, distances {distance_bytes}{}",
         longest.unwrap_or_default()
     )
-}
-
-pub fn check_memory(needed: u64) -> anyhow::Result<()> {
-    let available = available_memory();
-    ensure!(
-        needed <= available,
-        "{} of memory are needed, and {} are available",
-        HumanBytes(needed),
-        HumanBytes(available)
-    );
-    Ok(())
 }

@@ -2,12 +2,13 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
 
-use super::audit::{check_memory, describe};
+use super::audit::describe;
+use super::room::check_room;
 use crate::rules::Variant;
-use crate::tables::{BuildLock, MAX_MEN, Plan, Tables};
+use crate::tables::{BuildLock, MAX_MEN, Needs, Plan, Tables};
 
 const BAR_STEPS: u64 = 10_000;
 
@@ -30,7 +31,8 @@ pub fn run(args: &Args, folder: &Path, variant: Variant) -> anyhow::Result<()> {
     let plan = Plan::new(folder, variant, args.men);
     if !plan.is_done() {
         plan.damaged.iter().for_each(|error| eprintln!("Replacing {error}"));
-        check_room(&plan, folder)?;
+        announce(plan.needs);
+        check_room(plan.needs, folder)?;
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(args.threads.map_or(0, usize::from))
             .build();
@@ -45,23 +47,13 @@ pub fn run(args: &Args, folder: &Path, variant: Variant) -> anyhow::Result<()> {
     Ok(writeln!(out, "{variant} tables to {} men are in {}", tables.max_men(), folder.display())?)
 }
 
-fn check_room(plan: &Plan, folder: &Path) -> anyhow::Result<()> {
-    let needs = plan.needs();
+fn announce(Needs { memory, disk, scratch }: Needs) {
+    let [memory, disk, scratch] = [memory, disk, scratch].map(HumanBytes);
+    let meanwhile = (scratch.0 > 0).then(|| format!(", and {scratch} more of disk until it ends"));
     eprintln!(
-        "This needs at most {} of memory and {} of disk",
-        HumanBytes(needs.memory),
-        HumanBytes(needs.disk)
+        "This needs at most {memory} of memory and {disk} of disk{}",
+        meanwhile.unwrap_or_default()
     );
-    check_memory(needs.memory)?;
-    let free = fs4::available_space(folder).with_context(|| folder.display().to_string())?;
-    ensure!(
-        needs.disk <= free,
-        "{} of disk are needed, and {} has {}",
-        HumanBytes(needs.disk),
-        folder.display(),
-        HumanBytes(free)
-    );
-    Ok(())
 }
 
 fn build(plan: &Plan, lock: &BuildLock) -> anyhow::Result<()> {

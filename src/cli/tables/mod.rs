@@ -1,6 +1,7 @@
 mod audit;
 mod build;
 mod probe;
+mod room;
 
 use std::path::PathBuf;
 

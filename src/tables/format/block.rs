@@ -14,11 +14,12 @@ pub(in crate::tables) const SHORTEST_STORED_DISTANCE: u32 = 2;
 pub(super) struct BlockWalk {
     /// By colouring, the echo of the last symbol coded for it.
     across: [u8; MASK_BITS],
+    survey: Survey,
 }
 
 impl BlockWalk {
     pub fn new() -> BlockWalk {
-        BlockWalk { across: [0; MASK_BITS] }
+        BlockWalk { across: [0; MASK_BITS], survey: Survey::new() }
     }
 
     /// Calls `code` with the features and colouring of each position in `coded`, quiet ones first.
@@ -30,14 +31,20 @@ impl BlockWalk {
         coded: &Mask,
         mut code: impl FnMut(&[u16], usize) -> u8,
     ) {
-        let (survey, with_capture) = (Survey::of(chunk), chunk.with_capture());
-        self.positions(
+        if !coded.any() {
+            return;
+        }
+        let (BlockWalk { across, survey }, with_capture) = (self, chunk.with_capture());
+        survey.turn_to(chunk);
+        BlockWalk::positions(
+            across,
             chunk,
             &(*coded & !with_capture),
             #[inline(always)]
             |colouring, lead, echoes| code(&survey.quiet(colouring, lead, echoes), colouring),
         );
-        self.positions(
+        BlockWalk::positions(
+            across,
             chunk,
             &(*coded & with_capture),
             #[inline(always)]
@@ -47,7 +54,7 @@ impl BlockWalk {
 
     #[inline(always)]
     fn positions(
-        &mut self,
+        across: &mut [u8; MASK_BITS],
         chunk: &Chunk,
         coded: &Mask,
         mut code: impl FnMut(usize, u16, Echoes) -> u8,
@@ -57,7 +64,7 @@ impl BlockWalk {
             #[inline(always)]
             |colouring| {
                 let movers = (chunk.first_colouring | colouring as u32).count_ones();
-                let (across, recent) = (&mut self.across[colouring], &mut recent[movers as usize]);
+                let (across, recent) = (&mut across[colouring], &mut recent[movers as usize]);
                 let echoes = [*across, recent[0], recent[1]];
                 *across = echo(code(colouring, lead(movers, chunk.man_count as u32), echoes));
                 *recent = [*across, recent[0]];

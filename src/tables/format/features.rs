@@ -80,16 +80,29 @@ struct Influence {
 }
 
 impl Influence {
+    /// Only what does not depend on the empty points.
     #[inline(always)]
-    fn of(man: Point, empty: Bitboard) -> Influence {
+    fn of(man: Point) -> Influence {
         const POWERS: [u8; 5] = [1, 3, 9, 27, 81];
-        let (file, rank, men) =
-            (usize::from(man.file()), usize::from(man.rank()), Bitboard::of(man));
-        let mut lines = [0; 16];
-        lines[file] = POWERS[rank];
-        lines[5 + rank] = POWERS[file];
-        lines[10] = POWERS[file] * u8::from(file == rank);
-        lines[11] = POWERS[file] * u8::from(file + rank == 4);
+        static DIGITS: [[u8; 16]; 64] = {
+            let (mut digits, mut point) = ([[0; 16]; 64], 0);
+            while point < 25 {
+                let (file, rank) = (point / 5, point % 5);
+                let lines = &mut digits[8 * file + rank];
+                lines[file] = POWERS[rank];
+                lines[5 + rank] = POWERS[file];
+                lines[10] = POWERS[file] * (file == rank) as u8;
+                lines[11] = POWERS[file] * (file + rank == 4) as u8;
+                point += 1;
+            }
+            digits
+        };
+        Influence { men: Bitboard::of(man), lines: DIGITS[man.index()], ..Influence::default() }
+    }
+
+    #[inline(always)]
+    fn among(self, empty: Bitboard) -> Influence {
+        let Influence { men, lines, .. } = self;
         let (strikes, launches) = (exposed_points(men, empty), launch_points(men, empty));
         Influence { men, reach: neighbours(men), strikes, launches, lines }
     }
@@ -118,25 +131,27 @@ pub(super) struct Survey {
 }
 
 impl Survey {
+    pub fn new() -> Survey {
+        let blank = [Influence::default(); 32];
+        Survey { empty: Bitboard::EMPTY, our_low: blank, their_low: blank, high: blank }
+    }
+
+    /// In place, since moving a survey costs as much as making one.
     #[inline(always)]
-    pub fn of(chunk: &Chunk) -> Survey {
-        let empty = chunk.empty();
-        let (mut men, mut fixed) =
-            ([Influence::default(); MASK_MEN as usize], [Influence::default(); 2]);
+    pub fn turn_to(&mut self, chunk: &Chunk) {
+        self.empty = chunk.empty();
+        let mut men = [Influence::default(); MASK_MEN as usize];
+        let mut fixed = [Influence::default(); 2];
         for (place, &man) in chunk.men[..chunk.man_count].iter().enumerate() {
-            let influence = Influence::of(man, empty);
             let side = &mut fixed[(chunk.first_colouring >> place & 1) as usize];
             match men.get_mut(place) {
-                Some(varying) => *varying = influence,
-                None => *side = side.and(&influence),
+                Some(varying) => *varying = Influence::of(man).among(self.empty),
+                None => *side = side.and(&Influence::of(man)),
             }
         }
-        Survey {
-            empty,
-            our_low: unions(fixed[1], &men[..5]),
-            their_low: unions(fixed[0], &men[..5]),
-            high: unions(Influence::default(), &men[5..]),
-        }
+        fill_unions(&mut self.our_low, fixed[1].among(self.empty), &men[..5]);
+        fill_unions(&mut self.their_low, fixed[0].among(self.empty), &men[..5]);
+        fill_unions(&mut self.high, Influence::default(), &men[5..]);
     }
 
     /// The features of a position in which the mover has no capture.
@@ -182,12 +197,13 @@ impl Survey {
 
 /// `base` together with each subset of five men.
 #[inline(always)]
-fn unions(base: Influence, men: &[Influence]) -> [Influence; 32] {
-    let mut unions = [base; 32];
-    for subset in 1..32_usize {
-        unions[subset] = unions[subset & (subset - 1)].and(&men[subset.trailing_zeros() as usize]);
+fn fill_unions(unions: &mut [Influence; 32], base: Influence, men: &[Influence]) {
+    unions[0] = base;
+    for (place, man) in men[..5].iter().enumerate() {
+        for subset in 0..1 << place {
+            unions[subset | 1 << place] = unions[subset].and(man);
+        }
     }
-    unions
 }
 
 /// `start`, then the size of each set as a digit that stops at `base - 1`.

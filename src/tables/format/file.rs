@@ -15,7 +15,6 @@ use crate::tables::chunk::Chunk;
 use crate::tables::error::{DISTANCES_EXTENSION, Fault, TableError};
 use crate::tables::index::Index;
 use crate::tables::mask::Mask;
-use crate::tables::solve::Longest;
 use crate::tables::value::Values;
 
 const MAGIC: &[u8; 8] = b"ALQTABLE";
@@ -36,6 +35,14 @@ impl Content {
             Content::Distances => u8::MAX,
         }
     }
+}
+
+/// A win that needs the most turns to remove a man.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(in crate::tables) struct Longest {
+    pub distance: u16,
+    pub us: Bitboard,
+    pub them: Bitboard,
 }
 
 /// Which file of a set this is.
@@ -203,7 +210,7 @@ impl TableFile {
         fault.at(self.path.clone())
     }
 
-    fn group_count(&self) -> usize {
+    pub fn group_count(&self) -> usize {
         self.entries.len() / size_of::<GroupEntry>()
     }
 
@@ -226,15 +233,31 @@ impl TableFile {
         (0..self.group_count()).try_for_each(|group| self.group(group).map(drop))
     }
 
-    pub fn block(&self, block: usize) -> Result<BlockReader<'_>, TableError> {
-        let mut rest = self.group(block / GROUP_BLOCKS)?;
-        let mut blocks = std::iter::from_fn(|| {
+    /// The coded bytes of each block of a group.
+    fn coded_blocks(&self, group: usize) -> Result<impl Iterator<Item = &[u8]>, TableError> {
+        let mut rest = self.group(group)?;
+        Ok(std::iter::from_fn(move || {
             let full = rest.iter().position(|&byte| byte != u8::MAX)?;
             let length = 255 * full + usize::from(*rest.split_off(..=full)?.last()?);
             rest.split_off(..length)
-        });
-        let bytes = blocks.nth(block % GROUP_BLOCKS).ok_or_else(|| self.error(Fault::Truncated))?;
-        Ok(BlockReader { model: &self.model, decoder: Decoder::new(bytes), walk: BlockWalk::new() })
+        }))
+    }
+
+    fn reader<'a>(&'a self, bytes: &'a [u8]) -> BlockReader<'a> {
+        BlockReader { model: &self.model, decoder: Decoder::new(bytes), walk: BlockWalk::new() }
+    }
+
+    pub fn block(&self, block: usize) -> Result<BlockReader<'_>, TableError> {
+        let bytes = self.coded_blocks(block / GROUP_BLOCKS)?.nth(block % GROUP_BLOCKS);
+        Ok(self.reader(bytes.ok_or_else(|| self.error(Fault::Truncated))?))
+    }
+
+    /// Each block of a group, with its number in the file.
+    pub fn blocks(
+        &self,
+        group: usize,
+    ) -> Result<impl Iterator<Item = (usize, BlockReader<'_>)>, TableError> {
+        Ok((group * GROUP_BLOCKS..).zip(self.coded_blocks(group)?.map(|bytes| self.reader(bytes))))
     }
 }
 

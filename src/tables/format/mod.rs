@@ -8,5 +8,5 @@ mod model;
 mod pack;
 
 pub(super) use block::{BLOCK_CHUNKS, SHORTEST_STORED_DISTANCE};
-pub(super) use file::{Content, Identity, TableFile};
-pub(super) use pack::Packer;
+pub(super) use file::{Content, Identity, Longest, TableFile};
+pub(super) use pack::{Files, Solved, Symbols, pack};

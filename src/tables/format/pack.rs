@@ -2,31 +2,56 @@
 
 use rayon::prelude::*;
 
-use super::block::{BlockWalk, SHORTEST_STORED_DISTANCE};
+use super::block::BlockWalk;
 use super::coder::Encoder;
-use super::file::{Content, GROUP_BLOCKS, Identity, assemble, assemble_group};
+use super::file::{Content, GROUP_BLOCKS, Identity, Longest, assemble, assemble_group};
 use super::model::{Model, Trainer};
+use crate::rules::Variant;
 use crate::system::vectorized;
 use crate::tables::chunk::Chunk;
+use crate::tables::index::Index;
 use crate::tables::mask::{MASK_BITS, Mask};
-use crate::tables::solve::{Layer, Solution};
-use crate::tables::value::Values;
 
 /// Blocks that a model is fitted to.
 const SAMPLE_BLOCKS: usize = 4000;
 /// A prime above any number of blocks, so that its multiples visit them all, well shuffled.
 const SAMPLE_STRIDE: u64 = 2_654_435_761;
 
-pub(in crate::tables) struct Packer<'a> {
-    pub identity: Identity,
-    pub layer: &'a Layer,
-    pub solution: &'a Solution,
+/// A symbol for each colouring of a chunk.
+pub(in crate::tables) type Symbols = [u8; MASK_BITS];
+
+/// A solved layer, as its files need it.
+pub(in crate::tables) trait Solved: Sync {
+    fn longest(&self) -> Longest;
+
+    /// Returns those of the `held` positions that a file of this content has, and sets their symbols.
+    fn symbols(&self, content: Content, chunk: &Chunk, held: Mask, symbols: &mut Symbols) -> Mask;
 }
 
-impl Packer<'_> {
-    /// The file, in pieces to be written one after another.
-    pub fn pack(&self) -> Vec<Vec<u8>> {
-        let blocks = self.layer.index.block_count();
+/// A layer's two files, each in pieces to be written one after another.
+pub(in crate::tables) struct Files {
+    pub values: Vec<Vec<u8>>,
+    pub distances: Vec<Vec<u8>>,
+}
+
+pub(in crate::tables) fn pack(variant: Variant, index: &Index, solution: &impl Solved) -> Files {
+    tracing::debug!(men = index.men, longest = solution.longest().distance, "solved");
+    let pack = |content| {
+        Packer { identity: Identity { variant, men: index.men, content }, index, solution }.pack()
+    };
+    let (distances, values) = rayon::join(|| pack(Content::Distances), || pack(Content::Values));
+    Files { values, distances }
+}
+
+struct Packer<'a, S> {
+    identity: Identity,
+    index: &'a Index,
+    solution: &'a S,
+}
+
+impl<S: Solved> Packer<'_, S> {
+    fn pack(&self) -> Vec<Vec<u8>> {
+        let blocks = self.index.block_count();
         let model = self.fit(blocks);
         let group = |group: usize| {
             let numbers = group * GROUP_BLOCKS..blocks.min((group + 1) * GROUP_BLOCKS);
@@ -34,7 +59,7 @@ impl Packer<'_> {
             assemble_group(group, &blocks)
         };
         let groups = (0..blocks.div_ceil(GROUP_BLOCKS)).into_par_iter().map(group).collect();
-        assemble(self.identity, self.solution.longest, &model, groups)
+        assemble(self.identity, self.solution.longest(), &model, groups)
     }
 
     fn fit(&self, blocks: usize) -> Model {
@@ -64,10 +89,15 @@ impl Packer<'_> {
         vectorized(
             #[inline(always)]
             || {
-                let mut walk = BlockWalk::new();
-                for number in self.layer.index.block_chunks(block) {
-                    let chunk = self.layer.index.chunk(number);
-                    let (coded, symbols) = self.symbols(number, &chunk);
+                let (mut walk, mut symbols) = (BlockWalk::new(), [0; MASK_BITS]);
+                for number in self.index.block_chunks(block) {
+                    let chunk = self.index.chunk(number);
+                    let held = self.identity.held(self.index, &chunk);
+                    if !held.any() {
+                        continue;
+                    }
+                    let coded =
+                        self.solution.symbols(self.identity.content, &chunk, held, &mut symbols);
                     walk.chunk(
                         &chunk,
                         &coded,
@@ -80,30 +110,5 @@ impl Packer<'_> {
                 }
             },
         );
-    }
-
-    /// The positions of a chunk that the file holds, and their symbols.
-    #[inline(always)]
-    fn symbols(&self, number: usize, chunk: &Chunk) -> (Mask, [u8; MASK_BITS]) {
-        let (values, captures) = (self.layer.get(chunk), self.solution.captures.get(chunk));
-        // A probe tries the captures anyway, so where one is best any value up to it will do.
-        let by_capture = captures.wins | !(captures.losses | values.wins);
-        let stored = Values { wins: values.wins & !by_capture, losses: values.losses | by_capture };
-        let held = self.identity.held(&self.layer.index, chunk);
-        let mut symbols = [0; MASK_BITS];
-        match self.identity.content {
-            Content::Values => {
-                (held & !stored.losses)
-                    .for_each(|colouring| symbols[colouring] = stored.get(colouring) as u8);
-                (held, symbols)
-            }
-            Content::Distances => {
-                for &(colouring, distance) in &self.solution.distances[number] {
-                    let symbol = u32::from(distance) - SHORTEST_STORED_DISTANCE;
-                    symbols[usize::from(colouring)] = symbol.try_into().unwrap_or(u8::MAX);
-                }
-                (held & stored.losses, symbols)
-            }
-        }
     }
 }

@@ -1,9 +1,13 @@
-//! Where a move takes each position of a chunk.
+//! Where a move takes each position of a chunk, and the values that it finds there.
+
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::board::Point;
 use crate::tables::chunk::{Chunk, Men};
 use crate::tables::index::{Index, Seats, colour_bit};
-use crate::tables::mask::{MASK_MEN, MASK_WORDS};
+use crate::tables::layer::Layer;
+use crate::tables::mask::{MASK_MEN, MASK_WORDS, Mask, bits};
+use crate::tables::value::Values;
 
 /// A chunk's men after some have moved or left the board.
 #[derive(Clone, Copy)]
@@ -91,4 +95,40 @@ fn subsets(bits: &[u32]) -> [u32; 8] {
         }
     }
     unions
+}
+
+impl Layer {
+    /// For the `wanted` positions of a chunk, the opponent's value once the men stand as `after`.
+    #[inline(always)]
+    pub(super) fn replies(&self, chunk: &Chunk, after: &Rearranged, wanted: &Mask) -> Values {
+        let symmetry = self.index.seating.first_symmetry(after.seats);
+        let mapping = Mapping::new(&self.index, chunk, after, symmetry);
+        let pairs = self.pairs(mapping.layout_number);
+        let mut values = Values::default();
+        for word in wanted.occupied_words() {
+            let (mut won, mut lost) = (0, 0);
+            for bit in bits(wanted.0[word]) {
+                let colouring = mapping.colouring(word, bit);
+                let [wins, losses] = &pairs[colouring as usize / 64];
+                won |= (wins.load(Relaxed) >> (colouring % 64) & 1) << bit;
+                lost |= (losses.load(Relaxed) >> (colouring % 64) & 1) << bit;
+            }
+            (values.wins.0[word], values.losses.0[word]) = (won, lost);
+        }
+        values
+    }
+
+    /// Raises the opponent's value in the `marked` positions to that of making the huff.
+    #[inline(always)]
+    pub(super) fn add_huff(
+        &self,
+        chunk: &Chunk,
+        huffed: &Rearranged,
+        marked: Mask,
+        reply: &mut Values,
+    ) {
+        let with_huff = self.replies(chunk, huffed, &marked);
+        reply.wins |= with_huff.wins;
+        reply.losses &= !marked | with_huff.losses;
+    }
 }

@@ -9,34 +9,26 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::layer::Layer;
 use super::mapping::{Mapping, Rearranged};
 use super::successors::Successors;
-use crate::board::Bitboard;
-use crate::rules::Capturing;
 use crate::system::vectorized;
 use crate::tables::chunk::Chunk;
+use crate::tables::format::{Content, Longest, SHORTEST_STORED_DISTANCE, Solved, Symbols};
+use crate::tables::layer::Layer;
 use crate::tables::mask::{Mask, bits};
 use crate::tables::value::Values;
 
 /// Chunks that one thread takes at a time.
 const BATCH: usize = 256;
 
-/// A win that needs the most turns to remove a man.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(in crate::tables) struct Longest {
-    pub distance: u16,
-    pub us: Bitboard,
-    pub them: Bitboard,
-}
-
-/// What solving finds besides the values, which it leaves in the layer.
-pub(in crate::tables) struct Solution {
+/// A solved layer, and what solving found besides its values.
+pub(in crate::tables) struct Solution<'a> {
+    layer: &'a Layer,
     /// The value of each position's best capture.
-    pub captures: Layer,
+    captures: Layer,
     /// For each chunk, the colouring and distance of each loss further off than two turns.
-    pub distances: Vec<Vec<(u16, u16)>>,
-    pub longest: Longest,
+    distances: Vec<Vec<(u16, u16)>>,
+    longest: Longest,
 }
 
 /// What one pass settled in one chunk.
@@ -57,10 +49,10 @@ struct Solver<'a> {
 }
 
 /// Fills the last of `successors.layers`. `on_progress` gets a rising fraction.
-pub(in crate::tables) fn solve(
-    successors: Successors<'_>,
+pub(in crate::tables) fn solve<'a>(
+    successors: Successors<'a>,
     on_progress: &(dyn Fn(f64) + Sync),
-) -> io::Result<Solution> {
+) -> io::Result<Solution<'a>> {
     let index = &successors.layer().index;
     let captures = Layer::new(index.men)?;
     let stirred = (0..index.chunk_count()).map(|_| AtomicBool::new(true)).collect();
@@ -98,7 +90,7 @@ pub(in crate::tables) fn solve(
         tracing::trace!(men = index.men, distance, settled, open, "pass");
     }
     drop(solver);
-    Ok(Solution { captures, distances, longest })
+    Ok(Solution { layer: successors.layer(), captures, distances, longest })
 }
 
 impl Solver<'_> {
@@ -157,18 +149,10 @@ impl Solver<'_> {
         let asleep = self.asleep.get(chunk);
         let unsettled = !(known.wins | known.losses);
         let may_lose = unsettled & captures.losses;
-        let may_win = match self.successors.capturing {
-            // A capture that draws must be made.
-            Capturing::Compulsory => may_lose,
-            Capturing::Huffing => unsettled & self.successors.layer().index.colourings(),
-        };
+        let may_win = unsettled & self.successors.layer().index.colourings();
         // A position woken by a loss has won, unless its step leaves a man to be huffed.
         let awake_to_win = may_win & !asleep.wins;
-        let won = match self.successors.capturing {
-            _ if self.all_awake => Mask::EMPTY,
-            Capturing::Compulsory => awake_to_win,
-            Capturing::Huffing => awake_to_win & !chunk.with_capture(),
-        };
+        let won = if self.all_awake { Mask::EMPTY } else { awake_to_win & !chunk.with_capture() };
         let mut found =
             self.successors.steps(chunk, awake_to_win & !won, may_lose & !(asleep.losses | won));
         found.wins |= won;
@@ -275,4 +259,35 @@ struct Alarm<'a> {
     word: &'a AtomicU64,
     layout_number: u32,
     colouring: u32,
+}
+
+impl Solved for Solution<'_> {
+    fn longest(&self) -> Longest {
+        self.longest
+    }
+
+    #[inline(always)]
+    fn symbols(&self, content: Content, chunk: &Chunk, held: Mask, symbols: &mut Symbols) -> Mask {
+        let (values, captures) = (self.layer.get(chunk), self.captures.get(chunk));
+        // A probe tries the captures anyway, so where one is best any value up to it will do.
+        let by_capture = captures.wins | !(captures.losses | values.wins);
+        let stored = Values { wins: values.wins & !by_capture, losses: values.losses | by_capture };
+        symbols.fill(0);
+        match content {
+            Content::Values => {
+                (held & !stored.losses)
+                    .for_each(|colouring| symbols[colouring] = stored.get(colouring) as u8);
+                held
+            }
+            Content::Distances => {
+                let number =
+                    self.layer.index.chunk_number(chunk.layout_number, chunk.first_colouring);
+                for &(colouring, distance) in &self.distances[number] {
+                    let symbol = u32::from(distance) - SHORTEST_STORED_DISTANCE;
+                    symbols[usize::from(colouring)] = symbol.try_into().unwrap_or(u8::MAX);
+                }
+                held & stored.losses
+            }
+        }
+    }
 }

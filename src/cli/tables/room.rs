@@ -1,0 +1,20 @@
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+use indicatif::HumanBytes;
+
+use crate::system::available_memory;
+use crate::tables::Needs;
+
+/// Refuses work that the memory, or the disk under `folder`, cannot hold.
+pub fn check_room(needs: Needs, folder: &Path) -> anyhow::Result<Needs> {
+    let (memory, available) = (HumanBytes(needs.memory), HumanBytes(available_memory()));
+    ensure!(
+        memory.0 <= available.0,
+        "{memory} of memory are needed, and {available} are available"
+    );
+    let free = fs4::available_space(folder).with_context(|| folder.display().to_string())?;
+    let (disk, free) = (HumanBytes(needs.disk + needs.scratch), HumanBytes(free));
+    ensure!(disk.0 <= free.0, "{disk} of disk are needed, and {} has {free}", folder.display());
+    Ok(needs)
+}
