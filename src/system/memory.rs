@@ -15,7 +15,7 @@ pub(crate) fn huge_pages(bytes: usize) -> io::Result<MmapMut> {
     Ok(memory)
 }
 
-/// The atomic integers, for which zero bytes are a value. It cannot be named outside this file.
+/// The atomic integers, for which zero bytes are a value.
 pub(crate) trait Atomic: Sync {}
 impl Atomic for AtomicU8 {}
 impl Atomic for AtomicU64 {}
