@@ -18,9 +18,12 @@ mod eval;
 #[cfg(feature = "gui")]
 mod gui;
 mod notation;
+mod proof;
 mod protocol;
 mod rules;
 mod search;
+#[cfg(feature = "cli")]
+mod solve;
 mod system;
 mod tables;
 

@@ -55,6 +55,18 @@ impl Bitboard {
         Bitboard(self.0.rotate_left(offset as u32))
     }
 
+    /// The points of the 5x5 board in 25 bits, bit `5 * file + rank`.
+    #[inline(always)]
+    pub fn packed(self) -> u32 {
+        (0..5).map(|file| (self.0 >> (8 * file) & 31) << (5 * file)).sum::<u64>() as u32
+    }
+
+    /// Undoes [`Bitboard::packed`], and ignores higher bits.
+    #[inline(always)]
+    pub fn unpacked(bits: u32) -> Bitboard {
+        Bitboard((0..5).map(|file| u64::from(bits >> (5 * file) & 31) << (8 * file)).sum())
+    }
+
     /// The set itself when `condition` holds, else the empty set, without a branch.
     #[inline(always)]
     pub const fn only_if(self, condition: bool) -> Bitboard {

@@ -3,6 +3,7 @@
 mod analyze;
 mod arguments;
 mod bench;
+mod check;
 mod completions;
 mod diagram;
 #[cfg(feature = "gui")]
@@ -12,8 +13,11 @@ mod r#match;
 mod openings;
 mod perft;
 mod play;
+mod positions;
 mod report;
 mod serve;
+mod solve;
+mod status_line;
 mod tables;
 
 use std::io;
@@ -27,6 +31,7 @@ Examples:
   alquerque-engine play                     play in the terminal
   alquerque-engine                          speak UGI or UCI on standard input and output
   echo 'go movetime 1000' | alquerque-engine
+  alquerque-engine solve --variant forced   prove the value of the start
   alquerque-engine bench
   alquerque-engine perft 12 --variant forced";
 
@@ -51,6 +56,8 @@ enum Command {
     Report(report::Args),
     Openings(openings::Args),
     Tables(tables::Args),
+    Solve(solve::Args),
+    Check(check::Args),
     Bench(bench::Args),
     Perft(perft::Args),
     Completions(completions::Args),
@@ -84,6 +91,8 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Report(args)) => report::run(&args),
         Some(Command::Openings(args)) => openings::run(&args),
         Some(Command::Tables(args)) => tables::run(&args),
+        Some(Command::Solve(args)) => solve::run(&args),
+        Some(Command::Check(args)) => check::run(&args),
         Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::Perft(args)) => perft::run(&args),
         Some(Command::Completions(args)) => completions::run(&args, Cli::command()),

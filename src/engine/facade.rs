@@ -6,8 +6,8 @@ use super::level::Handicap;
 use super::options::{Cause, check_hash, check_threads};
 use super::{HASH_MIB, LEVEL, MOVE_OVERHEAD_MS, MULTI_PV, OptionError};
 use crate::rules::{Game, Turn};
-use crate::search::{Decision, Limits, Report, Request, Searcher, Signals};
-use crate::tables::{Shelf, Value};
+use crate::search::{Decision, Limits, Report, Request, Searcher, Shelf, Signals};
+use crate::tables::Value;
 
 /// Chooses turns, and remembers what it learns for the next search.
 ///
@@ -85,13 +85,14 @@ impl Engine {
         Ok(())
     }
 
-    /// Sets the folder of endgame tables, or none. Files that are missing or damaged are done without.
+    /// Sets the folder of endgame tables and proofs, or none. Files that are missing or damaged are
+    /// done without.
     pub fn set_table_path(&mut self, folder: Option<&Path>) {
         self.shelf = Arc::new(Shelf::new(folder.map(Path::to_owned)));
         self.forget();
     }
 
-    /// Every legal turn, with its exact value to the side that plays it where the tables know it.
+    /// Every legal turn, with its exact value to the side that plays it where a table or proof has it.
     ///
     /// ```
     /// use alquerque_engine::{Engine, Game, Position, Variant};

@@ -7,8 +7,8 @@ macro_rules! page_files {
 }
 
 const FILES: &[(&str, &str)] = page_files! {
-    "adviser.js" "analysis-panel.js" "base.css" "board-input.js" "board.css" "board.js" "clock.js"
-    "controls.js" "dom.js" "drawing.js" "editor.js" "engine.js" "entry.js" "game-view.js"
+    "adviser.js" "analysis-panel.js" "base.css" "board-input.js" "board.css" "board.js" "builder.js"
+    "clock.js" "controls.js" "dom.js" "drawing.js" "editor.js" "engine.js" "entry.js" "game-view.js"
     "icon.svg" "index.html" "layout.js" "main.js" "new-game.js" "notation.js" "opponents.js"
     "panel.css" "review-panel.js" "rules.js" "seats.js" "session.js" "socket.js" "status.js"
     "storage.js" "text.js" "transfer.js" "turn-list.js"

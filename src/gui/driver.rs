@@ -25,6 +25,7 @@ pub struct Profile {
     name: String,
     variants: Vec<&'static str>,
     levels: bool,
+    tables: bool,
 }
 
 /// The one command that the server runs. It comes from the command line, never from the page.
@@ -49,7 +50,8 @@ impl Launcher {
         }
         ensure!(!variants.is_empty(), "the engine {command} offers no rule set of Alquerque");
         let name = client.name().unwrap_or("Engine").chars().take(MAX_NAME_CHARS).collect();
-        let profile = Profile { name, variants, levels: client.option("Level").is_some() };
+        let [levels, tables] = ["Level", "TablePath"].map(|name| client.option(name).is_some());
+        let profile = Profile { name, variants, levels, tables };
         let quota = Quota::new(MAX_ENGINES);
         Ok((Launcher { command, dialect: client.dialect(), quota }, profile))
     }

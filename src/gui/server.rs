@@ -12,7 +12,7 @@ use tungstenite::http::StatusCode;
 use super::channel::Channel;
 use super::driver::{Driver, Launcher};
 use super::quota::Quota;
-use super::{assets, http, jobs, questions};
+use super::{assets, building, http, jobs, questions};
 use crate::protocol::client::EngineCommand;
 
 /// Tried first, so that a tab finds its server again after a restart.
@@ -26,6 +26,7 @@ pub(crate) struct Server {
     listener: TcpListener,
     address: SocketAddr,
     launcher: Launcher,
+    builds: Quota,
     about: Value,
 }
 
@@ -39,7 +40,13 @@ impl Server {
             .with_context(|| format!("cannot listen on {}", addresses[0]))?;
         let (launcher, profile) = Launcher::try_out(engine)?;
         let about = questions::about(&profile, level);
-        Ok(Server { address: listener.local_addr()?, listener, launcher, about })
+        Ok(Server {
+            address: listener.local_addr()?,
+            listener,
+            launcher,
+            builds: Quota::new(1),
+            about,
+        })
     }
 
     pub fn address(&self) -> String {
@@ -84,6 +91,9 @@ impl Server {
             }
             ("/engine", Ok(acceptance)) => {
                 jobs::serve(Channel::open(stream, &acceptance)?, Driver::new(&self.launcher));
+            }
+            ("/build", Ok(acceptance)) => {
+                building::serve(Channel::open(stream, &acceptance)?, &self.builds);
             }
             (path, _) => match assets::find(path) {
                 Some((kind, text)) => http::respond(&stream, StatusCode::OK, kind, text)?,

@@ -5,8 +5,8 @@ use std::fmt;
 use super::command::Dialect;
 use crate::notation::board_text;
 use crate::rules::{Game, Turn};
+use crate::search::News;
 use crate::search::{Report, Score};
-use crate::tables::News;
 
 pub(super) enum Reply<'a> {
     /// The options are whole `option` lines.
@@ -68,6 +68,9 @@ impl fmt::Display for Reply<'_> {
             }
             Reply::Tables(News::Found { variant, men, folder }) => {
                 write!(f, "info string tables: {variant} to {men} men in {folder:?}")
+            }
+            Reply::Tables(News::Proof { variant, path }) => {
+                write!(f, "info string tables: the proof of {variant} in {path:?}")
             }
             Reply::Tables(News::Unusable(cause)) => {
                 write!(

@@ -48,6 +48,29 @@ pub(crate) enum SetupError {
 }
 
 impl Setup {
+    /// A state taken apart, with its marks in text order and the counters of a new game.
+    pub fn of(variant: Variant, state: &State) -> Setup {
+        let sideways = |men: Bitboard, direction: Direction| {
+            men.into_iter().map(move |man| Mark::Bar(man, direction.next(man)))
+        };
+        let returns = [state.our_bar, state.their_bar].into_iter().filter(|&bar| bar != Bar::NONE);
+        let mut marks: Vec<Mark> = (state.marked.into_iter().map(Mark::Huff))
+            .chain(sideways(state.barred_left, Direction::LEFT))
+            .chain(sideways(state.barred_right, Direction::RIGHT))
+            .chain(returns.map(|bar| Mark::Bar(bar.man, bar.target)))
+            .collect();
+        marks.sort_unstable();
+        Setup {
+            variant,
+            white: state.men(Side::White),
+            black: state.men(Side::Black),
+            side_to_move: state.side,
+            marks,
+            quiet_turns: 0,
+            move_number: 1,
+        }
+    }
+
     pub fn validate(&self) -> Result<Position, SetupError> {
         let (us, them) = match self.side_to_move {
             Side::White => (self.white, self.black),
@@ -123,27 +146,8 @@ impl Setup {
 }
 
 impl Position {
-    /// This position taken apart, with its marks in text order.
     pub(crate) fn setup(&self) -> Setup {
-        let state = &self.state;
-        let sideways = |men: Bitboard, direction: Direction| {
-            men.into_iter().map(move |man| Mark::Bar(man, direction.next(man)))
-        };
-        let returns = [state.our_bar, state.their_bar].into_iter().filter(|&bar| bar != Bar::NONE);
-        let mut marks: Vec<Mark> = (state.marked.into_iter().map(Mark::Huff))
-            .chain(sideways(state.barred_left, Direction::LEFT))
-            .chain(sideways(state.barred_right, Direction::RIGHT))
-            .chain(returns.map(|bar| Mark::Bar(bar.man, bar.target)))
-            .collect();
-        marks.sort_unstable();
-        Setup {
-            variant: self.variant,
-            white: state.men(Side::White),
-            black: state.men(Side::Black),
-            side_to_move: state.side,
-            marks,
-            quiet_turns: self.quiet_turns,
-            move_number: self.move_number,
-        }
+        let Position { variant, quiet_turns, move_number, .. } = *self;
+        Setup { quiet_turns, move_number, ..Setup::of(variant, &self.state) }
     }
 }

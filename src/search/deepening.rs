@@ -9,10 +9,10 @@ use rayon::ThreadPool;
 use super::negamax::Window;
 use super::root::search_root;
 use super::score::{INFINITY, distance_to_end, is_decisive};
-use super::verdicts::Verdicts;
+use super::verdicts::{Verdict, Verdicts};
 use super::worker::{Shared, Worker};
 use super::{Limits, Report, Score};
-use crate::eval::evaluate;
+use crate::eval::{MAN, evaluate};
 use crate::rules::{Game, RuleSet, Turn};
 
 const MAX_DEPTH: u32 = 100;
@@ -70,6 +70,9 @@ impl<'a, R: RuleSet, S: Simd> Deepening<'a, R, S> {
             for rank in 0..line_count.min(self.turns.len()) {
                 self.search_line(rank, depth);
             }
+            if self.has_only_a_floor() {
+                self.search_for_more(depth);
+            }
             steady_iterations =
                 if self.turns[0] == previous_turn { steady_iterations + 1 } else { 0 };
             let patience = self.patience(steady_iterations, previous_score);
@@ -90,7 +93,7 @@ impl<'a, R: RuleSet, S: Simd> Deepening<'a, R, S> {
         self.shared.halted.load(Relaxed)
     }
 
-    /// How many turns from `rank` on the endgame tables rate alike: all, where there are none.
+    /// How many turns from `rank` on have the same verdict: all, where there are none.
     fn peer_count(&self, rank: usize) -> usize {
         let verdict = self.verdicts.get(&self.turns[rank]);
         self.turns[rank..].partition_point(|turn| self.verdicts.get(turn) == verdict)
@@ -138,6 +141,29 @@ impl<'a, R: RuleSet, S: Simd> Deepening<'a, R, S> {
         }
     }
 
+    /// Whether the best turn is only proved not to lose, and there are turns outside the proof.
+    fn has_only_a_floor(&self) -> bool {
+        self.verdicts.get(&self.turns[0]).is_some_and(|verdict| verdict.is_a_floor())
+            && self.peer_count(0) < self.turns.len()
+            && !is_decisive(self.lines[0].score)
+    }
+
+    /// Leaves a proved draw for a win that the search can see, and for nothing less.
+    fn search_for_more(&mut self, depth: u32) {
+        // A bound that is an estimate lets the search prune, where a win's would not.
+        let window = Window { alpha: self.lines[0].score.max(0) + MAN, beta: INFINITY };
+        let first = self.peer_count(0);
+        let found =
+            search_root(&mut self.workers, self.pool, &self.turns[first..], window, depth as i32);
+        let Some((index, turns)) = found.best else { return };
+        if is_decisive(found.score) {
+            self.verdicts.insert(turns[0], Verdict::FOUND_WIN);
+            self.promote(0, first + index, Line { depth, score: found.score, turns });
+        } else if first >= self.lines.len() {
+            self.turns[first..=first + index].rotate_right(1);
+        }
+    }
+
     /// Moves the turn at `index` up to `rank`, with its new line.
     fn promote(&mut self, rank: usize, index: usize, line: Line) {
         self.turns[rank..=index].rotate_right(1);
@@ -149,7 +175,7 @@ impl<'a, R: RuleSet, S: Simd> Deepening<'a, R, S> {
 
     /// The part of the turn's share of time after which no iteration is begun.
     fn patience(&self, steady_iterations: u32, previous_score: i32) -> f64 {
-        if self.peer_count(0) == 1 {
+        if self.peer_count(0) == 1 && !self.has_only_a_floor() {
             return 0.02;
         }
         let for_doubt = 0.9 - 0.08 * f64::from(steady_iterations.min(6));

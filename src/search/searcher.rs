@@ -15,11 +15,11 @@ use super::deepening::Deepening;
 use super::ordering::History;
 use super::traffic::Traffic;
 use super::transposition::TranspositionTable;
-use super::verdicts::judge_turns;
+use super::verdicts::{judge_by_proof, judge_turns};
 use super::worker::{Shared, Worker};
-use super::{Decision, Limits, Report, Score, Signals};
+use super::{Decision, Limits, Report, Score, Shelf, Signals};
+use crate::proof::Checker;
 use crate::rules::{Game, Outcome, RuleSet, Specialized, Turn, Variant};
-use crate::tables::Shelf;
 
 /// One search's question.
 #[derive(Clone, Copy)]
@@ -92,11 +92,11 @@ impl Searcher {
         }
         let variant = game.position().variant();
         // A table's answer would hide how soon the game can be ended.
-        request.shelf.take_if(|shelf| limits.win_in.is_some() || shelf.tables(variant).is_none());
+        request.shelf.take_if(|_| limits.win_in.is_some());
         let premises = Premises {
             variant,
             quiet_turn_limit: game.quiet_turn_limit(),
-            uses_endgames: request.shelf.is_some(),
+            uses_endgames: request.shelf.and_then(|shelf| shelf.tables(variant)).is_some(),
         };
         if self.learned_under != Some(premises) {
             self.forget();
@@ -125,10 +125,14 @@ impl Specialized for Run<'_> {
         let judge = |shelf: &Shelf| {
             shelf.consult(variant, |tables| judge_turns(tables, game, &turns, &self.budget))
         };
-        let verdicts = shelf.and_then(judge).unwrap_or_default();
+        let mut verdicts = shelf.and_then(judge).unwrap_or_default();
         // With the root judged, probing would only make all that is left to choose from look alike.
         let endgames =
             shelf.filter(|_| verdicts.is_empty()).and_then(|shelf| shelf.tables(variant));
+        if let Some(shelf) = shelf.filter(|_| verdicts.is_empty()) {
+            let judge = |checker: &Checker<'_>| judge_by_proof(checker, game, &turns, &self.budget);
+            verdicts = shelf.consult_proof(variant, judge).unwrap_or_default();
+        }
         let shared = Shared {
             game,
             table,

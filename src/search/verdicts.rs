@@ -1,4 +1,4 @@
-//! Ranks the root turns by the endgame tables. The search then chooses only among equals.
+//! Ranks the root turns by the endgame tables or a proof. The search then chooses only among equals.
 //!
 //! A winner takes the shortest way to the next removal of a man. That distance falls with every
 //! turn, so it neither repeats a position nor wastes the count of quiet turns.
@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::budget::Budget;
 use super::score::{DRAW, TABLE_WIN, distance_to_end};
+use crate::proof::{Checker, Flaw, Promise};
 use crate::rules::{Game, Turn};
 use crate::tables::{TableError, Tables, Value};
 
@@ -16,7 +17,13 @@ enum Prospect {
     Loss,
     /// Lost but for the count of quiet turns.
     SavedLoss,
+    /// Outside the proof that the root is in.
+    Unproved,
     Draw,
+    /// Proved not to lose. It may do better.
+    Safe,
+    /// Outside the proof, but the search has found a win.
+    FoundWin,
     /// Won but for the count of quiet turns, so the opponent must still defend well.
     SpoiledWin,
     Win,
@@ -32,6 +39,13 @@ pub(super) struct Verdict {
 }
 
 impl Verdict {
+    pub const FOUND_WIN: Verdict = Verdict { prospect: Prospect::FoundWin, preference: 0 };
+
+    /// Whether a turn that is rated lower may yet be better.
+    pub fn is_a_floor(self) -> bool {
+        self.prospect == Prospect::Safe
+    }
+
     /// The score to report, given the search's own.
     pub fn score(self, searched: i32) -> i32 {
         // The search may see a block on the last quiet turn, which distances count one turn late.
@@ -39,6 +53,8 @@ impl Verdict {
         match self.prospect {
             Prospect::Win | Prospect::SpoiledWin if sees_the_end && searched > 0 => searched,
             Prospect::Loss | Prospect::SavedLoss if sees_the_end && searched < 0 => searched,
+            Prospect::Unproved | Prospect::FoundWin => searched,
+            Prospect::Safe => searched.max(DRAW),
             Prospect::Win => TABLE_WIN + self.preference,
             Prospect::Loss => -TABLE_WIN,
             Prospect::SavedLoss | Prospect::Draw | Prospect::SpoiledWin => DRAW,
@@ -46,7 +62,7 @@ impl Verdict {
     }
 }
 
-/// Empty when the tables do not cover the root.
+/// Empty when neither the tables nor a proof have the root.
 pub(super) type Verdicts = FxHashMap<Turn, Verdict>;
 
 pub(super) fn judge_turns(
@@ -87,12 +103,12 @@ fn judge_turn(tables: &Tables, game: &mut Game, turn: Turn) -> Result<Verdict, T
     let draws_at_once = game.outcome().is_some_and(|outcome| outcome.winner.is_none());
     game.undo();
     let value = tables.turn_value(state, turn)?.filter(|_| !draws_at_once).unwrap_or(Value::Draw);
-    let turns_in_hand =
-        game.quiet_turn_limit().map_or(u32::MAX, |limit| limit - position.quiet_turns());
+    let turns_in_hand = turns_in_hand(game);
+    let men = (state.us | state.them).len();
     let distance = match value {
         Value::Draw => None,
         // A loss's distance is dear to work out, and matters only near the limit.
-        Value::Loss if tables.longest_distance(state) < turns_in_hand => None,
+        Value::Loss if tables.longest_distance_up_to(men) < turns_in_hand => None,
         Value::Win | Value::Loss => tables.turn_distance(state, turn, value)?,
     };
     let is_too_slow = distance.is_some_and(|distance| distance > turns_in_hand);
@@ -105,4 +121,38 @@ fn judge_turn(tables: &Tables, game: &mut Game, turn: Turn) -> Result<Verdict, T
         (Value::Loss, false) => (Prospect::Loss, 0),
     };
     Ok(Verdict { prospect, preference })
+}
+
+/// The turns in which a man must leave the board.
+fn turns_in_hand(game: &Game) -> u32 {
+    game.quiet_turn_limit().map_or(u32::MAX, |limit| limit - game.position().quiet_turns())
+}
+
+/// The proof's own turn keeps its promise, and so does any after which all replies are answered.
+pub(super) fn judge_by_proof(
+    checker: &Checker<'_>,
+    game: &Game,
+    turns: &[Turn],
+    budget: &Budget<'_>,
+) -> Result<Verdicts, Flaw> {
+    let position = game.position();
+    let Some(entry) = checker.certificate.find(position.state())? else {
+        return Ok(Verdicts::default());
+    };
+    let prospect = match entry.promise() {
+        Promise::NoLoss => Prospect::Safe,
+        Promise::Win if entry.rank() > turns_in_hand(game) => Prospect::SpoiledWin,
+        Promise::Win => Prospect::Win,
+    };
+    let keeps = |turn| match checker.keeps(position, entry, turn) {
+        Err(Flaw::MissingReply(..) | Flaw::WrongLeaf(..)) => Ok(false),
+        kept => kept,
+    };
+    let judge = |&turn: &Turn| {
+        let has_time = || !budget.is_spent() && !budget.has_used(0.5);
+        let is_kept = turn == entry.turn() || has_time() && keeps(turn)?;
+        let prospect = if is_kept { prospect } else { Prospect::Unproved };
+        Ok((turn, Verdict { prospect, preference: -(entry.rank() as i32) }))
+    };
+    turns.iter().map(judge).collect()
 }

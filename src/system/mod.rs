@@ -1,7 +1,9 @@
-//! What the machine offers: memory, and its processor's features.
+//! What the machine offers: files, memory, and its processor's features.
 
+mod files;
 mod memory;
 mod processor;
 
+pub(crate) use files::write_whole;
 pub(crate) use memory::{SharedArray, available_memory, huge_pages};
 pub(crate) use processor::vectorized;

@@ -28,7 +28,7 @@ impl Tables {
         self.layers.iter().map(|files| self.summary(files))
     }
 
-    fn summary(&self, LayerFiles { index, values, distances }: &LayerFiles) -> Summary {
+    fn summary(&self, LayerFiles { index, values, distances, .. }: &LayerFiles) -> Summary {
         let longest = values.longest;
         let position = self.position(longest.us, longest.them).filter(|_| longest.them.any());
         Summary {
@@ -95,18 +95,7 @@ impl Tables {
         ))
     }
 
-    fn position(&self, white: Bitboard, black: Bitboard) -> Option<Position> {
-        let (variant, side_to_move) = (self.variant, Side::White);
-        Setup {
-            variant,
-            white,
-            black,
-            side_to_move,
-            marks: Vec::new(),
-            quiet_turns: 0,
-            move_number: 1,
-        }
-        .validate()
-        .ok()
+    pub(super) fn position(&self, white: Bitboard, black: Bitboard) -> Option<Position> {
+        Setup::of(self.variant, &State::unmarked(white, black, Side::White)).validate().ok()
     }
 }

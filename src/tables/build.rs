@@ -75,17 +75,19 @@ impl Plan {
     }
 
     /// `on_progress` gets the number of men in hand and the fraction of the whole work done.
+    /// `goes_on` is asked before each number of men.
     pub fn build(
         &self,
         _lock: &BuildLock,
         on_progress: &(dyn Fn(u32, f64) + Sync),
+        goes_on: &dyn Fn() -> bool,
     ) -> Result<(), TableError> {
         let work = |(index, whole): &(Index, Option<TableFile>)| {
             Layer::bytes(index) as f64 * if whole.is_some() { UNPACKING_SHARE } else { 1.0 }
         };
         let (total, mut done) = (self.layers.iter().map(work).sum::<f64>(), 0.0);
         let mut stack = Stack::new(self.variant, &self.folder, self.needs);
-        for layer @ (index, whole) in &self.layers {
+        for layer @ (index, whole) in self.layers.iter().take_while(|_| goes_on()) {
             let share = work(layer);
             let report =
                 move |fraction: f64| on_progress(index.men, (done + fraction * share) / total);

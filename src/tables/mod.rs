@@ -2,6 +2,7 @@
 
 mod audit;
 mod build;
+mod cache;
 mod census;
 mod chunk;
 mod error;
@@ -12,10 +13,12 @@ mod index;
 mod layer;
 mod mask;
 mod probe;
-mod shelf;
+#[cfg(feature = "cli")]
+mod room;
 mod stack;
 mod turns;
 mod value;
+mod zugzwangs;
 
 pub(crate) use audit::Summary;
 pub(crate) use build::{BuildLock, Plan};
@@ -23,6 +26,6 @@ pub(crate) use census::Tally;
 pub(crate) use error::TableError;
 pub(crate) use index::MAX_MEN;
 pub(crate) use probe::{Tables, VARIANTS, default_folder};
-pub(crate) use shelf::{News, Shelf};
 pub(crate) use stack::Needs;
 pub use value::Value;
+pub(crate) use zugzwangs::Zugzwangs;

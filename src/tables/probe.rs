@@ -1,8 +1,9 @@
 //! Looks positions up in a folder of tables.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
+use super::cache::Cache;
 use super::error::TableError;
 use super::format::{BLOCK_CHUNKS, Content, Identity, SHORTEST_STORED_DISTANCE, TableFile};
 use super::index::{Index, MAX_MEN};
@@ -13,8 +14,8 @@ use crate::rules::{Capturing, Rules, SpillVec, State, Variant};
 /// The rule sets that have tables.
 pub(crate) const VARIANTS: [Variant; 2] = [Variant::Forced, Variant::Huffing];
 
-/// Unpacked chunks kept for all threads, at 256 bytes each and a little over.
-const CACHE_SLOTS: usize = 1 << 15;
+/// Unpacked chunks that are kept unless more are asked for: about 9 MiB.
+const CACHED_CHUNKS: usize = 1 << 15;
 
 /// Where tables are kept unless the user says otherwise.
 pub(crate) fn default_folder() -> Option<PathBuf> {
@@ -24,19 +25,19 @@ pub(crate) fn default_folder() -> Option<PathBuf> {
 /// The files for one number of men.
 pub(super) struct LayerFiles {
     pub index: Index,
+    /// The number of chunks with fewer men.
+    first_chunk: usize,
     pub values: TableFile,
     pub distances: Option<TableFile>,
 }
-
-/// A chunk's number of men and its number among those, and its stored values.
-type CacheSlot = Mutex<Option<Box<((u32, usize), Values)>>>;
 
 /// One rule set's tables, from one man up to as many as the folder has without a gap.
 pub(crate) struct Tables {
     pub variant: Variant,
     pub folder: PathBuf,
     pub(super) layers: Vec<LayerFiles>,
-    cache: OnceLock<Vec<CacheSlot>>,
+    cached_chunks: usize,
+    cache: OnceLock<Cache>,
 }
 
 impl Tables {
@@ -60,9 +61,19 @@ impl Tables {
                 };
             let Some(values) = open(Content::Values) else { break };
             let distances = open(Content::Distances);
-            layers.push(LayerFiles { index, values, distances });
+            layers.push(LayerFiles { index, first_chunk: chunk_count(&layers), values, distances });
         }
-        (Tables { variant, folder: folder.to_owned(), layers, cache: OnceLock::new() }, errors)
+        let (folder, cache) = (folder.to_owned(), OnceLock::new());
+        (Tables { variant, folder, layers, cached_chunks: CACHED_CHUNKS, cache }, errors)
+    }
+
+    /// Uses only the tables up to `men`, and keeps up to `bytes` of them unpacked. Returns how many
+    /// bytes that can come to.
+    pub fn restrict(&mut self, men: u32, bytes: u64) -> u64 {
+        self.layers.truncate(men as usize);
+        self.cached_chunks = chunk_count(&self.layers).min((bytes / Cache::CHUNK_BYTES) as usize);
+        self.cache = OnceLock::new();
+        self.cached_chunks as u64 * Cache::CHUNK_BYTES
     }
 
     pub fn max_men(&self) -> u32 {
@@ -94,63 +105,76 @@ impl Tables {
 
     /// The exact value for the side to move of a state that the tables cover.
     pub fn value(&self, state: &State) -> Result<Value, TableError> {
-        let mut best = Value::Loss;
-        for huff in state.huff_choices() {
-            if best < Value::Win {
-                best = best.max(self.unmarked_value(&state.after_huff(huff))?);
-            }
-        }
-        Ok(best)
+        self.value_between(state, Value::Loss, Value::Win)
     }
 
-    fn unmarked_value(&self, state: &State) -> Result<Value, TableError> {
-        if state.us.is_empty() || state.them.is_empty() {
-            return Ok(if state.us.is_empty() { Value::Loss } else { Value::Win });
+    /// The value, or the nearer of `least` and `most` if it lies outside them. The closer they are,
+    /// the fewer captures are played out.
+    pub fn value_between(
+        &self,
+        state: &State,
+        mut least: Value,
+        most: Value,
+    ) -> Result<Value, TableError> {
+        for huff in state.huff_choices() {
+            if least < most {
+                least = self.unmarked_value(&state.after_huff(huff), least, most)?;
+            }
         }
-        let (rules, mut best) = (self.rules(), Value::Loss);
-        let mut captures = SpillVec::new();
+        Ok(least)
+    }
+
+    fn unmarked_value(
+        &self,
+        state: &State,
+        mut least: Value,
+        most: Value,
+    ) -> Result<Value, TableError> {
+        if state.us.is_empty() || state.them.is_empty() {
+            return Ok(if state.us.is_empty() { least } else { most });
+        }
+        let (rules, mut captures) = (self.rules(), SpillVec::new());
         state.for_each_capture(rules, state.launch_points(rules), &mut |turn| captures.push(turn));
         captures.sort_unstable_by_key(|turn| std::cmp::Reverse(turn.men_removed()));
         for &capture in captures.iter() {
-            best = best.max(-self.value(&state.after_capture(rules, capture))?);
-            if best == Value::Win {
-                return Ok(best);
+            least = -self.value_between(&state.after_capture(rules, capture), -most, -least)?;
+            if least == most {
+                return Ok(most);
             }
         }
         if captures.is_empty() || rules.capturing == Capturing::Huffing {
             let layer = self.layer(state);
             let (number, colouring) = layer.locate(state);
-            best = best.max(self.stored(layer, number)?.get(colouring));
+            least = self.stored(layer, number, |values| values.get(colouring))?.clamp(least, most);
         }
-        Ok(best)
+        Ok(least)
     }
 
-    /// Unpacks a chunk's block as far as that chunk, unless it was lately.
-    fn stored(&self, layer: &LayerFiles, number: usize) -> Result<Values, TableError> {
-        let index = &layer.index;
-        let cache = self.cache.get_or_init(|| (0..CACHE_SLOTS).map(|_| Mutex::default()).collect());
-        let slot = |number: usize| {
-            let slot = &cache[(number + 12_347 * index.men as usize) % CACHE_SLOTS];
-            slot.lock().unwrap_or_else(PoisonError::into_inner)
-        };
-        if let Some(&(_, values)) =
-            slot(number).as_deref().filter(|(key, _)| *key == (index.men, number))
-        {
-            return Ok(values);
+    /// Reads from a chunk. Its block is unpacked that far, unless it was lately.
+    pub(super) fn stored<T>(
+        &self,
+        layer: &LayerFiles,
+        number: usize,
+        read: impl FnOnce(&Values) -> T,
+    ) -> Result<T, TableError> {
+        let LayerFiles { index, first_chunk, values: file, .. } = layer;
+        let cache = self.cache.get_or_init(|| Cache::new(self.cached_chunks));
+        if let Some(values) = cache.slot(first_chunk + number).get() {
+            return Ok(read(values));
         }
-        let mut reader = layer.values.block(number / BLOCK_CHUNKS)?;
-        let mut values = Values::default();
+        let (mut reader, mut values) = (file.block(number / BLOCK_CHUNKS)?, Values::default());
         for number in number - number % BLOCK_CHUNKS..=number {
             let chunk = index.chunk(number);
-            values = reader.read_values(&chunk, &layer.values.identity.held(index, &chunk));
-            *slot(number) = Some(Box::new(((index.men, number), values)));
+            values = reader.read_values(&chunk, &file.identity.held(index, &chunk));
+            cache.slot(first_chunk + number).set(values);
         }
-        Ok(values)
+        Ok(read(&values))
     }
 
-    /// No win with as many men as `state` takes more turns than this to remove one.
-    pub fn longest_distance(&self, state: &State) -> u32 {
-        u32::from(self.layer(state).values.longest.distance).max(1)
+    /// No win with at most this many men takes more turns to remove one.
+    pub fn longest_distance_up_to(&self, men: u32) -> u32 {
+        let layers = self.layers.iter().take(men as usize);
+        layers.map(|layer| u32::from(layer.values.longest.distance)).fold(1, u32::max)
     }
 
     /// For a lost state, the turns that the loser can keep all men on the board, up to and including
@@ -164,11 +188,12 @@ impl Tables {
             return Ok(None);
         };
         let (last, wanted) = layer.locate(state);
-        self.stored(layer, last)?;
+        self.stored(layer, last, |_| ())?;
         let (mut reader, mut found) = (file.block(last / BLOCK_CHUNKS)?, 0);
         for number in last - last % BLOCK_CHUNKS..=last {
             let chunk = index.chunk(number);
-            let coded = self.stored(layer, number)?.losses & file.identity.held(index, &chunk);
+            let losses = self.stored(layer, number, |values| values.losses)?;
+            let coded = losses & file.identity.held(index, &chunk);
             reader.read(&chunk, &coded, |colouring, symbol| {
                 if colouring == wanted {
                     found = symbol;
@@ -177,6 +202,10 @@ impl Tables {
         }
         Ok(Some(SHORTEST_STORED_DISTANCE + u32::from(found)))
     }
+}
+
+fn chunk_count(layers: &[LayerFiles]) -> usize {
+    layers.iter().map(|layer| layer.index.chunk_count()).sum()
 }
 
 impl LayerFiles {

@@ -19,11 +19,15 @@ use crate::system::available_memory;
 const SOLVING_SHARE: f64 = 0.75;
 /// Memory for the program and its threads.
 const OVERHEAD: u64 = 64 << 20;
+/// The allocator holds on to up to one part in this many of what one layer's solving has freed.
+const HELD_BACK: u64 = 12;
 
 /// What some work on tables needs at most, in bytes. From measured builds, rounded up.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Needs {
     pub memory: u64,
+    /// The part of it that layers and the work on them may take.
+    budget: u64,
     /// For new files, and for layers that wait on disk until the work ends.
     pub disk: u64,
     pub scratch: u64,
@@ -46,13 +50,12 @@ impl Needs {
             largest = largest.max(bytes);
         }
         // `forced` trades memory for time, and leaves half the machine alone if it can.
-        needs.memory = match variant.rules().capturing {
-            Capturing::Compulsory => (available_memory() / 2).max(needs.memory).min(ample),
+        let budget = match variant.rules().capturing {
+            Capturing::Compulsory => (available_memory() / 9 * 4).max(needs.memory).min(ample),
             Capturing::Huffing => ample,
         };
-        needs.scratch = if needs.memory < ample { held } else { 0 };
-        needs.memory += OVERHEAD;
-        needs
+        needs.scratch = if budget < ample { held } else { 0 };
+        Needs { budget, memory: budget + budget / HELD_BACK + OVERHEAD, ..needs }
     }
 }
 
@@ -78,9 +81,7 @@ impl Stack {
     /// Layers that do not fit in the memory of `needs` wait in `folder`.
     pub fn new(variant: Variant, folder: &Path, needs: Needs) -> Stack {
         match variant.rules().capturing {
-            Capturing::Compulsory => {
-                Stack::Forced(Spool::new(folder.to_owned(), needs.memory.saturating_sub(OVERHEAD)))
-            }
+            Capturing::Compulsory => Stack::Forced(Spool::new(folder.to_owned(), needs.budget)),
             Capturing::Huffing => Stack::Huffing(Vec::new()),
         }
     }

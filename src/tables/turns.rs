@@ -24,16 +24,20 @@ impl Tables {
             return Ok(Some(1));
         }
         let next = state.after(self.variant.rules(), turn);
-        let rest = match value {
-            Value::Win => self.loss_distance(&next)?,
-            Value::Draw => None,
-            Value::Loss => self.win_distance(&next)?,
-        };
-        Ok(rest.map(|turns| turns + 1))
+        Ok(self.distance(&next, -value)?.map(|turns| turns + 1))
+    }
+
+    /// The same for a state, given its value.
+    pub fn distance(&self, state: &State, value: Value) -> Result<Option<u32>, TableError> {
+        match value {
+            Value::Win => self.win_distance(state),
+            Value::Draw => Ok(None),
+            Value::Loss => self.loss_distance(state),
+        }
     }
 
     /// Only losses have their distance stored: a win's is that of its quickest winning turn.
-    pub fn win_distance(&self, state: &State) -> Result<Option<u32>, TableError> {
+    fn win_distance(&self, state: &State) -> Result<Option<u32>, TableError> {
         let mut turns = self.turns(state);
         turns.sort_by_key(|turn| !turn.removes_men());
         let mut quickest = None;

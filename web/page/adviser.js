@@ -56,6 +56,12 @@ export class Adviser {
     analysed.catch(this.#report);
   }
 
+  /** The next `sync` starts a fresh engine. */
+  restart() {
+    this.#analyst.quit();
+    this.#subject = "";
+  }
+
   askHint() {
     const { line, ply } = this.#session;
     this.#session.tell("Looking for a good turn…");

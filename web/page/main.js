@@ -4,6 +4,7 @@ import { Adviser } from "./adviser.js";
 import { showAnalysis } from "./analysis-panel.js";
 import { Board } from "./board.js";
 import { listen } from "./board-input.js";
+import { Builder } from "./builder.js";
 import { listenToControls } from "./controls.js";
 import { button, oncePerFrame, part, setText } from "./dom.js";
 import { Editor } from "./editor.js";
@@ -43,6 +44,12 @@ async function start() {
   const turnList = new TurnList(session);
   const opponents = new Opponents(session, () => board.atRest());
   const adviser = new Adviser(session, oncePerFrame(draw));
+  const builder = new Builder(session, about, () => {
+    // An engine looks for tables only when it starts.
+    opponents.restart();
+    adviser.restart();
+    follow();
+  });
   const newGame = new NewGameDialog(session, about);
   const editor = new Editor(session, about, newGame, draw);
   const entry = new Entry(session, (moved) => {
@@ -68,6 +75,7 @@ async function start() {
     entry.sync();
     opponents.sync();
     adviser.sync();
+    builder.sync();
     draw();
     save(session);
   }

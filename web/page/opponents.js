@@ -47,6 +47,12 @@ export class Opponents {
     });
   }
 
+  /** The next `sync` starts fresh engines. */
+  restart() {
+    for (const side of SIDES) this.#engines[side].quit();
+    this.#thinkingOn = null;
+  }
+
   /** @type {(line: Line, side: Side, level: number) => Promise<void>} */
   async #takeTurn(line, side, level) {
     const times = this.#session.game.clock?.times ?? null;

@@ -12,7 +12,7 @@ import { Socket } from "./socket.js";
 /**
  * @typedef {object} About
  * @property {Record<string, string>} starts the first position of each rule set
- * @property {{name: string, variants: string[], levels: boolean}} engine
+ * @property {{name: string, variants: string[], levels: boolean, tables: boolean}} engine
  * @property {number} firstLevel
  * @property {number} maxPgnBytes
  */

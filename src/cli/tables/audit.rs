@@ -1,11 +1,10 @@
 use std::io::{self, Write};
 
-use super::room::check_room;
 use crate::rules::Variant;
-use crate::tables::{MAX_MEN, Summary, Tables, Tally};
+use crate::tables::{MAX_MEN, Summary, Tables, Tally, Zugzwangs};
 
 pub fn stats(tables: &Tables) -> anyhow::Result<()> {
-    tables.count(check_room(tables.unpacking_needs(), &tables.folder)?, |tallies| {
+    tables.count(tables.unpacking_needs().check_room(&tables.folder)?, |tallies| {
         let men = tallies.len() - 1;
         // Each balance beside its mirror, the most uneven first.
         let mut balances: Vec<usize> =
@@ -24,9 +23,22 @@ pub fn stats(tables: &Tables) -> anyhow::Result<()> {
 }
 
 pub fn verify(tables: &Tables) -> anyhow::Result<()> {
-    let needs = check_room(tables.unpacking_needs(), &tables.folder)?;
+    let needs = tables.unpacking_needs().check_room(&tables.folder)?;
     tables.verify(needs, |summary| {
         Ok(writeln!(io::stdout(), "ok  {}", describe(tables.variant, &summary))?)
+    })
+}
+
+pub fn zugzwangs(tables: &Tables) -> anyhow::Result<()> {
+    tables.zugzwangs().try_for_each(|found| {
+        let Zugzwangs { men, count, freest } = found?;
+        let example = freest.map(|(steps, position)| format!("\t{steps}\t{position}"));
+        Ok(writeln!(
+            io::stdout(),
+            "{}\t{men}\t{count}{}",
+            tables.variant,
+            example.unwrap_or_default()
+        )?)
     })
 }
 

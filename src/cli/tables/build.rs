@@ -6,7 +6,6 @@ use anyhow::Context;
 use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
 
 use super::audit::describe;
-use super::room::check_room;
 use crate::rules::Variant;
 use crate::tables::{BuildLock, MAX_MEN, Needs, Plan, Tables};
 
@@ -32,7 +31,7 @@ pub fn run(args: &Args, folder: &Path, variant: Variant) -> anyhow::Result<()> {
     if !plan.is_done() {
         plan.damaged.iter().for_each(|error| eprintln!("Replacing {error}"));
         announce(plan.needs);
-        check_room(plan.needs, folder)?;
+        plan.needs.check_room(folder)?;
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(args.threads.map_or(0, usize::from))
             .build();
@@ -47,7 +46,7 @@ pub fn run(args: &Args, folder: &Path, variant: Variant) -> anyhow::Result<()> {
     Ok(writeln!(out, "{variant} tables to {} men are in {}", tables.max_men(), folder.display())?)
 }
 
-fn announce(Needs { memory, disk, scratch }: Needs) {
+fn announce(Needs { memory, disk, scratch, .. }: Needs) {
     let [memory, disk, scratch] = [memory, disk, scratch].map(HumanBytes);
     let meanwhile = (scratch.0 > 0).then(|| format!(", and {scratch} more of disk until it ends"));
     eprintln!(
@@ -61,10 +60,11 @@ fn build(plan: &Plan, lock: &BuildLock) -> anyhow::Result<()> {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, about {eta} left")?;
     let bar = ProgressBar::new(BAR_STEPS).with_style(style);
     bar.enable_steady_tick(Duration::from_millis(250));
-    let built = plan.build(lock, &|men, fraction| {
+    let show = |men, fraction| {
         bar.set_message(format!("{men} men"));
         bar.set_position((fraction * BAR_STEPS as f64) as u64);
-    });
+    };
+    let built = plan.build(lock, &show, &|| true);
     bar.finish_and_clear();
     built?;
     eprintln!("Built in {:.1} s", started.elapsed().as_secs_f64());

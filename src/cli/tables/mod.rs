@@ -1,15 +1,12 @@
 mod audit;
 mod build;
 mod probe;
-mod room;
 
-use std::path::PathBuf;
+use anyhow::bail;
 
-use anyhow::{Context, bail};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-
+use super::arguments::{FolderArg, variant_among};
 use crate::rules::Variant;
-use crate::tables::{Tables, VARIANTS, default_folder};
+use crate::tables::{Tables, VARIANTS};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,28 +39,29 @@ enum Command {
     /// Check the checksums, and every value against its successors
     #[command(after_help = "Example:\n  alquerque-engine tables verify --dir tables")]
     Verify,
+    /// Count the positions that whoever is to move loses, with no capture on offer
+    ///
+    /// Each row has the rule set, the number of men and the count of such placements. Then come the
+    /// most steps that both sides have in any of them, and that position.
+    #[command(after_help = "Example:\n  alquerque-engine tables zugzwangs --variant forced")]
+    Zugzwangs,
 }
 
 /// Which tables are meant.
 #[derive(clap::Args)]
 struct Place {
-    /// The rule set [default: huffing; for stats and verify, all that the folder has]
+    /// The rule set [default: huffing; for stats, verify and zugzwangs, all that the folder has]
     #[arg(long, global = true, value_name = "V", ignore_case = true)]
-    #[arg(value_parser = PossibleValuesParser::new(VARIANTS.map(Variant::name)).try_map(|name| name.parse::<Variant>()))]
+    #[arg(value_parser = variant_among(&VARIANTS))]
     variant: Option<Variant>,
-    /// The folder of tables [default: alquerque-engine in the user's cache folder]
-    #[arg(long, global = true, value_name = "D")]
-    dir: Option<PathBuf>,
+    #[command(flatten)]
+    folder: FolderArg,
 }
 
 impl Place {
-    fn folder(&self) -> anyhow::Result<PathBuf> {
-        self.dir.clone().or_else(default_folder).context("there is no cache folder: give --dir")
-    }
-
     /// The tables of those of `variants` that have any. A file that cannot be used is an error.
     fn open(&self, variants: &[Variant], needs_distances: bool) -> anyhow::Result<Vec<Tables>> {
-        let (folder, mut found) = (self.folder()?, Vec::new());
+        let (folder, mut found) = (self.folder.path()?, Vec::new());
         for &variant in variants {
             let (tables, errors) = Tables::open(&folder, variant);
             if let Some(error) =
@@ -90,9 +88,10 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let variant = place.variant.unwrap_or_default();
     let audited = place.variant.map_or(VARIANTS.to_vec(), |variant| vec![variant]);
     match &args.command {
-        Command::Build(args) => build::run(args, &place.folder()?, variant),
+        Command::Build(args) => build::run(args, &place.folder.path()?, variant),
         Command::Probe(args) => probe::run(args, &place.open(&[variant], false)?[0]),
         Command::Stats => place.open(&audited, false)?.iter().try_for_each(audit::stats),
         Command::Verify => place.open(&audited, true)?.iter().try_for_each(audit::verify),
+        Command::Zugzwangs => place.open(&audited, false)?.iter().try_for_each(audit::zugzwangs),
     }
 }

@@ -3,7 +3,7 @@ use std::sync::{Arc, Mutex};
 
 use super::lock;
 use crate::protocol::reply::Reply;
-use crate::tables::Shelf;
+use crate::search::Shelf;
 
 /// The stream to the client, which every thread may write whole replies to.
 #[derive(Clone)]
@@ -14,12 +14,12 @@ impl Output {
         Output(Arc::new(Mutex::new(stream)))
     }
 
-    /// One write for each reply, however many lines it has.
     /// Says which tables have been found or set aside since it last did.
     pub fn send_news(&self, shelf: &Shelf) -> io::Result<()> {
         shelf.take_news().iter().try_for_each(|news| self.send(&Reply::Tables(news)))
     }
 
+    /// One write for each reply, however many lines it has.
     pub fn send(&self, reply: &Reply) -> io::Result<()> {
         let text = format!("{reply}\n");
         let mut stream = lock(&self.0);

@@ -3,7 +3,8 @@
 use crate::notation::{TurnError, parse_route};
 use crate::protocol::command::Query;
 use crate::rules::{Continuations, Game, Side};
-use crate::tables::{Shelf, Value};
+use crate::search::Shelf;
+use crate::tables::Value;
 
 /// The words that follow `response`.
 pub(super) fn answer(game: &Game, shelf: &Shelf, query: &Query) -> Result<Vec<String>, TurnError> {

@@ -14,8 +14,8 @@ use crate::protocol::command::{BadCommand, Command, Dialect, GameText};
 use crate::protocol::go::Go;
 use crate::protocol::reply::Reply;
 use crate::rules::{Game, Position, Variant};
-use crate::search::Signals;
-use crate::tables::{Shelf, default_folder};
+use crate::search::{Shelf, Signals};
+use crate::tables::default_folder;
 
 pub(super) struct Session {
     /// Locked by a search while it runs; no command that needs it runs meanwhile.
@@ -105,7 +105,7 @@ impl Session {
 
     /// Done before `readyok`, so that it costs the first search no time.
     fn open_tables(&self) -> io::Result<()> {
-        self.shelf.tables(self.game.position().variant());
+        self.shelf.open(self.game.position().variant());
         self.output.send_news(&self.shelf)
     }
 

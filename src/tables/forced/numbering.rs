@@ -9,7 +9,8 @@ use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 
 use super::chains::Chains;
-use super::packed::{Packed, Points, pack, unpack};
+use super::packed::{Packed, Points};
+use crate::board::Bitboard;
 use crate::system::huge_pages;
 use crate::tables::chunk::Chunk;
 use crate::tables::index::{Index, SEATING, Seats, colour_bit};
@@ -24,7 +25,9 @@ type Images = [[[Seats; 512]; 3]; 8];
 static IMAGES: LazyLock<Images> = LazyLock::new(|| {
     std::array::from_fn(|symmetry| {
         std::array::from_fn(|part| {
-            std::array::from_fn(|bits| SEATING.seats(symmetry, unpack((bits as u32) << (9 * part))))
+            std::array::from_fn(|bits| {
+                SEATING.seats(symmetry, Bitboard::unpacked((bits as u32) << (9 * part)))
+            })
         })
     })
 });
@@ -93,7 +96,7 @@ pub(super) struct Numbering {
 }
 
 fn occupied(index: &Index, layout_number: usize) -> Points {
-    pack(index.seating.points(index.layout(layout_number).0).collect())
+    index.seating.points(index.layout(layout_number).0).collect::<Bitboard>().packed()
 }
 
 fn chains(index: &Index, layout_number: usize) -> Chains {

@@ -2,9 +2,7 @@
 //!
 //! A line allows a step in one direction at most, so all the steps fit one word, a bit for each line.
 
-use crate::board::{Bitboard, Grid, Point};
-
-/// A set of points, bit `5 * file + rank`.
+/// A set of points, as `Bitboard::packed` gives it.
 pub(super) type Points = u32;
 
 const ALL: Points = (1 << 25) - 1;
@@ -29,16 +27,6 @@ static STEP_ENDS: [Points; 64] = {
     }
     ends
 };
-
-#[inline(always)]
-pub(super) fn pack(points: Bitboard) -> Points {
-    (0..5).map(|file| (points.0 >> (8 * file) & 31) << (5 * file)).sum::<u64>() as Points
-}
-
-pub(super) fn unpack(points: Points) -> Bitboard {
-    let is_in = |&point: &Point| points & pack(Bitboard::of(point)) != 0;
-    Grid::SMALL.points.into_iter().filter(is_in).collect()
-}
 
 #[inline(always)]
 const fn steps_along((span, starts): (u32, Points), men: Points, empty: Points) -> u64 {
@@ -111,6 +99,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::board::Bitboard;
     use crate::rules::{Side, State, Variant};
 
     proptest! {
@@ -118,10 +107,10 @@ mod tests {
         #[test]
         fn steps_and_jumps_are_those_of_the_rules(first in 0..=ALL, second in 0..=ALL) {
             let board = Packed { us: first & !second, them: second & !first };
-            let state = State::unmarked(unpack(board.us), unpack(board.them), Side::White);
+            let state = State::unmarked(Bitboard::unpacked(board.us), Bitboard::unpacked(board.them), Side::White);
             let (rules, mut expected) = (Variant::Forced.rules(), Vec::new());
             state.for_each_step(rules, |from, to| {
-                expected.push(pack(state.us ^ Bitboard::of(from) ^ Bitboard::of(to)));
+                expected.push((state.us ^ Bitboard::of(from) ^ Bitboard::of(to)).packed());
             });
             let mut found: Vec<_> = tails(board.steps()).map(|steps| board.stepped(steps).us).collect();
             expected.sort_unstable();

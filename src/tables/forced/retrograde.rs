@@ -13,7 +13,8 @@ use rayon::prelude::*;
 use super::cells::{self, AWAKE, Cell, Cells, LOST, OPEN, SAFE, WON, value};
 use super::neighbours::{BATCH, Neighbours};
 use super::numbering::{Located, Numbering};
-use super::packed::{Packed, unpack};
+use super::packed::Packed;
+use crate::board::Bitboard;
 use crate::system::vectorized;
 use crate::tables::chunk::Chunk;
 use crate::tables::format::{Content, Longest, SHORTEST_STORED_DISTANCE, Solved, Symbols};
@@ -86,8 +87,8 @@ impl Solution {
 
     fn note_longest(&mut self, distance: u32, slot: Option<u32>) {
         if let Some(Packed { us, them }) = slot.map(|slot| self.numbering.board(slot)) {
-            self.longest =
-                Longest { distance: distance as u16, us: unpack(us), them: unpack(them) };
+            let [us, them] = [us, them].map(Bitboard::unpacked);
+            self.longest = Longest { distance: distance as u16, us, them };
         }
     }
 

@@ -44,13 +44,15 @@ impl Spool {
     /// Leaves room for `working` bytes besides.
     pub fn add_layer(&mut self, working: u64) -> io::Result<()> {
         let index = Index::new(self.entries.len() as u32 + 1);
-        let (bytes, layer) = (Layer::bytes(&index), Layer::new(index.men)?);
+        let bytes = Layer::bytes(&index);
+        let room = self.budget.saturating_sub(bytes);
+        self.fetch(self.entries.len().saturating_sub(1)..self.entries.len(), room)?;
+        let layer = Layer::new(index.men)?;
         // Each jump joins two of the empty points and the origin, and no pair is joined twice.
         let empty = 25 - index.men as usize;
         let smallest = self.entries.len().saturating_sub(empty * (empty + 1) / 2);
         let mut end = self.entries.len();
         loop {
-            let room = self.budget.saturating_sub(bytes);
             let fits = |&start: &usize| start + 1 == end || self.bytes(start..end) <= room;
             let start = (smallest..end).find(fits).unwrap_or(end);
             self.fetch(start..end, room)?;
@@ -116,4 +118,20 @@ fn read(file: &mut File, men: u32) -> io::Result<Layer> {
         io::Result::Ok(())
     })?;
     Ok(layer)
+}
+
+#[test]
+fn layers_that_wait_on_disk_give_the_same_values() {
+    let folder = tempfile::tempdir().unwrap();
+    let [ample, spilled] = [u64::MAX, 0].map(|budget| {
+        let mut spool = Spool::new(folder.path().to_owned(), budget);
+        for _ in 0..7 {
+            spool.add_layer(0).unwrap();
+            super::solve(spool.last(), &|_| ()).unwrap();
+        }
+        assert_eq!(super::find_inconsistency(spool.last()), None);
+        assert_eq!(spool.entries.iter().any(|entry| entry.copy.is_some()), budget == 0);
+        spool.last().words().iter().map(|word| word.load(Relaxed)).collect::<Vec<_>>()
+    });
+    assert!(ample == spilled);
 }

@@ -1,4 +1,4 @@
-//! Folders of small tables, and the `tables` command on them.
+//! Folders of small tables, and the commands that use them.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -73,7 +73,12 @@ impl Folder {
 
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = without_tables();
-        command.arg("tables").args(arguments).arg("--dir").arg(self.path());
+        let is_of_tables = !matches!(arguments[0], "solve" | "check");
+        command
+            .args(is_of_tables.then_some("tables"))
+            .args(arguments)
+            .arg("--dir")
+            .arg(self.path());
         command
     }
 

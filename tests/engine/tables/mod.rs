@@ -7,3 +7,4 @@ mod folder;
 mod play;
 mod probing;
 mod protocol;
+mod solving;

@@ -1,0 +1,68 @@
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, bail};
+
+use super::arguments::FolderArg;
+use super::status_line::StatusLine;
+use crate::proof::{Certificate, Checker, Claim, Contents};
+use crate::rules::{Drawing, QUIET_TURN_LIMIT};
+use crate::solve::Stage;
+use crate::system::available_memory;
+use crate::tables::Tables;
+
+const EXAMPLES: &str = "\
+Example:
+  alquerque-engine solve --variant forced --certificate start.proof
+  alquerque-engine check start.proof";
+
+/// The most that is spent on keeping tables unpacked.
+const MAX_CACHE_BYTES: u64 = 4 << 30;
+
+/// Check a certificate from `solve`, using only the rules and the tables
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The certificate
+    file: PathBuf,
+    #[command(flatten)]
+    folder: FolderArg,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    let name = args.file.display();
+    let certificate = Certificate::open(&args.file).with_context(|| name.to_string())?;
+    let Contents { variant, table_men, ref claims } = certificate.contents;
+    let folder = args.folder.path()?;
+    let (mut tables, errors) = Tables::open(&folder, variant);
+    if tables.max_men() < table_men {
+        let damage = errors.into_iter().find(|error| !error.is_missing_distances());
+        damage.map_or(Ok(()), Err)?;
+        bail!(
+            "{name} needs tables that {} lacks: make them with `tables build --variant {variant} --men {}`",
+            folder.display(),
+            table_men.max(2)
+        );
+    }
+    tables.restrict(table_men, MAX_CACHE_BYTES.min(available_memory() / 2));
+    let status = StatusLine::new()?;
+    let checked = Checker::new(&certificate, &tables)?
+        .check(|fraction| status.show(Stage::Checking { fraction }));
+    drop(status);
+    let stretches = checked.with_context(|| format!("{name} is rejected"))?;
+
+    let mut out = io::stdout().lock();
+    for (Claim { position, bounds }, stretch) in claims.iter().zip(stretches) {
+        let stretch = stretch.filter(|_| variant.rules().drawing == Drawing::Stagnation);
+        let remark = stretch.map(|turns| {
+            let fits = if turns <= QUIET_TURN_LIMIT { "fits" } else { "is not shown to fit" };
+            format!("\t{fits} within the {QUIET_TURN_LIMIT}-turn rule: at most {turns} turns pass before a man leaves")
+        });
+        writeln!(out, "{position}\t{bounds}{}", remark.unwrap_or_default())?;
+    }
+    let (claims, entries) = (claims.len(), certificate.entry_count);
+    Ok(writeln!(
+        out,
+        "accepted: {claims} claims under {variant}, by {entries} positions and tables to {table_men} men"
+    )?)
+}

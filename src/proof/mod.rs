@@ -1,0 +1,17 @@
+//! Certificates: their format, looking positions up in them, and the checker.
+
+mod bounds;
+mod certificate;
+mod check;
+mod entry;
+mod error;
+mod key;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use bounds::Bounds;
+pub(crate) use certificate::{Certificate, Claim, Contents};
+pub(crate) use check::{Checker, Flaw};
+pub(crate) use entry::{Entry, Promise};
+pub(crate) use error::ProofError;
+pub(crate) use key::Key;

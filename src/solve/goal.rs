@@ -1,0 +1,74 @@
+//! What is to be proved.
+
+use crate::proof::{Key, Promise};
+use crate::rules::{Position, Rules, State, Turn};
+use crate::tables::{TableError, Tables, Value};
+
+/// That one side, the *prover*, can keep a promise from a position.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Goal {
+    pub state: State,
+    pub promise: Promise,
+    pub prover_moves: bool,
+    /// Against an opponent who never passes up a capture or a huff, and under `forward` resigns when
+    /// well behind. That is far less to prove, and must hold if the goal does.
+    pub is_sketch: bool,
+}
+
+/// A goal as one number: the position's key, then a bit for each other field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct GoalKey(pub u128);
+
+impl GoalKey {
+    pub const BITS: u32 = Key::BITS + 3;
+
+    #[inline(always)]
+    pub fn hash(self) -> u64 {
+        // The two halves of a wide product, since keys differ in only a few bits.
+        let product = u128::from(self.0 as u64 ^ 0x2545_F491_4F6C_DD1D)
+            * (self.0 >> 64 << 20 ^ 0x9E37_79B9_7F4A_7C15);
+        (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93)
+    }
+}
+
+impl Goal {
+    pub fn new(position: &Position, promise: Promise, prover_moves: bool) -> Goal {
+        Goal { state: *position.state(), promise, prover_moves, is_sketch: false }
+    }
+
+    #[inline(always)]
+    pub fn key(&self) -> GoalKey {
+        let kind = u128::from(self.is_sketch) << 2
+            | (self.promise as u128) << 1
+            | u128::from(self.prover_moves);
+        GoalKey(kind << Key::BITS | Key::of(&self.state).0)
+    }
+
+    #[inline(always)]
+    pub fn after(&self, rules: Rules, turn: Turn) -> Goal {
+        Goal { state: self.state.after(rules, turn), prover_moves: !self.prover_moves, ..*self }
+    }
+
+    /// Whether the goal holds, if the game is over or the tables have the position.
+    #[inline(always)]
+    pub fn outcome(&self, tables: &Tables) -> Result<Option<bool>, TableError> {
+        let (state, rules) = (&self.state, tables.variant.rules());
+        // The mover's values that divide keeping the promise from failing.
+        let (worse, better) = match (self.promise, self.prover_moves) {
+            (Promise::Win, true) | (Promise::NoLoss, false) => (Value::Draw, Value::Win),
+            (Promise::Win, false) | (Promise::NoLoss, true) => (Value::Loss, Value::Draw),
+        };
+        let value = if tables.covers(state) {
+            tables.value_between(state, worse, better)?
+        } else if state.has_turn(rules) {
+            return Ok(None);
+        } else if state.them.is_empty() {
+            Value::Win
+        } else if state.us.is_empty() || state.empty(rules).any() {
+            Value::Loss
+        } else {
+            Value::Draw
+        };
+        Ok(Some((value >= better) == self.prover_moves))
+    }
+}

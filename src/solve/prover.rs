@@ -1,0 +1,287 @@
+//! One thread's depth-first search for the proof that looks cheapest.
+//!
+//! It stays below a goal until the goal's cost passes a limit, set by the next best choice above,
+//! and then leaves that cost in the memo. Costs only steer: no proof rests on one.
+//!
+//! A promise not to lose may be kept by going round. A goal met again on the path is then taken on
+//! credit, and all that rest on it stay *pending* until it is proved too, or else are dropped. This
+//! is Tarjan's way of finding strongly connected components.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::choice::{Child, Choice, MAX_COST, beyond, choose_reply, choose_turn};
+use super::estimate::estimate;
+use super::goal::{Goal, GoalKey};
+use super::memo::{Cost, Note, Status};
+use super::round::Round;
+use super::weights::Weights;
+use crate::proof::Promise;
+use crate::rules::{Capturing, Rules};
+use crate::system::vectorized;
+use crate::tables::TableError;
+
+/// The longest path, in turns.
+pub(super) const MAX_DEPTH: usize = 2000;
+/// Children looked at between two reports to the round, and so the most that a thread overspends.
+pub(super) const POLL_CHILDREN: usize = 1024;
+/// Passing up a capture or a huff is seldom of use. It gets no estimate but this multiple of its parent's.
+const DECLINING: Cost = 1000.0;
+
+/// A goal being worked on.
+struct Frame<'a> {
+    goal: &'a Goal,
+    limit: Cost,
+    /// Where its open children begin.
+    first_child: usize,
+    /// Its place among the pending goals, and the earliest place that its proof rests on.
+    place: usize,
+    earliest: usize,
+    rank: u16,
+}
+
+/// What a visit came to.
+enum Finding {
+    Open(Cost),
+    Proved { rank: u16, earliest: usize },
+}
+
+pub(super) struct Prover<'a> {
+    round: &'a Round<'a>,
+    rules: Rules,
+    /// The goals on the path, and those proved on their credit.
+    pending: IndexSet<GoalKey, FxBuildHasher>,
+    /// The open children of every goal on the path.
+    children: Vec<Child>,
+    depth: usize,
+    children_since_poll: usize,
+    expansions_at_poll: u64,
+    pub expansions: u64,
+    pub new_notes: usize,
+}
+
+impl<'a> Prover<'a> {
+    pub fn new(round: &'a Round<'a>) -> Prover<'a> {
+        Prover {
+            round,
+            rules: round.tables.variant.rules(),
+            pending: IndexSet::default(),
+            children: Vec::new(),
+            depth: 0,
+            children_since_poll: 0,
+            expansions_at_poll: 0,
+            expansions: 0,
+            new_notes: 0,
+        }
+    }
+
+    /// Works on a goal that is no leaf until it is settled, costs more than `limit`, or the round ends.
+    pub fn pursue(&mut self, goal: &Goal, limit: Cost) -> Result<(), TableError> {
+        let found = self.visit(goal, goal.key(), limit.min(MAX_COST));
+        self.round.end();
+        found.map(drop)
+    }
+
+    fn visit(&mut self, goal: &Goal, key: GoalKey, limit: Cost) -> Result<Finding, TableError> {
+        let (place, expansions) = (self.pending.insert_full(key).0, self.expansions);
+        let first_child = self.children.len();
+        let mut frame = Frame { goal, limit, first_child, place, earliest: place, rank: 0 };
+        (self.depth, self.expansions) = (self.depth + 1, self.expansions + 1);
+        self.round.crowd(key).fetch_add(1, Relaxed);
+        let cost = vectorized(
+            #[inline(always)]
+            || self.work_on(&mut frame),
+        )?;
+        self.round.crowd(key).fetch_sub(1, Relaxed);
+        self.depth -= 1;
+        self.children.truncate(first_child);
+        Ok(self.conclude(key, &frame, cost, self.expansions - expansions))
+    }
+
+    /// Returns the goal's cost: zero once it is proved.
+    #[inline(always)]
+    fn work_on(&mut self, frame: &mut Frame<'_>) -> Result<Cost, TableError> {
+        let (goal, weights) = (frame.goal, Weights::of(self.rules, frame.goal));
+        let needs_guess =
+            weights.sketch_from.is_finite() || self.rules.capturing == Capturing::Huffing;
+        let guess = if needs_guess { self.estimate(goal).max(1.0) } else { 1.0 };
+        // Most of a large proof is about hopeless replies, and is wasted if one good reply refutes it.
+        let sketch = Goal { is_sketch: true, ..*goal };
+        if guess > weights.sketch_from
+            && !self.round.memo.get(sketch.key()).is_some_and(Note::is_proved)
+        {
+            let limit = (frame.limit - guess) / weights.sketch_scale;
+            let limit = if frame.limit < MAX_COST { limit } else { MAX_COST };
+            if let Finding::Open(cost) = self.visit(&sketch, sketch.key(), limit)? {
+                return Ok((guess + weights.sketch_scale * cost).min(MAX_COST).max(cost));
+            }
+        }
+        self.list_children(goal, DECLINING * guess);
+        match self.settle_leaves(frame)? {
+            Some(cost) => Ok(cost),
+            None => self.descend(frame, weights.aim(goal.promise).dawdling),
+        }
+    }
+
+    #[inline(always)]
+    fn estimate(&self, goal: &Goal) -> Cost {
+        estimate(self.rules, self.round.tables.max_men(), goal)
+    }
+
+    #[inline(always)]
+    fn list_children(&mut self, parent: &Goal, declining_cost: Cost) {
+        parent.state.for_each_turn(self.rules, |turn| {
+            let goal = parent.after(self.rules, turn);
+            let declines_huff = parent.state.marked.any() && turn.huff().is_none();
+            let cost = match (declines_huff || goal.state.marked.any(), parent.prover_moves) {
+                (true, true) => declining_cost,
+                (true, false) if parent.is_sketch => return,
+                _ => 0.0,
+            };
+            let key = goal.key();
+            self.round.memo.prefetch(key);
+            self.children.push(Child { goal, key, removes_men: turn.removes_men(), cost });
+        });
+    }
+
+    /// Takes out the children that the rules or tables decide. Returns a cost if that settles the goal.
+    #[inline(always)]
+    fn settle_leaves(&mut self, frame: &mut Frame<'_>) -> Result<Option<Cost>, TableError> {
+        let mut at = frame.first_child;
+        while let Some(child) = self.children.get(at) {
+            match child.goal.outcome(self.round.tables)? {
+                None => at += 1,
+                Some(false) if !frame.goal.prover_moves => return Ok(Some(Cost::INFINITY)),
+                Some(false) => drop(self.children.swap_remove(at)),
+                Some(true) if self.accept(frame, at, 0) => return Ok(Some(0.0)),
+                Some(true) => {}
+            }
+        }
+        Ok(None)
+    }
+
+    /// Takes out a proved child, and says whether that is all the goal needs.
+    #[inline(always)]
+    fn accept(&mut self, frame: &mut Frame<'_>, at: usize, rank: u16) -> bool {
+        let child = self.children.swap_remove(at);
+        frame.rank = frame.rank.max(if child.removes_men { 1 } else { rank.saturating_add(1) });
+        frame.goal.prover_moves
+    }
+
+    /// Visits children until the cost, which it returns, is zero or passes the limit.
+    #[inline(always)]
+    fn descend(&mut self, frame: &mut Frame<'_>, dawdling: f32) -> Result<Cost, TableError> {
+        while !(self.recall_children(frame) || self.estimate_children(frame)) {
+            let children = &self.children[frame.first_child..];
+            let Choice { cost, child, child_limit } = match frame.goal.prover_moves {
+                true => choose_turn(children, frame.limit),
+                false => choose_reply(children, frame.limit, dawdling, self.round),
+            };
+            if cost == 0.0 || cost > frame.limit || self.poll(children.len()) {
+                return Ok(cost);
+            } else if self.depth >= MAX_DEPTH {
+                return Ok(beyond(frame.limit));
+            }
+            let at = frame.first_child + child;
+            let Child { goal, key, .. } = self.children[at];
+            match self.visit(&goal, key, child_limit)? {
+                Finding::Open(cost) => self.children[at].cost = cost,
+                Finding::Proved { rank, earliest } => {
+                    frame.earliest = frame.earliest.min(earliest);
+                    if self.accept(frame, at, rank) {
+                        break;
+                    }
+                }
+            }
+        }
+        Ok(0.0)
+    }
+
+    /// Brings the children up to date with the memo and the path. Says whether one proves the goal.
+    #[inline(always)]
+    fn recall_children(&mut self, frame: &mut Frame<'_>) -> bool {
+        let mut at = frame.first_child;
+        while let Some(child) = self.children.get_mut(at) {
+            // Nothing repeats across a removal.
+            let place =
+                if child.removes_men { None } else { self.pending.get_index_of(&child.key) };
+            let status = match (self.round.memo.get(child.key), place, frame.goal.promise) {
+                (Some(note), ..) if note.is_proved() => note.status,
+                (_, Some(place), Promise::NoLoss) => {
+                    frame.earliest = frame.earliest.min(place);
+                    Status::Proved { rank: 0 }
+                }
+                (_, Some(_), Promise::Win) => Status::Open(beyond(frame.limit)),
+                (note, None, _) => note.map_or(Status::Open(child.cost), |note| note.status),
+            };
+            match status {
+                Status::Open(cost) => (child.cost, at) = (cost, at + 1),
+                Status::Proved { rank } if self.accept(frame, at, rank) => return true,
+                Status::Proved { .. } => {}
+            }
+        }
+        false
+    }
+
+    /// Gives each new child a cost. Says whether one proves the goal, as may happen in a sketch.
+    #[inline(always)]
+    fn estimate_children(&mut self, frame: &mut Frame<'_>) -> bool {
+        let mut at = frame.first_child;
+        while let Some(&Child { ref goal, cost, .. }) = self.children.get(at) {
+            let cost = if cost == 0.0 { self.estimate(goal) } else { cost };
+            if cost > 0.0 {
+                (self.children[at].cost, at) = (cost, at + 1);
+            } else if self.accept(frame, at, 0) {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Writes down what a visit found.
+    fn conclude(
+        &mut self,
+        key: GoalKey,
+        frame: &Frame<'_>,
+        cost: Cost,
+        expansions: u64,
+    ) -> Finding {
+        let memo = self.round.memo;
+        let mut write = |key, status, expansions: u64| {
+            let before = memo.get(key).map_or(0, |note| note.work);
+            let work = before.saturating_add(expansions.try_into().unwrap_or(u16::MAX));
+            self.new_notes += usize::from(memo.set(key, Note { status, work }));
+        };
+        let Frame { place, earliest, rank, .. } = *frame;
+        if cost > 0.0 {
+            write(key, Status::Open(cost), expansions);
+            self.pending.truncate(place);
+            return Finding::Open(cost);
+        }
+        if earliest < place {
+            // Should the credit fail, this is the first thing to try again.
+            write(key, Status::Open(1.0), expansions);
+        } else {
+            write(key, Status::Proved { rank }, expansions);
+            self.pending
+                .drain(place..)
+                .skip(1)
+                .for_each(|key| write(key, Status::Proved { rank }, 0));
+        }
+        Finding::Proved { rank, earliest }
+    }
+
+    /// Whether the round is over.
+    #[inline(always)]
+    fn poll(&mut self, children: usize) -> bool {
+        // A visit can expand a goal and its sketch.
+        self.children_since_poll += children + 1;
+        if self.children_since_poll >= POLL_CHILDREN {
+            self.round.spend(self.expansions - self.expansions_at_poll);
+            (self.children_since_poll, self.expansions_at_poll) = (0, self.expansions);
+        }
+        self.round.is_over()
+    }
+}
