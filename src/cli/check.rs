@@ -1,13 +1,12 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 
 use super::arguments::FolderArg;
 use super::status_line::StatusLine;
 use crate::proof::{Certificate, Checker, Claim, Contents};
 use crate::rules::{Drawing, QUIET_TURN_LIMIT};
-use crate::solve::Stage;
 use crate::system::available_memory;
 use crate::tables::Tables;
 
@@ -33,6 +32,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let name = args.file.display();
     let certificate = Certificate::open(&args.file).with_context(|| name.to_string())?;
     let Contents { variant, table_men, ref claims } = certificate.contents;
+    ensure!(!claims.is_empty(), "{name} claims nothing");
     let folder = args.folder.path()?;
     let (mut tables, errors) = Tables::open(&folder, variant);
     if tables.max_men() < table_men {
@@ -46,8 +46,9 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     }
     tables.restrict(table_men, MAX_CACHE_BYTES.min(available_memory() / 2));
     let status = StatusLine::new()?;
-    let checked = Checker::new(&certificate, &tables)?
-        .check(|fraction| status.show(Stage::Checking { fraction }));
+    let checked = Checker::new(&certificate, &tables)?.check(|fraction| {
+        status.show(format_args!("Checking the proof, {:.0}%", 100.0 * fraction))
+    });
     drop(status);
     let stretches = checked.with_context(|| format!("{name} is rejected"))?;
 

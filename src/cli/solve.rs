@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::arguments::{FolderArg, variant_among};
@@ -97,20 +97,29 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         terminal.status.aside(|| print(position, &answer, all_turns))?;
         certificates.extend(args.certificate.is_some().then_some(answer.certificate));
     }
+    ensure!(!terminal.has_interrupted(), "interrupted");
     if let Some(path) = &args.certificate {
         let whole = Certificate::merged(variant, &certificates)?;
+        if whole.contents.claims.is_empty() {
+            return Ok(writeln!(io::stderr(), "Nothing is proved, so no certificate is written")?);
+        }
         write_whole(path, |out| out.write_all(whole.bytes()))
             .with_context(|| cannot_write(path))?;
     }
-    ensure!(!terminal.has_interrupted(), "interrupted");
     Ok(())
 }
 
 /// Finds out now, rather than after hours of proving, and lets nothing but a certificate be replaced.
 fn check_destination(path: &Path) -> anyhow::Result<()> {
-    let is_other_file = matches!(Certificate::open(path), Err(ProofError::NotACertificate));
+    ensure!(!path.to_string_lossy().ends_with(std::path::is_separator), "it names a folder");
     let is_empty_file = path.metadata().is_ok_and(|file| file.is_file() && file.len() == 0);
-    ensure!(!is_other_file || is_empty_file, "it exists, and is no certificate");
+    match Certificate::open(path) {
+        Err(ProofError::NotACertificate) if !is_empty_file => {
+            bail!("it exists, and is no certificate")
+        }
+        Err(ProofError::Io(error)) if error.kind() != io::ErrorKind::NotFound => bail!(error),
+        _ => {}
+    }
     tempfile::tempfile_in(std::path::absolute(path)?.parent().unwrap_or(path))?;
     Ok(())
 }
@@ -165,7 +174,11 @@ impl Watcher for Terminal {
     fn show(&self, stage: Stage) {
         let is_slow_to_stop = matches!(stage, Stage::Waiting | Stage::Building { .. });
         self.signal_kills.store(is_slow_to_stop || self.has_interrupted(), Relaxed);
-        self.status.show(stage);
+        match stage {
+            // No later news would come to show it.
+            Stage::Waiting => self.status.aside(|| eprintln!("{stage}")),
+            _ => self.status.show(stage),
+        }
     }
 
     fn has_interrupted(&self) -> bool {

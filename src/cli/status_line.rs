@@ -1,12 +1,11 @@
 //! Shows a long piece of work on the standard error: in place on a terminal, else a line now and then.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-
-use crate::solve::Stage;
 
 const TICK: Duration = Duration::from_millis(250);
 /// Work that is over by the first line needs none.
@@ -27,10 +26,10 @@ impl StatusLine {
         Ok(StatusLine { bar, due: Mutex::new(Instant::now() + delay) })
     }
 
-    pub fn show(&self, stage: Stage) {
+    pub fn show(&self, stage: impl Display) {
         let mut due = self.due.lock().unwrap_or_else(PoisonError::into_inner);
         let interval = if self.bar.is_hidden() { LINE_INTERVAL } else { TICK };
-        if Instant::now() >= *due || matches!(stage, Stage::Waiting) {
+        if Instant::now() >= *due {
             *due = Instant::now() + interval;
             match self.bar.is_hidden() {
                 true => drop(writeln!(io::stderr(), "{stage}")),

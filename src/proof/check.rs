@@ -75,30 +75,29 @@ impl<'a> Checker<'a> {
         if !position.turns().contains(&entry.turn()) {
             return Err(Flaw::IllegalTurn(position));
         }
-        if !self.keeps(&position, entry, entry.turn())? {
-            return Err(Flaw::NoProgress(position));
-        }
-        Ok(())
+        self.check_turn(&position, entry, entry.turn())
     }
 
-    /// Whether a legal turn, which keeps the promise of its position's entry or else is a flaw,
-    /// also keeps within the entry's rank.
-    pub fn keeps(&self, position: &Position, entry: Entry, turn: Turn) -> Result<bool, Flaw> {
+    /// Checks that a legal turn keeps the promise of its position's entry, and a win within its rank.
+    pub fn check_turn(&self, position: &Position, entry: Entry, turn: Turn) -> Result<(), Flaw> {
         let rest = self.waiting(&position.after(turn), entry.promise())?;
-        Ok(entry.promise() == Promise::NoLoss || rank(turn, rest) <= entry.rank())
+        if entry.promise() == Promise::Win && rank(turn, rest) > entry.rank() {
+            return Err(Flaw::NoProgress(*position));
+        }
+        Ok(())
     }
 
     fn check_claim(&self, claim: &Claim, highest_rank: Rank) -> Result<Option<u32>, Flaw> {
         let Claim { position, bounds } = claim;
         let ours = Promise::of(bounds.least).map(|promise| self.moving(position, promise));
         let theirs = Promise::of(-bounds.most).map(|promise| self.waiting(position, promise));
-        let first = ours.transpose()?.max(theirs.transpose()?).unwrap_or(0);
-        // A later stretch may begin with the loser's turn, or lie in the tables.
+        let rank = ours.transpose()?.max(theirs.transpose()?).unwrap_or(0);
+        // A later stretch lies among the entries or in the tables, and may begin with the loser's turn.
         let men = self.certificate.contents.table_men;
-        let later = (highest_rank + 1).max(self.tables.longest_distance_up_to(men));
+        let later = highest_rank.max(self.tables.longest_distance_up_to(men)) + 1;
         let first = match bounds.exact() {
             None | Some(Value::Draw) => return Ok(None),
-            Some(_) if !self.is_in_tables(position.state()) => first,
+            Some(_) if !self.is_in_tables(position.state()) => rank,
             Some(value) => self.tables.distance(position.state(), value)?.unwrap_or(later),
         };
         Ok(Some(position.quiet_turns().saturating_add(first).max(later)))

@@ -61,13 +61,18 @@ fn check_lines(variant: Variant, least: Value, lines: &[Line<'_>]) -> Result<Opt
     )
 }
 
-/// White gives a man on b1, and takes the taker.
+/// White gives the man on c1, and takes the taker.
 const SACRIFICE: [Line<'static>; 2] =
-    [("5/5/5/ww3/b2w1 w", "b2-b1", Some(2)), ("5/5/5/w4/2bw1 w", "d1xb1", Some(1))];
+    [("w4/5/5/2w2/1b2w w", "c2-c1", Some(2)), ("w4/5/5/5/3bw w", "e1xc1", Some(1))];
 
-/// Black's one man is shut in with two points to go between, and White shuffles far away.
-const SHUFFLE: [Line<'static>; 2] =
-    [("4w/w4/www2/www2/b1ww1 w", "e5-e4", None), ("5/w3w/www2/www2/1bww1 w", "e4-e5", None)];
+/// Black is shut in on the first rank, and White shuffles far away.
+const SHUFFLE: [Line<'static>; 5] = [
+    ("4w/5/wwwww/wwwww/1bbbb w", "e5-e4", None),
+    ("5/4w/wwwww/wwwww/b1bbb w", "e4-e5", None),
+    ("4w/5/wwwww/wwwww/bb1bb w", "e5-e4", None),
+    ("5/4w/wwwww/wwwww/bbb1b w", "e4-e5", None),
+    ("4w/5/wwwww/wwwww/bbbb1 w", "e5-e4", None),
+];
 
 #[test]
 fn a_win_is_accepted_with_the_turns_that_it_takes() {
@@ -101,8 +106,9 @@ fn a_win_may_not_rest_on_a_draw() {
 #[test]
 fn a_cycle_holds_a_draw_and_is_rejected_in_a_win() {
     assert_eq!(check_lines(Variant::Forced, Value::Draw, &SHUFFLE).unwrap(), None);
-    for ranks in [[3, 3], [4, 2], [Entry::MAX_RANK; 2], [0, 0]] {
-        let lines = [0, 1].map(|line| (SHUFFLE[line].0, SHUFFLE[line].1, Some(ranks[line])));
+    for ranks in [[3; 5], [10, 8, 6, 4, 2], [Entry::MAX_RANK; 5], [0; 5]] {
+        let lines =
+            [0, 1, 2, 3, 4].map(|line| (SHUFFLE[line].0, SHUFFLE[line].1, Some(ranks[line])));
         assert!(matches!(
             check_lines(Variant::Forced, Value::Win, &lines),
             Err(Flaw::NoProgress(_))

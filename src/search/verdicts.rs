@@ -99,9 +99,7 @@ pub(super) fn judge_turns(
 fn judge_turn(tables: &Tables, game: &mut Game, turn: Turn) -> Result<Verdict, TableError> {
     let position = *game.position();
     let state = position.state();
-    game.push(turn);
-    let draws_at_once = game.outcome().is_some_and(|outcome| outcome.winner.is_none());
-    game.undo();
+    let draws_at_once = draws_at_once(game, turn);
     let value = tables.turn_value(state, turn)?.filter(|_| !draws_at_once).unwrap_or(Value::Draw);
     let turns_in_hand = turns_in_hand(game);
     let men = (state.us | state.them).len();
@@ -121,6 +119,13 @@ fn judge_turn(tables: &Tables, game: &mut Game, turn: Turn) -> Result<Verdict, T
         (Value::Loss, false) => (Prospect::Loss, 0),
     };
     Ok(Verdict { prospect, preference })
+}
+
+fn draws_at_once(game: &mut Game, turn: Turn) -> bool {
+    game.push(turn);
+    let draws = game.outcome().is_some_and(|outcome| outcome.winner.is_none());
+    game.undo();
+    draws
 }
 
 /// The turns in which a man must leave the board.
@@ -144,14 +149,16 @@ pub(super) fn judge_by_proof(
         Promise::Win if entry.rank() > turns_in_hand(game) => Prospect::SpoiledWin,
         Promise::Win => Prospect::Win,
     };
-    let keeps = |turn| match checker.keeps(position, entry, turn) {
-        Err(Flaw::MissingReply(..) | Flaw::WrongLeaf(..)) => Ok(false),
-        kept => kept,
+    let keeps = |turn| match checker.check_turn(position, entry, turn) {
+        Err(Flaw::MissingReply(..) | Flaw::WrongLeaf(..) | Flaw::NoProgress(_)) => Ok(false),
+        checked => checked.map(|()| true),
     };
+    let mut game = game.clone();
     let judge = |&turn: &Turn| {
         let has_time = || !budget.is_spent() && !budget.has_used(0.5);
         let is_kept = turn == entry.turn() || has_time() && keeps(turn)?;
-        let prospect = if is_kept { prospect } else { Prospect::Unproved };
+        let is_spoiled = entry.promise() == Promise::Win && draws_at_once(&mut game, turn);
+        let prospect = if is_kept && !is_spoiled { prospect } else { Prospect::Unproved };
         Ok((turn, Verdict { prospect, preference: -(entry.rank() as i32) }))
     };
     turns.iter().map(judge).collect()

@@ -45,8 +45,9 @@ fn subject(position: &Position) -> String {
     format!("{}-{:019x}", position.variant(), Key::of(position.state()).0)
 }
 
-pub(super) fn progress_path(folder: &Path, position: &Position) -> PathBuf {
-    folder.join(format!("{}.progress", subject(position)))
+/// Work on all turns has a file of its own, which solving the position alone does not delete.
+pub(super) fn progress_path(folder: &Path, position: &Position, all_turns: bool) -> PathBuf {
+    folder.join(format!("{}{}.progress", subject(position), if all_turns { ".all" } else { "" }))
 }
 
 impl Solver<'_> {

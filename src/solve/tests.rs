@@ -54,7 +54,7 @@ proptest! {
             expected.entry(key).and_modify(|old| *old = if old.is_proved() { *old } else { note }).or_insert(note);
         }
         let mut memo = memo.resized(50).unwrap();
-        let keep = |note: Note| note.work % 2 == 0;
+        let keep = |note: Note| note.work.is_multiple_of(2);
         prop_assert_eq!(memo.retain(keep), expected.values().filter(|&&note| keep(note)).count());
         for (key, note) in expected {
             prop_assert_eq!(memo.get(key), keep(note).then_some(note));

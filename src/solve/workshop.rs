@@ -75,9 +75,7 @@ impl<'a> Workshop<'a> {
             self.pool.install(|| self.order.build_tables(men, self.watcher))?;
             (self.footing, self.tried_men) = (self.order.open_tables(), men);
         }
-        if state == Position::start(self.order.variant).state()
-            && !self.footing.tables.covers(state)
-        {
+        if *position == Position::start(self.order.variant) && !self.footing.tables.covers(state) {
             self.solve_start(&family, started)
         } else {
             self.solve_resumably(&family, started)
@@ -101,6 +99,7 @@ impl<'a> Workshop<'a> {
             known_before = known(&kept.contents, &family.positions);
             if known(&kept.contents, family.asked()) == family.asked
                 && kept.contents.table_men <= self.footing.tables.max_men()
+                && self.order.table_men.is_none_or(|men| men == kept.contents.table_men)
             {
                 let answer = self.check(&family.positions[0], kept);
                 return answer
@@ -120,7 +119,8 @@ impl<'a> Workshop<'a> {
 
     fn solve_resumably(&self, family: &Family, started: Instant) -> anyhow::Result<Answer> {
         let position = &family.positions[0];
-        let (path, mut solver) = (progress_path(&self.order.folder, position), self.solver()?);
+        let (path, mut solver) =
+            (progress_path(&self.order.folder, position, self.order.all_turns), self.solver()?);
         match File::open(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
             file => file.map_err(Into::into).and_then(|file| solver.load(file, position)),

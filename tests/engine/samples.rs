@@ -68,12 +68,9 @@ fn scattering(variant: Variant, count: usize, rng: &mut StdRng) -> Game {
     for (man, point) in rand::seq::index::sample(rng, 25, count).into_iter().enumerate() {
         ranks[point / 5][point % 5] = if man < white { 'w' } else { 'b' };
     }
-    let board = board_field(ranks.iter().map(Vec::as_slice));
+    let mut board = ranks.iter().map(String::from_iter).collect::<Vec<_>>().join("/");
+    for gap in (1..=size).rev() {
+        board = board.replace(&".".repeat(gap), &gap.to_string());
+    }
     set_up(variant, &format!("{board} {}", if rng.random() { 'w' } else { 'b' }))
-}
-
-/// A FEN's first field, from ranks with a dot for each empty point.
-pub fn board_field<'a>(ranks: impl Iterator<Item = &'a [char]>) -> String {
-    let board = ranks.map(String::from_iter).collect::<Vec<_>>().join("/");
-    (1..=7).rev().fold(board, |board, gap| board.replace(&".".repeat(gap), &gap.to_string()))
 }

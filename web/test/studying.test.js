@@ -44,6 +44,17 @@ test("analysis lists the exact value of every turn that the tables know", async 
   await tab.sees("#values", "c3xa1 win");
 });
 
+test("analysis offers to build the proof, shows progress, and can be stopped", async (t) => {
+  const tab = await open(t);
+  assert.equal(await tab.page.locator("#build-offer").isVisible(), false);
+  await tab.page.getByLabel("Analysis").check();
+  await tab.sees("#build-text", "Perfect play needs a proof");
+  await tab.press("Build");
+  await tab.sees("#build-text", /Building the tables for \d+ men/);
+  await tab.press("Stop");
+  await tab.sees("#build-text", "Perfect play needs a proof");
+});
+
 test("a position that is set up can be played from", async (t) => {
   const tab = await open(t);
   await tab.press("Set up");

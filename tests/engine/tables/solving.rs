@@ -7,7 +7,7 @@ use alquerque_engine::{Game, Position, Score, Value, Variant};
 use rand::prelude::*;
 
 use super::client::{Engine, exit_status};
-use super::folder::{Folder, MOST_MEN, VARIANTS, value};
+use super::folder::{Folder, VARIANTS, value};
 use crate::minimax::prove;
 use crate::samples::{endings, play_at_random, set_up};
 use crate::searching::{depth, merit, nodes, search};
@@ -36,11 +36,13 @@ fn solve(folder: &Folder, games: &[Game], flags: &[&str]) -> Vec<Vec<String>> {
 
 #[test]
 fn every_turn_gets_the_value_that_larger_tables_give() {
-    let (all, fewer) = (Folder::up_to(MOST_MEN), Folder::up_to(3));
+    let all = Folder::up_to(3);
     let oracle = all.engine();
     for variant in VARIANTS {
-        let games: Vec<_> = endings(variant, 4..=4).take(8).collect();
-        let lines = solve(&fewer, &games, &["--men", "3", "--all-turns", "--threads", "2"]);
+        // Without tables, every draw rests on cycles.
+        let games: Vec<_> = endings(variant, 2..=3).take(16).collect();
+        let lines =
+            solve(&Folder::empty(), &games, &["--men", "0", "--all-turns", "--threads", "2"]);
         for (game, fields) in games.iter().zip(&lines) {
             let turns = oracle.turn_values(game).into_iter();
             let mut expected: Vec<_> =
@@ -180,10 +182,10 @@ fn a_certificate_replaces_no_other_file() {
     assert_eq!(fs::read_to_string(notes).unwrap(), "mine");
 }
 
-/// Tables to three men, and as the proof that an engine looks for, one of these games.
+/// No tables, and as the proof that an engine looks for, one of these games.
 fn with_proof(games: &[Game]) -> Folder {
-    let folder = Folder::up_to(3);
-    solve(&folder, games, &["--men", "3"]);
+    let folder = Folder::empty();
+    solve(&folder, games, &["--men", "0", "--threads", "1"]);
     let name = format!("{}.proof", games[0].position().variant());
     fs::rename(folder.file("all.proof"), folder.file(&name)).unwrap();
     folder
@@ -191,10 +193,10 @@ fn with_proof(games: &[Game]) -> Folder {
 
 #[test]
 fn an_engine_with_no_time_keeps_the_value_of_a_proof() {
-    let (all, mut rng) = (Folder::up_to(MOST_MEN), StdRng::seed_from_u64(1283));
+    let (all, mut rng) = (Folder::up_to(3), StdRng::seed_from_u64(1283));
     let oracle = all.engine();
     for variant in VARIANTS {
-        let games = endings(variant, 4..=4).filter(|game| value(&oracle, game) != Value::Loss);
+        let games = endings(variant, 2..=3).filter(|game| value(&oracle, game) != Value::Loss);
         let games: Vec<_> = games.take(8).collect();
         let folder = with_proof(&games);
         let mut engine = folder.engine();
@@ -214,9 +216,9 @@ fn an_engine_with_no_time_keeps_the_value_of_a_proof() {
 
 #[test]
 fn a_proved_draw_is_left_for_a_win() {
-    let all = Folder::up_to(MOST_MEN);
+    let all = Folder::up_to(3);
     let oracle = all.engine();
-    let draws = endings(Variant::Forced, 4..=4).filter(|game| value(&oracle, game) == Value::Draw);
+    let draws = endings(Variant::Forced, 2..=3).filter(|game| value(&oracle, game) == Value::Draw);
     let games: Vec<_> = draws.take(8).collect();
     let folder = with_proof(&games);
     let (mut engine, mut wins) = (folder.engine(), 0);
@@ -240,7 +242,7 @@ fn a_proved_draw_is_left_for_a_win() {
 
 #[test]
 fn a_proof_is_announced_and_a_damaged_one_done_without() {
-    let fen = "5/5/1b3/b4/ww3 w";
+    let fen = "5/5/1b3/b4/w4 w";
     let folder = with_proof(&[set_up(Variant::Huffing, fen)]);
     let talk = || {
         let mut engine = Engine::start();
