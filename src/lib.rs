@@ -26,6 +26,8 @@ mod search;
 mod solve;
 mod system;
 mod tables;
+#[cfg(feature = "cli")]
+mod train;
 
 pub use board::Point;
 #[cfg(feature = "cli")]

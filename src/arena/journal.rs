@@ -85,19 +85,8 @@ impl Journal {
 
         self.length = length;
         self.file.set_len(length)?;
-        let newlines = if count == 0 {
-            0
-        } else {
-            2 - usize::from(line.ends_with(
-                b"
-",
-            ))
-        };
-        Ok(self.write(
-            &"
-"
-            .repeat(newlines),
-        )?)
+        let newlines = if count == 0 { 0 } else { 2 - usize::from(line.ends_with(b"\n")) };
+        Ok(self.write(&"\n".repeat(newlines))?)
     }
 
     pub(super) fn append(&mut self, game: &str) -> Result<()> {

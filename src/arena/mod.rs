@@ -16,7 +16,7 @@ mod termination;
 
 pub(crate) use journal::Journal;
 pub(crate) use limit::Limit;
-pub(crate) use openings::{Book, Generator, Openings};
+pub(crate) use openings::{Book, Dice, Generator, Openings};
 pub(crate) use plan::Plan;
 pub(crate) use player::{Entrant, Player};
 pub(crate) use results::Tally;

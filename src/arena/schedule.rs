@@ -62,8 +62,8 @@ impl fmt::Display for Fixture {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shard {
     /// From 1.
-    pub(super) number: u64,
-    pub(super) count: u64,
+    pub number: u64,
+    pub count: u64,
 }
 
 impl Shard {

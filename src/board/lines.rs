@@ -25,6 +25,12 @@ impl Grid {
         self.points.shifted(9) & self.points.shifted(-9)
     }
 
+    /// The same points with the order of the ranks reversed.
+    #[inline(always)]
+    pub fn upside_down(self, points: Bitboard) -> Bitboard {
+        Bitboard(points.0.reverse_bits().swap_bytes() >> (8 - self.size))
+    }
+
     const fn with_size(size: u8) -> Grid {
         let files = 0x0101_0101_0101_0101 >> (8 * (8 - size));
         Grid { size, points: Bitboard(files * ((1 << size) - 1)) }
@@ -131,6 +137,20 @@ pub(crate) fn exposed_points(hunters: Bitboard, open: Bitboard) -> Bitboard {
         },
     );
     points
+}
+
+/// The points of `open` that one of `men` can step to and not be jumped there by one of `hunters`.
+#[inline(always)]
+pub(crate) fn safe_steps(men: Bitboard, hunters: Bitboard, open: Bitboard) -> Bitboard {
+    let mut points = Bitboard::EMPTY;
+    Direction::each(
+        #[inline(always)]
+        |direction| {
+            // A hunter straight ahead could land on the point just left.
+            points |= direction.on_line(men.shifted(direction.0) & !hunters.shifted(-direction.0));
+        },
+    );
+    points & open & !exposed_points(hunters, open)
 }
 
 /// The points of `open` that a man on `from` reaches by one jump over `prey`.

@@ -6,6 +6,8 @@ mod point;
 mod symmetry;
 
 pub(crate) use bitboard::Bitboard;
-pub(crate) use lines::{Direction, Grid, exposed_points, jump_landings, launch_points, neighbours};
+pub(crate) use lines::{
+    Direction, Grid, exposed_points, jump_landings, launch_points, neighbours, safe_steps,
+};
 pub use point::Point;
 pub(crate) use symmetry::Symmetry;

@@ -5,7 +5,8 @@ use super::{Grid, Point};
 pub(crate) struct Symmetry(u8);
 
 impl Symmetry {
-    const MIRROR_FILES: Symmetry = Symmetry(1);
+    pub const IDENTITY: Symmetry = Symmetry(0);
+    pub const MIRROR_FILES: Symmetry = Symmetry(1);
     const MIRROR_RANKS: Symmetry = Symmetry(2);
     const TRANSPOSE: Symmetry = Symmetry(4);
 

@@ -19,6 +19,7 @@ mod serve;
 mod solve;
 mod status_line;
 mod tables;
+mod train;
 
 use std::io;
 use std::process::ExitCode;
@@ -58,6 +59,7 @@ enum Command {
     Tables(tables::Args),
     Solve(solve::Args),
     Check(check::Args),
+    Train(train::Args),
     Bench(bench::Args),
     Perft(perft::Args),
     Completions(completions::Args),
@@ -93,6 +95,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Tables(args)) => tables::run(&args),
         Some(Command::Solve(args)) => solve::run(&args),
         Some(Command::Check(args)) => check::run(&args),
+        Some(Command::Train(args)) => train::run(&args),
         Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::Perft(args)) => perft::run(&args),
         Some(Command::Completions(args)) => completions::run(&args, Cli::command()),

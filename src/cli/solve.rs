@@ -13,7 +13,7 @@ use super::status_line::StatusLine;
 use crate::proof::{Bounds, Certificate, ProofError};
 use crate::rules::{Position, Variant};
 use crate::solve::{Answer, Order, Stage, Stop, Watcher, Workshop};
-use crate::system::write_whole;
+use crate::system::{check_writable, write_whole};
 use crate::tables::MAX_MEN;
 
 const EXAMPLES: &str = "\
@@ -111,7 +111,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
 
 /// Finds out now, rather than after hours of proving, and lets nothing but a certificate be replaced.
 fn check_destination(path: &Path) -> anyhow::Result<()> {
-    ensure!(!path.to_string_lossy().ends_with(std::path::is_separator), "it names a folder");
+    check_writable(path)?;
     let is_empty_file = path.metadata().is_ok_and(|file| file.is_file() && file.len() == 0);
     match Certificate::open(path) {
         Err(ProofError::NotACertificate) if !is_empty_file => {
@@ -120,7 +120,6 @@ fn check_destination(path: &Path) -> anyhow::Result<()> {
         Err(ProofError::Io(error)) if error.kind() != io::ErrorKind::NotFound => bail!(error),
         _ => {}
     }
-    tempfile::tempfile_in(std::path::absolute(path)?.parent().unwrap_or(path))?;
     Ok(())
 }
 

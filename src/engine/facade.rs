@@ -5,7 +5,8 @@ use std::time::Duration;
 use super::level::Handicap;
 use super::options::{Cause, check_hash, check_threads};
 use super::{HASH_MIB, LEVEL, MOVE_OVERHEAD_MS, MULTI_PV, OptionError};
-use crate::rules::{Game, Turn};
+use crate::eval::{Network, Weights};
+use crate::rules::{Game, Turn, Variant};
 use crate::search::{Decision, Limits, Report, Request, Searcher, Shelf, Signals};
 use crate::tables::Value;
 
@@ -32,6 +33,8 @@ pub struct Engine {
     move_overhead: Duration,
     handicap: Option<Handicap>,
     shelf: Arc<Shelf>,
+    /// Stands in for the built-in network of its rule set.
+    network: Option<Network>,
 }
 
 impl Engine {
@@ -48,6 +51,7 @@ impl Engine {
             move_overhead: Duration::from_millis(MOVE_OVERHEAD_MS.default as u64),
             handicap: None,
             shelf: Arc::default(),
+            network: None,
         }
     }
 
@@ -92,6 +96,23 @@ impl Engine {
         self.forget();
     }
 
+    /// Evaluates with the weights in a file that `train` wrote, or with the built-in ones again. A
+    /// file serves one rule set, and the others keep theirs.
+    pub fn set_eval_file(&mut self, file: Option<&Path>) -> Result<(), OptionError> {
+        self.set_weights(file.map(Weights::read).transpose().map_err(Cause::Weights)?.as_ref());
+        Ok(())
+    }
+
+    pub(crate) fn set_weights(&mut self, weights: Option<&Weights>) {
+        self.network = weights.map(Network::new);
+        self.forget();
+    }
+
+    /// The rule set whose built-in weights have been replaced.
+    pub(crate) fn variant_of_weights(&self) -> Option<Variant> {
+        self.network.as_ref().map(|network| network.variant)
+    }
+
     /// Every legal turn, with its exact value to the side that plays it where a table or proof has it.
     ///
     /// ```
@@ -126,8 +147,10 @@ impl Engine {
         mut on_report: impl FnMut(&Report),
     ) -> Decision {
         let Engine { line_count, move_overhead, .. } = *self;
-        let request =
-            Request { game, limits, signals, line_count, move_overhead, shelf: Some(&self.shelf) };
+        let (variant, shelf) = (game.position().variant(), Some(&*self.shelf));
+        let network = self.network.as_ref().filter(|network| network.variant == variant);
+        let network = network.unwrap_or_else(|| Network::built_in(variant));
+        let request = Request { game, network, limits, signals, line_count, move_overhead, shelf };
         let decision = match self.handicap {
             Some(handicap) => handicap.search(&mut self.searcher, request, &mut on_report),
             None => self.searcher.search(request, &mut on_report),

@@ -1,5 +1,6 @@
 //! The ranges of the engine's options, and why a value is refused.
 
+use crate::eval::WeightsError;
 use crate::system::available_memory;
 
 /// A whole-number option.
@@ -38,6 +39,8 @@ pub(super) enum Cause {
     TooMuchHash(usize, u64),
     #[error("cannot allocate a Hash of {0} MiB: {1}")]
     Hash(usize, std::io::Error),
+    #[error(transparent)]
+    Weights(WeightsError),
 }
 
 impl Spin {

@@ -167,13 +167,8 @@ fn block_checksum(number: usize, entries: &[[u8; ENTRY_BYTES]]) -> [u8; CHECKSUM
     hasher.finalize().to_le_bytes()
 }
 
-fn padded_name(variant: Variant) -> String {
-    format!("{variant:\0<NAME_BYTES$}")
-}
-
 fn write_header(Contents { variant, table_men, claims }: &Contents, entry_count: usize) -> Vec<u8> {
-    let mut header =
-        [&MAGIC[..], &VERSION.to_le_bytes(), padded_name(*variant).as_bytes()].concat();
+    let mut header = [&MAGIC[..], &VERSION.to_le_bytes(), &variant.padded_name()].concat();
     header.push(*table_men as u8);
     header.extend((entry_count as u64).to_le_bytes());
     header.extend((claims.len() as u32).to_le_bytes());
@@ -204,7 +199,7 @@ fn read_header(bytes: &[u8]) -> Result<(Contents, usize, &[u8]), ProofError> {
     if u32::from_le_bytes(take(&mut rest)?) != checksum {
         return Err(ProofError::Checksum);
     }
-    let is_named = |&variant: &Variant| padded_name(variant).as_bytes() == name;
+    let is_named = |&variant: &Variant| variant.padded_name() == name;
     let variant = Certificate::VARIANTS.into_iter().find(is_named).ok_or(ProofError::RuleSet)?;
     let claims = claims.into_iter().zip(1..).map(|((least, most, fen), number)| {
         read_claim(variant, least, most, fen).ok_or(ProofError::Claim(number))

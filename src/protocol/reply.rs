@@ -3,10 +3,17 @@
 use std::fmt;
 
 use super::command::Dialect;
+use crate::eval::Chances;
 use crate::notation::board_text;
 use crate::rules::{Game, Turn};
-use crate::search::News;
-use crate::search::{Report, Score};
+use crate::search::{News, Report, Score};
+
+/// How the client wants `info` lines.
+#[derive(Clone, Copy)]
+pub(super) struct Style {
+    pub dialect: Dialect,
+    pub with_chances: bool,
+}
 
 pub(super) enum Reply<'a> {
     /// The options are whole `option` lines.
@@ -15,7 +22,7 @@ pub(super) enum Reply<'a> {
         options: Vec<String>,
     },
     ReadyOk,
-    Info(Dialect, &'a Report),
+    Info(Style, &'a Report),
     BestMove {
         turn: Option<Turn>,
         ponder: Option<Turn>,
@@ -39,7 +46,7 @@ impl fmt::Display for Reply<'_> {
                 f.write_str(if *dialect == Dialect::Ugi { "ugiok" } else { "uciok" })
             }
             Reply::ReadyOk => f.write_str("readyok"),
-            Reply::Info(dialect, report) => write_info(f, *dialect, report),
+            Reply::Info(style, report) => write_info(f, *style, report),
             Reply::BestMove { turn: None, .. } => f.write_str("bestmove (none)"),
             Reply::BestMove { turn: Some(turn), ponder } => {
                 write!(f, "bestmove {turn:#}")?;
@@ -84,15 +91,20 @@ impl fmt::Display for Reply<'_> {
     }
 }
 
-fn write_info(f: &mut fmt::Formatter<'_>, dialect: Dialect, report: &Report) -> fmt::Result {
+fn write_info(f: &mut fmt::Formatter<'_>, style: Style, report: &Report) -> fmt::Result {
     let Report { depth, selective_depth, rank, nodes, hash_full, table_hits, .. } = report;
     write!(f, "info depth {depth} seldepth {selective_depth} multipv {rank} score ")?;
-    let distance = |plies: u32| if dialect == Dialect::Ugi { plies } else { plies.div_ceil(2) };
+    let distance =
+        |plies: u32| if style.dialect == Dialect::Ugi { plies } else { plies.div_ceil(2) };
     match report.score {
         Score::Centipoints(score) => write!(f, "cp {score}")?,
         // To every client `mate 0` is a loss, so a game that is already won counts as 1.
         Score::WinIn(plies) => write!(f, "mate {}", distance(plies).max(1))?,
         Score::LossIn(plies) => write!(f, "mate {}", -i64::from(distance(plies)))?,
+    }
+    if style.with_chances {
+        let Chances { win, draw, loss } = report.chances;
+        write!(f, " wdl {win} {draw} {loss}")?;
     }
     let (nps, time) = (report.nodes_per_second(), report.elapsed.as_millis());
     write!(f, " nodes {nodes} nps {nps} time {time} hashfull {hash_full}")?;

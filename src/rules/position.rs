@@ -81,6 +81,11 @@ impl Position {
         }
     }
 
+    /// Whether the side to move has no huff and no capture.
+    pub(crate) fn is_quiet(&self) -> bool {
+        (self.state.marked | self.state.jumpers(self.rules())).is_empty()
+    }
+
     pub(crate) fn state(&self) -> &State {
         &self.state
     }

@@ -142,6 +142,15 @@ impl Variant {
         self.rules().grid.size
     }
 
+    /// The name as binary files hold it.
+    pub(crate) fn padded_name(self) -> [u8; 8] {
+        std::array::from_fn(|index| self.name().as_bytes().get(index).copied().unwrap_or(0))
+    }
+
+    pub(crate) fn from_padded_name(name: &[u8; 8]) -> Option<Variant> {
+        Variant::ALL.iter().copied().find(|variant| variant.padded_name() == *name)
+    }
+
     pub(crate) const fn rules(self) -> Rules {
         match self {
             Variant::Huffing => Huffing::RULES,

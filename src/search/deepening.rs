@@ -12,7 +12,7 @@ use super::score::{INFINITY, distance_to_end, is_decisive};
 use super::verdicts::{Verdict, Verdicts};
 use super::worker::{Shared, Worker};
 use super::{Limits, Report, Score};
-use crate::eval::{MAN, evaluate};
+use crate::eval::{Chances, MAN};
 use crate::rules::{Game, RuleSet, Turn};
 
 const MAX_DEPTH: u32 = 100;
@@ -49,7 +49,7 @@ impl<'a, R: RuleSet, S: Simd> Deepening<'a, R, S> {
         verdicts: Verdicts,
     ) -> Self {
         turns.sort_by_key(|turn| Reverse(verdicts.get(turn)));
-        let score = -evaluate(R::RULES, shared.game.position().after(turns[0]).state());
+        let score = -workers[0].evaluate(shared.game.position().after(turns[0]).state());
         let unsearched = Line { depth: 0, score, turns: vec![turns[0]] };
         Deepening { shared, workers, pool, turns, lines: vec![unsearched], verdicts }
     }
@@ -199,13 +199,20 @@ impl<'a, R: RuleSet, S: Simd> Deepening<'a, R, S> {
         let deepest_ply = self.workers.iter().map(|worker| worker.deepest_ply as u32).max();
         for (index, line) in self.lines.iter().enumerate() {
             let verdict = self.verdicts.get(&line.turns[0]);
+            let score = verdict.map_or(line.score, |verdict| verdict.score(line.score));
+            let chances = self.shared.network.odds.chances(score);
+            let chances = match verdict {
+                _ if is_decisive(score) => Chances::certain(score),
+                Some(verdict) if verdict.is_exact() => Chances::certain(score),
+                Some(verdict) if verdict.is_a_floor() => chances.without_loss(),
+                _ => chances,
+            };
             on_report(&Report {
                 depth: line.depth,
                 selective_depth: deepest_ply.unwrap_or(0).max(line.depth),
                 rank: index + 1,
-                score: Score::from_search(
-                    verdict.map_or(line.score, |verdict| verdict.score(line.score)),
-                ),
+                score: Score::from_search(score),
+                chances,
                 nodes: self.workers.iter().map(|worker| worker.nodes).sum(),
                 elapsed: self.shared.budget.elapsed(),
                 hash_full: self.shared.table.fullness(),

@@ -7,7 +7,6 @@ use super::negamax::Window;
 use super::score::is_decisive;
 use super::worker::{Node, Worker};
 use crate::board::{Bitboard, launch_points};
-use crate::eval::evaluate;
 use crate::rules::{RuleSet, Turn};
 
 /// Up to this depth, a position that is not under attack and leads by the margin is not searched.
@@ -32,7 +31,7 @@ impl<R: RuleSet, S: Simd> Worker<'_, R, S> {
         if is_decisive(window.beta) || (state.us & our_launch_points).any() {
             return None;
         }
-        let standing = evaluate(R::RULES, state);
+        let standing = self.evaluate(state);
         let assured = standing - FUTILITY_MARGIN_PER_TURN * depth;
         if depth <= FUTILITY_DEPTH && assured >= window.beta && state.can_step(R::RULES) {
             let attackers = state.them & launch_points(state.us, state.empty(R::RULES));

@@ -8,7 +8,7 @@ use super::score::{DRAW, INFINITY, is_decisive, loss_at};
 use super::transposition::Hint;
 use super::worker::Worker;
 use crate::board::Bitboard;
-use crate::eval::{MAN, evaluate};
+use crate::eval::{MAN, material};
 use crate::rules::{Capturing, Drawing, RuleSet, SpillVec, State};
 
 /// What stepping instead of capturing is taken to cost: the huffed man, and more for the turn.
@@ -34,7 +34,7 @@ impl<R: RuleSet, S: Simd> Worker<'_, R, S> {
         if (state.us & launch_points).any() {
             self.quiesce_captures(state, launch_points, ply, window)
         } else if state.can_step(R::RULES) {
-            evaluate(R::RULES, state)
+            self.evaluate(state)
         } else {
             loss_at(ply)
         }
@@ -75,7 +75,7 @@ impl<R: RuleSet, S: Simd> Worker<'_, R, S> {
             move || {
                 let mut best = loss_at(ply);
                 if R::RULES.capturing == Capturing::Huffing && state.can_step(R::RULES) {
-                    best = evaluate(R::RULES, state) - PASSED_CAPTURE;
+                    best = material(R::RULES, state) - PASSED_CAPTURE;
                     if best >= window.beta {
                         return best;
                     }

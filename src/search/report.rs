@@ -1,6 +1,7 @@
 use std::time::Duration;
 
 use super::Score;
+use crate::eval::Chances;
 use crate::rules::Turn;
 
 /// One line of play that a search has found, and the effort so far.
@@ -15,6 +16,7 @@ pub struct Report {
     pub rank: usize,
     /// The line's worth to the side to move.
     pub score: Score,
+    pub(crate) chances: Chances,
     /// Positions visited by all threads.
     pub nodes: u64,
     /// Time since the search began.

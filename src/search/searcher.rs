@@ -18,6 +18,7 @@ use super::transposition::TranspositionTable;
 use super::verdicts::{judge_by_proof, judge_turns};
 use super::worker::{Shared, Worker};
 use super::{Decision, Limits, Report, Score, Shelf, Signals};
+use crate::eval::{Chances, Network};
 use crate::proof::Checker;
 use crate::rules::{Game, Outcome, RuleSet, Specialized, Turn, Variant};
 
@@ -25,6 +26,7 @@ use crate::rules::{Game, Outcome, RuleSet, Specialized, Turn, Variant};
 #[derive(Clone, Copy)]
 pub(crate) struct Request<'a> {
     pub game: &'a Game,
+    pub network: &'a Network,
     pub limits: &'a Limits,
     pub signals: &'a Signals,
     /// How many of the best turns get a line of their own.
@@ -118,7 +120,7 @@ impl Specialized for Run<'_> {
     type Output = Decision;
 
     fn run<R: RuleSet, S: Simd>(self, simd: S) -> Decision {
-        let Request { game, limits, line_count, shelf, .. } = self.request;
+        let Request { game, network, limits, line_count, shelf, .. } = self.request;
         let Searcher { table, histories, pool, .. } = self.searcher;
         let turns = root_turns(game, limits);
         let variant = game.position().variant();
@@ -136,6 +138,7 @@ impl Specialized for Run<'_> {
         let shared = Shared {
             game,
             table,
+            network,
             endgames: endgames.as_deref(),
             damage: OnceLock::new(),
             budget: self.budget,
@@ -179,6 +182,7 @@ fn final_report(game: &Game, outcome: Outcome) -> Report {
         selective_depth: 0,
         rank: 1,
         score,
+        chances: Chances::certain(score.merit()),
         nodes: 0,
         elapsed: Duration::ZERO,
         hash_full: 0,

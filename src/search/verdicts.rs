@@ -46,6 +46,10 @@ impl Verdict {
         self.prospect == Prospect::Safe
     }
 
+    pub fn is_exact(self) -> bool {
+        !matches!(self.prospect, Prospect::Unproved | Prospect::Safe)
+    }
+
     /// The score to report, given the search's own.
     pub fn score(self, searched: i32) -> i32 {
         // The search may see a block on the last quiet turn, which distances count one turn late.

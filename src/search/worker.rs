@@ -13,6 +13,7 @@ use super::score::{DRAW, MAX_PLY, TABLE_WIN};
 use super::traffic::Traffic;
 use super::transposition::{Hint, TranspositionTable};
 use crate::board::{Bitboard, Point};
+use crate::eval::Network;
 use crate::rules::{Game, Position, RuleSet, SpillVec, State, Turn};
 use crate::tables::{TableError, Tables, Value};
 
@@ -25,6 +26,7 @@ const MIN_PROBE_DEPTH: i32 = 8;
 pub(super) struct Shared<'a> {
     pub game: &'a Game,
     pub table: &'a TranspositionTable,
+    pub network: &'a Network,
     /// The endgame tables to probe inside the tree, and the first damage found in them.
     pub endgames: Option<&'a Tables>,
     pub damage: OnceLock<TableError>,
@@ -65,6 +67,7 @@ pub(super) struct Worker<'a, R, S> {
     pub simd: S,
     pub shared: &'a Shared<'a>,
     pub table: &'a TranspositionTable,
+    pub network: &'a Network,
     pub history: &'a mut History,
     pub path: Path,
     /// For each ply, the best line from there.
@@ -91,6 +94,7 @@ impl<'a, R: RuleSet, S: Simd> Worker<'a, R, S> {
             simd,
             shared,
             table: shared.table,
+            network: shared.network,
             history,
             path: Path::of(game),
             lines: vec![Vec::new(); MAX_PLY + 2],
@@ -113,6 +117,14 @@ impl<'a, R: RuleSet, S: Simd> Worker<'a, R, S> {
         if self.nodes >= self.next_poll {
             self.poll();
         }
+    }
+
+    #[inline(always)]
+    pub fn evaluate(&self, state: &State) -> i32 {
+        self.simd.vectorize(
+            #[inline(always)]
+            || self.network.evaluate(self.simd, R::RULES, state),
+        )
     }
 
     /// Checks the limits, and whether another thread has finished this one's task.

@@ -2,9 +2,10 @@
 
 use super::goal::Goal;
 use super::memo::Cost;
+use super::standing::standing;
 use super::weights::{Aim, Weights};
 use crate::board::{Bitboard, neighbours};
-use crate::eval::{MAN, evaluate};
+use crate::eval::MAN;
 use crate::rules::{Capturing, Rules, Side, SpillVec, State, Stepping};
 use crate::system::vectorized;
 
@@ -111,7 +112,7 @@ impl Estimator {
     fn difficulty(&self, state: &State, prover_moves: bool, is_huffed: bool) -> Difficulty {
         let Estimator { rules, weights, aim, .. } = *self;
         let material = state.us.len() as f32 - state.them.len() as f32;
-        let position = evaluate(rules, state) as f32 / MAN as f32 - material;
+        let position = standing(rules, state) as f32 / MAN as f32 - material;
         let lead = material + weights.position * position - HUFF * f32::from(is_huffed);
         let lead = if prover_moves { lead } else { -lead };
         if lead >= weights.decisive_lead {

@@ -10,6 +10,7 @@ mod progress;
 mod prover;
 mod round;
 mod solver;
+mod standing;
 #[cfg(test)]
 mod tests;
 mod watcher;

@@ -15,3 +15,11 @@ pub(crate) fn write_whole(
     out.into_inner()?.sync_all()?;
     Ok(draft.persist(path).map(drop)?)
 }
+
+/// Whether [`write_whole`] could put a file there: worth asking before hours of work.
+pub(crate) fn check_writable(path: &Path) -> io::Result<()> {
+    if path.to_string_lossy().ends_with(std::path::is_separator) {
+        return Err(io::Error::other("it names a folder"));
+    }
+    tempfile::tempfile_in(std::path::absolute(path)?.parent().unwrap_or(path)).map(drop)
+}

@@ -3,7 +3,7 @@ use rand::{Rng, SeedableRng};
 
 /// Random numbers that a seed fixes for good. `rand` promises that of this generator's raw output,
 /// but not of its ranges and shuffles.
-pub(super) struct Dice(Xoshiro256PlusPlus);
+pub(crate) struct Dice(Xoshiro256PlusPlus);
 
 impl Dice {
     pub fn new(seed: u64) -> Dice {

@@ -5,6 +5,7 @@ mod dice;
 mod generator;
 
 pub(crate) use book::Book;
+pub(crate) use dice::Dice;
 pub(crate) use generator::Generator;
 
 use super::fingerprint::Fingerprint;

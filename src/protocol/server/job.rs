@@ -5,8 +5,7 @@ use std::sync::{Arc, Mutex};
 use super::lock;
 use super::output::Output;
 use crate::engine::Engine;
-use crate::protocol::command::Dialect;
-use crate::protocol::reply::Reply;
+use crate::protocol::reply::{Reply, Style};
 use crate::rules::{Game, divide};
 use crate::search::{Limits, Signals};
 
@@ -20,7 +19,7 @@ pub(super) struct Job {
 }
 
 pub(super) enum Work {
-    Search { engine: Arc<Mutex<Engine>>, limits: Limits, dialect: Dialect, with_ponder: bool },
+    Search { engine: Arc<Mutex<Engine>>, limits: Limits, style: Style, with_ponder: bool },
     Perft { depth: u32 },
 }
 
@@ -28,12 +27,12 @@ impl Job {
     /// Sends the `info` lines, and returns the reply that ends the `go`.
     pub fn run(&self, output: &Output) -> Reply<'static> {
         match self.work {
-            Work::Search { ref engine, ref limits, dialect, with_ponder } => {
+            Work::Search { ref engine, ref limits, style, with_ponder } => {
                 let mut engine = lock(engine);
                 let shelf = engine.shelf();
                 let decision = engine.search(&self.game, limits, &self.signals, |report| {
                     // Nobody is listening. The last reply will fail too, and end the server.
-                    if output.send(&Reply::Info(dialect, report)).is_err() {
+                    if output.send(&Reply::Info(style, report)).is_err() {
                         self.signals.stop();
                     }
                 });

@@ -18,10 +18,11 @@ const EMPTY: &str = "<empty>";
 pub(super) struct Settings {
     pub ponder: bool,
     pub draw_rules: bool,
+    pub show_chances: bool,
 }
 
 impl Settings {
-    pub const DEFAULT: Settings = Settings { ponder: false, draw_rules: true };
+    pub const DEFAULT: Settings = Settings { ponder: false, draw_rules: true, show_chances: false };
 }
 
 enum Kind {
@@ -30,6 +31,7 @@ enum Kind {
     Check(bool, fn(&mut Session, bool)),
     Button(fn(&mut Session)),
     TablePath,
+    EvalFile,
 }
 
 const OPTIONS: &[(&str, Kind)] = &[
@@ -44,6 +46,13 @@ const OPTIONS: &[(&str, Kind)] = &[
     ("DrawRules", Kind::Check(Settings::DEFAULT.draw_rules, set_draw_rules)),
     ("Level", Kind::Spin(LEVEL, |session, level| lock(&session.engine).set_level(level))),
     ("TablePath", Kind::TablePath),
+    ("EvalFile", Kind::EvalFile),
+    (
+        "UCI_ShowWDL",
+        Kind::Check(Settings::DEFAULT.show_chances, |session, on| {
+            session.settings.show_chances = on
+        }),
+    ),
 ];
 
 #[derive(Debug, thiserror::Error)]
@@ -58,7 +67,7 @@ pub(super) enum BadOption {
 
 /// The greeting's `option` lines.
 pub(super) fn declarations(dialect: Dialect) -> Vec<String> {
-    let offered = |name: &str| dialect == Dialect::Uci || !name.starts_with("UCI_");
+    let offered = |name: &str| dialect == Dialect::Uci || name != "UCI_Variant";
     let options = OPTIONS.iter().filter(|(name, _)| offered(name));
     options.map(|(name, kind)| format!("option name {name} type {}", kind.declaration())).collect()
 }
@@ -78,16 +87,19 @@ pub(super) fn set(session: &mut Session, name: &str, value: &str) -> Result<(), 
         }
         Kind::Check(_, set) => set(session, value.to_lowercase().parse().map_err(|_| unfit())?),
         Kind::Button(press) => press(session),
-        Kind::TablePath if value.is_empty() || value.eq_ignore_ascii_case(EMPTY) => {
-            session.set_table_path(None)
-        }
+        Kind::EvalFile => session.set_eval_file(path(value))?,
+        Kind::TablePath if path(value).is_none() => session.set_table_path(None),
         Kind::TablePath => {
-            let folder = Some(Path::new(value))
+            let folder = path(value)
                 .filter(|path| path.is_dir() || Some(*path) == default_folder().as_deref());
             session.set_table_path(Some(folder.ok_or_else(unfit)?));
         }
     }
     Ok(())
+}
+
+fn path(value: &str) -> Option<&Path> {
+    (!value.is_empty() && !value.eq_ignore_ascii_case(EMPTY)).then(|| Path::new(value))
 }
 
 /// Whether `readyok` must wait until this option is set.
@@ -106,6 +118,7 @@ impl Kind {
             }
             Kind::Check(default, _) => format!("check default {default}"),
             Kind::Button(_) => "button".to_owned(),
+            Kind::EvalFile => format!("string default {EMPTY}"),
             Kind::TablePath => {
                 let folder = default_folder().map(|folder| folder.display().to_string());
                 format!("string default {}", folder.as_deref().unwrap_or(EMPTY))
@@ -119,6 +132,7 @@ impl Kind {
             Kind::Spin(Spin { min, max, .. }, _) => format!("a whole number from {min} to {max}"),
             Kind::Check(..) => "true or false".to_owned(),
             Kind::Button(_) => "no value".to_owned(),
+            Kind::EvalFile => format!("a file of weights or {EMPTY}"),
             Kind::TablePath => format!("a folder that exists or {EMPTY}"),
         }
     }

@@ -8,11 +8,11 @@ use super::job::{Job, Work};
 use super::options::{self, Settings};
 use super::output::Output;
 use super::{lock, query};
-use crate::engine::Engine;
+use crate::engine::{Engine, OptionError};
 use crate::notation::{FenError, TurnError};
 use crate::protocol::command::{BadCommand, Command, Dialect, GameText};
 use crate::protocol::go::Go;
-use crate::protocol::reply::Reply;
+use crate::protocol::reply::{Reply, Style};
 use crate::rules::{Game, Position, Variant};
 use crate::search::{Shelf, Signals};
 use crate::tables::default_folder;
@@ -22,6 +22,8 @@ pub(super) struct Session {
     pub engine: Arc<Mutex<Engine>>,
     /// The engine's tables, which queries reach during a search.
     shelf: Arc<Shelf>,
+    /// The rule set of the `EvalFile`, known without the lock too.
+    variant_of_weights: Option<Variant>,
     pub settings: Settings,
     pub game: Game,
     /// Why the game that stands is not the one that the client last sent.
@@ -47,6 +49,7 @@ impl Session {
         Session {
             shelf: engine.shelf(),
             engine: Arc::new(Mutex::new(engine)),
+            variant_of_weights: None,
             settings: Settings::DEFAULT,
             game: Game::new(Position::start(Variant::default())),
             refusal: None,
@@ -64,7 +67,7 @@ impl Session {
                 self.output.send(&Reply::Greeting { dialect, options })?;
             }
             Command::IsReady => {
-                self.open_tables()?;
+                self.get_ready()?;
                 self.output.send(&Reply::ReadyOk)?;
             }
             Command::SetOption { name, value } => {
@@ -103,9 +106,22 @@ impl Session {
         self.shelf = engine.shelf();
     }
 
-    /// Done before `readyok`, so that it costs the first search no time.
-    fn open_tables(&self) -> io::Result<()> {
-        self.shelf.open(self.game.position().variant());
+    pub fn set_eval_file(&mut self, file: Option<&Path>) -> Result<(), OptionError> {
+        let mut engine = lock(&self.engine);
+        engine.set_eval_file(file)?;
+        self.variant_of_weights = engine.variant_of_weights();
+        Ok(())
+    }
+
+    /// Done before `readyok`, so that tables cost the first search no time, and a match hears of
+    /// weights that would not play.
+    fn get_ready(&self) -> io::Result<()> {
+        let variant = self.game.position().variant();
+        if let Some(other) = self.variant_of_weights.filter(|&own| own != variant) {
+            let error = format!("EvalFile is for {other}, so {variant} keeps its built-in weights");
+            self.output.send(&Reply::Error(&error))?;
+        }
+        self.shelf.open(variant);
         self.output.send_news(&self.shelf)
     }
 
@@ -126,7 +142,7 @@ impl Session {
     }
 
     fn prepare(&self, mut go: Go) -> io::Result<Job> {
-        self.open_tables()?;
+        self.get_ready()?;
         let position = self.game.position();
         let mut faults: Vec<_> = go.faults.iter().map(ToString::to_string).collect();
         let mut turns = Vec::new();
@@ -149,7 +165,7 @@ impl Session {
             None => Work::Search {
                 engine: Arc::clone(&self.engine),
                 limits: go.limits(self.dialect, position.side_to_move(), turns),
-                dialect: self.dialect,
+                style: Style { dialect: self.dialect, with_chances: self.settings.show_chances },
                 with_ponder: self.settings.ponder,
             },
         };

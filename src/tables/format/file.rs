@@ -64,7 +64,7 @@ impl Identity {
 
     fn to_bytes(self) -> [u8; 10] {
         let mut bytes = [0; 10];
-        bytes[..self.variant.name().len()].copy_from_slice(self.variant.name().as_bytes());
+        bytes[..8].copy_from_slice(&self.variant.padded_name());
         (bytes[8], bytes[9]) = (self.men as u8, self.content as u8);
         bytes
     }

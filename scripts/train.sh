@@ -1,0 +1,63 @@
+#!/bin/sh
+# Makes a rule set's built-in weights from nothing, in the current folder. Run it again to go on
+# after an interruption. The result is VARIANT.weights; docs/training.md explains the steps.
+#
+#   scripts/train.sh VARIANT
+set -eu
+
+variant=${1:?name the rule set}
+engine=${ALQUERQUE_ENGINE:-alquerque-engine}
+books=$(dirname "$0")/../books
+
+# A stage is GENERATIONS:GAMES:NODES.
+case $variant in
+huffing | forced)
+    stages="5:6000:200"
+    set -- --slips 5 --turns 60
+    ;;
+forward)
+    stages="6:15000:200 4:40000:300 4:60000:600"
+    set -- --slips 4
+    ;;
+codecup)
+    stages="4:4000:300 4:8000:300 4:14000:500"
+    set -- --slips 3 --turns 150
+    ;;
+*)
+    echo "no recipe for $variant" >&2
+    exit 2
+    ;;
+esac
+
+# Runs `train` from the weights of the generation before.
+from_parent() {
+    if [ "$generation" -eq 1 ]; then
+        "$engine" train "$@" --seed 1 --blank
+    else
+        "$engine" train "$@" --seed "$generation" --weights "$variant-$((generation - 1)).weights"
+    fi
+}
+
+fit_to_last_four() {
+    set --
+    for recent in $(seq "$generation" | tail -n 4); do set -- "$@" "$variant-$recent.games"; done
+    for book in "$books"/*_"$variant"*; do set -- "$@" --exclude "$book"; done
+    from_parent fit "$@" --epochs 6 --out "$variant-$generation.weights"
+}
+
+generation=0
+for stage in $stages; do
+    size=${stage#*:}
+    for _ in $(seq "${stage%%:*}"); do
+        generation=$((generation + 1))
+        [ ! -e "$variant-$generation.weights" ] || continue
+        from_parent play --variant "$variant" --games "${size%:*}" --nodes "${size#*:}" "$@" \
+            --out "$variant-$generation.games" --resume
+        fit_to_last_four
+    done
+done
+
+cp "$variant-$generation.weights" "$variant.weights"
+"$engine" train play --variant "$variant" --weights "$variant.weights" --games 600 --nodes 5000 \
+    --seed $((100 + generation)) --out "$variant-$generation-odds.games" --resume
+"$engine" train calibrate "$variant-$generation-odds.games" --weights "$variant.weights"

@@ -1,0 +1,118 @@
+use fearless_simd::Simd;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use rand::prelude::*;
+
+use super::weights::Fault;
+use super::*;
+use crate::board::Bitboard;
+use crate::rules::{Position, RuleSet, Specialized, State, Variant};
+
+/// Every position of some random games.
+pub(crate) fn states(variant: Variant) -> Vec<State> {
+    let mut rng = StdRng::seed_from_u64(1283);
+    let mut states = Vec::new();
+    for _ in 0..10 {
+        let next = |position: &Position| Some(position.after(*position.turns().choose(&mut rng)?));
+        let game = std::iter::successors(Some(Position::start(variant)), next).take(100);
+        states.extend(game.map(|position| *position.state()));
+    }
+    states
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Scores<'a>(pub &'a Network, pub &'a [State]);
+
+impl Specialized for Scores<'_> {
+    type Output = Vec<i32>;
+
+    fn run<R: RuleSet, S: Simd>(self, simd: S) -> Vec<i32> {
+        let score = |state| simd.vectorize(|| self.0.evaluate(simd, R::RULES, state));
+        self.1.iter().map(score).collect()
+    }
+}
+
+fn noise(variant: Variant) -> Weights {
+    let (mut weights, mut rng) = (Weights::blank(variant), StdRng::seed_from_u64(7));
+    weights.layers.parts_mut().into_iter().for_each(|part| part.fill_with(|| rng.random()));
+    weights
+}
+
+#[test]
+fn each_rule_set_has_trained_weights_of_its_own() {
+    for &variant in Variant::ALL {
+        let weights = Weights::built_in(variant);
+        assert_eq!(weights.variant, variant);
+        assert_ne!(weights.layers, Layers::zero());
+    }
+}
+
+#[test]
+fn any_weights_give_every_processor_the_same_bounded_scores() {
+    for &variant in Variant::ALL {
+        for network in [Network::built_in(variant), &Network::new(&noise(variant))] {
+            let states = states(variant);
+            let scores = variant.specialize(Scores(network, &states));
+            assert_eq!(scores, variant.specialize_portably(Scores(network, &states)));
+            assert!(scores.iter().all(|score| score.abs() <= MAX_EVALUATION));
+        }
+    }
+}
+
+#[test]
+fn the_largest_lead_is_no_win() {
+    let points = Variant::CodeCup.rules().grid.points;
+    let (lone, rest) = points.split_first();
+    let state = State::unmarked(rest, Bitboard::from_iter([lone]), crate::rules::Side::White);
+    let network = Network::built_in(Variant::CodeCup);
+    let score = Variant::CodeCup.specialize(Scores(network, &[state]))[0];
+    assert!((47 * MAN..=MAX_EVALUATION).contains(&score), "{score}");
+}
+
+#[test]
+fn forward_looks_the_same_from_either_side() {
+    let inputs = |fen| {
+        let position = Position::from_fen(Variant::Forward, fen).unwrap();
+        Inputs::of(position.rules(), position.state())
+    };
+    let white = inputs("1b3/3b1/5/w4/2ww1 w");
+    assert_eq!(white, inputs("2bb1/b4/5/3w1/1w3 b"));
+    // White's men have 3, 4 and 4 ranks to cross, and Black's 4 and 3.
+    assert_eq!(white.counts, [8 + 1, 5, 11, 7]);
+}
+
+#[test]
+fn a_later_version_is_named() {
+    let mut bytes = Weights::blank(Variant::Forced).encode();
+    bytes[8] = 2;
+    assert!(matches!(Weights::decode(&bytes), Err(Fault::Version(2))));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn weights_are_read_only_as_written(place: prop::sample::Index, change in 1..=255_u8) {
+        let weights = noise(Variant::Forward);
+        let mut bytes = weights.encode();
+        prop_assert!(Weights::decode(&bytes).unwrap() == weights);
+        let place = place.index(bytes.len());
+        prop_assert!(Weights::decode(&bytes[..place]).is_err());
+        prop_assert!(Weights::decode(&[&bytes[..], &[change]].concat()).is_err());
+        bytes[place] ^= change;
+        prop_assert!(Weights::decode(&bytes).is_err());
+    }
+
+    #[test]
+    fn chances_add_up_and_rise_with_the_score(
+        even in 0..1000_u16,
+        spread in 1..1000_u16,
+        score in -MAX_EVALUATION..MAX_EVALUATION,
+    ) {
+        let odds = Odds { even, spread };
+        let (lower, higher) = (odds.chances(score / 20), odds.chances(score / 20 + 10));
+        prop_assert!(lower.win <= higher.win && lower.loss >= higher.loss);
+        let Chances { win, draw, loss } = odds.chances(score);
+        prop_assert_eq!(win + draw + loss, 1000);
+    }
+}

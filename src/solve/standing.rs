@@ -1,0 +1,107 @@
+//! How a quiet position stands for the side to move, in hundredths of a man.
+//!
+//! The prover's guesses need terms that grow evenly with a lead, which the network's do not.
+
+use crate::board::{Bitboard, exposed_points, neighbours};
+use crate::eval::MAN;
+use crate::rules::{Rules, Side, State, Stepping};
+
+/// What each unit of a lead is worth. A term that weighs nothing is not computed.
+struct Weights {
+    /// Divided by the men on the board, for each man: the side ahead trades down.
+    trade: i32,
+    /// An empty point that one side reaches in a step and the other does not.
+    near_space: i32,
+    /// The same, two steps away.
+    far_space: i32,
+    /// A point one step away where a man could not be jumped.
+    safe_step: i32,
+    /// A man on a point with diagonals, which has up to twice the lines.
+    strong_point: i32,
+    /// A man off the edge, where it can be jumped along more lines.
+    inland: i32,
+    /// A man beside another of its side.
+    support: i32,
+    /// A rank that a man has left to cross. Who runs out of steps first loses.
+    rank_in_hand: i32,
+    /// A man on the far rank, which cannot step at all.
+    stranded: i32,
+}
+
+impl Weights {
+    const FREE: Weights = Weights {
+        trade: 650,
+        near_space: 1,
+        far_space: 9,
+        safe_step: 0,
+        strong_point: 1,
+        inland: -9,
+        support: -3,
+        rank_in_hand: 0,
+        stranded: 0,
+    };
+    const FORWARD: Weights = Weights {
+        trade: 160,
+        near_space: 4,
+        far_space: 0,
+        safe_step: 5,
+        strong_point: 13,
+        inland: -3,
+        support: 4,
+        rank_in_hand: 44,
+        stranded: -53,
+    };
+}
+
+#[inline(always)]
+pub(super) fn standing(rules: Rules, state: &State) -> i32 {
+    let weights =
+        if rules.stepping == Stepping::Forward { Weights::FORWARD } else { Weights::FREE };
+    let lead = surplus(state.us, state.them);
+    let material = MAN * lead + weights.trade * lead / (state.us | state.them).len().max(1) as i32;
+    let position = space(rules, state, &weights)
+        + placement(rules, state, &weights)
+        + tempo(rules, state, &weights);
+    material + position
+}
+
+#[inline(always)]
+fn surplus(ours: Bitboard, theirs: Bitboard) -> i32 {
+    ours.len() as i32 - theirs.len() as i32
+}
+
+#[inline(always)]
+fn space(rules: Rules, state: &State, weights: &Weights) -> i32 {
+    let empty = state.empty(rules);
+    let (our_steps, their_steps) = (neighbours(state.us) & empty, neighbours(state.them) & empty);
+    let (our_near, their_near) = (our_steps & !their_steps, their_steps & !our_steps);
+    let unclaimed = empty & !(our_steps | their_steps);
+    let (our_far, their_far) =
+        (unclaimed & neighbours(our_near), unclaimed & neighbours(their_near));
+    let our_safe = our_steps & !exposed_points(state.them, empty);
+    let their_safe = their_steps & !exposed_points(state.us, empty);
+    weights.near_space * surplus(our_near, their_near)
+        + weights.far_space * surplus(our_far, their_far)
+        + weights.safe_step * surplus(our_safe, their_safe)
+}
+
+#[inline(always)]
+fn placement(rules: Rules, &State { us, them, .. }: &State, weights: &Weights) -> i32 {
+    let (strong, inland) = (Bitboard::WITH_DIAGONALS, rules.grid.inland());
+    weights.strong_point * surplus(us & strong, them & strong)
+        + weights.inland * surplus(us & inland, them & inland)
+        + weights.support * surplus(us & neighbours(us), them & neighbours(them))
+}
+
+#[inline(always)]
+fn tempo(rules: Rules, state: &State, weights: &Weights) -> i32 {
+    let last_rank = rules.grid.size - 1;
+    let (white, black) = (state.men(Side::White), state.men(Side::Black));
+    // A white man has the last rank less its own to cross, and a black man its own.
+    let mut ranks = i32::from(last_rank) * white.len() as i32;
+    for rank in 1..last_rank + 1 {
+        ranks -= i32::from(rank) * ((white | black) & Bitboard::rank(rank)).len() as i32;
+    }
+    let stranded = surplus(white & Bitboard::rank(last_rank), black & Bitboard::rank(0));
+    state.side.forward() * (weights.rank_in_hand * ranks + weights.stranded * stranded)
+}

@@ -1,0 +1,116 @@
+//! Fits the network to samples by gradient descent.
+
+use anyhow::{Result, ensure};
+use rayon::prelude::*;
+
+use super::model::{Model, View, random_layers, to_floats, to_integers, views};
+use super::optimizer::Optimizer;
+use super::samples::{Sample, Samples};
+use crate::arena::Dice;
+use crate::eval::{Layers, Weights};
+use crate::system::vectorized;
+
+const BATCH: usize = 4096;
+/// A batch is split the same way whatever the threads, so they do not change the result.
+const PARTS: usize = 4;
+/// The learning rate falls evenly from this to 0.
+const FIRST_RATE: f32 = 0.006;
+
+pub(crate) struct Fit {
+    pub epochs: u32,
+    pub seed: u64,
+}
+
+/// Mean squared errors.
+pub(crate) struct Errors {
+    pub training: Option<f64>,
+    pub validation: f64,
+}
+
+impl Fit {
+    /// Goes on from `start`, on the current thread pool. Epoch 0 is `start` itself.
+    pub fn run(
+        &self,
+        start: &Weights,
+        samples: Samples,
+        mut on_epoch: impl FnMut(u32, Errors),
+    ) -> Result<Weights> {
+        let Samples { variant, mut training, validation, .. } = samples;
+        ensure!(
+            !training.is_empty() && !validation.is_empty(),
+            "there are too few games to keep some apart: play at least 100"
+        );
+        let (mut dice, views) = (Dice::new(self.seed), views(variant.rules()));
+        let mut layers = to_floats(&start.layers);
+        on_epoch(
+            0,
+            Errors { training: None, validation: mean_error(&layers, &validation, &views[0]) },
+        );
+        if start.layers == Layers::zero() {
+            layers = random_layers(&mut dice);
+        }
+        let (mut optimizer, mut gradients) = (Optimizer::new(), vec![Layers::zero(); PARTS]);
+        let steps = u64::from(self.epochs) * training.len().div_ceil(BATCH) as u64;
+        let mut steps_left = steps;
+        for epoch in 1..=self.epochs {
+            for last in (1..training.len()).rev() {
+                training.swap(last, dice.below(last + 1));
+            }
+            let mut error = 0.0;
+            for batch in training.chunks(BATCH) {
+                error += find_gradient(&Model::new(&layers), batch, &views, &mut gradients);
+                let rate = FIRST_RATE * steps_left as f32 / steps as f32;
+                vectorized(
+                    #[inline(always)]
+                    || optimizer.step(&mut layers, &gradients[0], rate),
+                );
+                steps_left -= 1;
+            }
+            // What counts is the network that will play, rounded.
+            let validation = mean_error(&to_floats(&to_integers(&layers)), &validation, &views[0]);
+            on_epoch(epoch, Errors { training: Some(error / training.len() as f64), validation });
+        }
+        Ok(Weights { layers: to_integers(&layers), ..*start })
+    }
+}
+
+/// Leaves the batch's gradient in the first of `gradients`, and returns its summed squared error.
+fn find_gradient(
+    model: &Model<'_>,
+    batch: &[Sample],
+    views: &[View],
+    gradients: &mut [Layers<f32>],
+) -> f64 {
+    let parts = gradients.par_iter_mut().enumerate().map(|(part, gradient)| {
+        let samples = &batch[batch.len() * part / PARTS..batch.len() * (part + 1) / PARTS];
+        gradient.parts_mut().into_iter().for_each(|numbers| numbers.fill(0.0));
+        vectorized(
+            #[inline(always)]
+            || {
+                let mut squares = 0.0;
+                // The samples are shuffled, so taking the views in turn is as good as at random.
+                for (sample, view) in samples.iter().zip(views.iter().cycle()) {
+                    let trace = model.trace(sample, view);
+                    let error = trace.outlook - sample.target;
+                    model.add_gradient(&trace, error, gradient);
+                    squares += f64::from(error * error);
+                }
+                squares
+            },
+        )
+    });
+    let errors: Vec<f64> = parts.collect();
+    let (total, others) = gradients.split_at_mut(1);
+    for other in others {
+        for (sums, terms) in total[0].parts_mut().into_iter().zip(other.parts()) {
+            sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
+        }
+    }
+    errors.iter().sum()
+}
+
+fn mean_error(layers: &Layers<f32>, samples: &[Sample], view: &View) -> f64 {
+    let model = Model::new(layers);
+    let error = |sample| f64::from(model.trace(sample, view).outlook - sample.target);
+    samples.iter().map(|sample| error(sample).powi(2)).sum::<f64>() / samples.len() as f64
+}

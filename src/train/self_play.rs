@@ -1,0 +1,137 @@
+//! Plays games against itself. A game depends on its number alone, whichever thread or shard has it.
+
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::corpus::Writer;
+use super::recipe::Recipe;
+use super::record::{Moment, Record};
+use super::starts::{is_scattered, random_start};
+use crate::arena::Dice;
+use crate::engine::Engine;
+use crate::eval::{MAX_EVALUATION, Weights};
+use crate::rules::{Game, Position, Turn};
+use crate::search::{Limits, Signals};
+use crate::tables::Tables;
+
+/// Games for each thread between writes: the most that a kill loses.
+const BATCH: u64 = 64;
+/// A start is kept if its score is within one of these, taken in turn.
+const BALANCES: [i32; 2] = [100, 400];
+/// After this many tries any start will do, since foreign weights may find none balanced.
+const PATIENCE: u32 = 100;
+/// Where stagnation draws, this many quiet turns do. No win in the tables needs more.
+const STAGNANT_TURNS: u32 = 50;
+/// One entry for each node of a turn is ample.
+const NODES_PER_MIB: u32 = 1 << 17;
+
+pub(crate) struct SelfPlay<'a> {
+    pub recipe: Recipe,
+    pub weights: &'a Weights,
+    pub tables: Option<&'a Tables>,
+}
+
+impl SelfPlay<'_> {
+    /// Plays on the current thread pool until the file has `games`.
+    pub fn run(&self, writer: &mut Writer, games: u64, on_progress: impl Fn(u64)) -> Result<()> {
+        let threads = rayon::current_num_threads();
+        let engines =
+            (0..threads).map(|_| self.engine().map(Mutex::new)).collect::<Result<Vec<_>>>()?;
+        while writer.games < games {
+            let batch = writer.games..games.min(writer.games + BATCH * threads as u64);
+            let records = batch.into_par_iter().map(|index| {
+                let engine = &engines[rayon::current_thread_index().unwrap_or(0)];
+                let mut engine = engine.lock().unwrap_or_else(PoisonError::into_inner);
+                self.play(&mut engine, self.recipe.game_number(index) as u32)
+            });
+            writer.append(&records.collect::<Result<Vec<_>>>()?)?;
+            on_progress(writer.games);
+        }
+        Ok(())
+    }
+
+    fn engine(&self) -> Result<Engine> {
+        let mut engine = Engine::new();
+        engine.set_hash(self.recipe.nodes.div_ceil(NODES_PER_MIB).min(64) as usize)?;
+        engine.set_weights(Some(self.weights));
+        Ok(engine)
+    }
+
+    fn play(&self, engine: &mut Engine, number: u32) -> Result<Record> {
+        engine.forget();
+        let mut dice = Dice::new(self.recipe.seed.rotate_left(32) ^ u64::from(number));
+        let (mut game, mut moments) =
+            (Game::new(self.start(engine, number, &mut dice)), Vec::new());
+        let winner = loop {
+            let position = *game.position();
+            if let Some(outcome) = game.outcome() {
+                break outcome.winner;
+            }
+            let is_stagnant =
+                game.draws_by_stagnation() && position.quiet_turns() >= STAGNANT_TURNS;
+            if is_stagnant {
+                break None;
+            }
+            let (turn, score) = match position.turns()[..] {
+                [turn] => (turn, None),
+                _ => {
+                    let (turn, score) = self.search(engine, &game);
+                    (turn, Some(score as i16))
+                }
+            };
+            let slip = self.slip(&position, score, &mut dice);
+            let is_last = score.is_some() && moments.len() + 1 >= self.recipe.turns.into();
+            let (turn, is_break) = (slip.unwrap_or(turn), slip.is_some() || is_last);
+            let tables =
+                self.tables.filter(|tables| tables.covers(position.state()) && position.is_quiet());
+            let exact = tables.map(|tables| tables.value(position.state())).transpose()?;
+            moments.push(Moment { position, score, exact, turn, is_break });
+            // A win that the search reports is real.
+            if let Some(score) = score.filter(|score| i32::from(score.abs()) > MAX_EVALUATION) {
+                let side = position.side_to_move();
+                break Some(if score > 0 { side } else { side.opponent() });
+            }
+            if is_last {
+                break None;
+            }
+            game.push(turn);
+        };
+        Ok(Record { number, winner, moments })
+    }
+
+    /// Now and then, a random step that offers no man. Good play alone would show the network none of
+    /// the positions that the search must avoid.
+    fn slip(&self, position: &Position, score: Option<i16>, dice: &mut Dice) -> Option<Turn> {
+        let is_open = score.is_some_and(|score| i32::from(score.abs()) <= MAX_EVALUATION);
+        if !is_open || !position.is_quiet() || dice.below(100) >= self.recipe.slips.into() {
+            return None;
+        }
+        let mut steps = position.turns();
+        steps.retain(|&step| position.after(step).is_quiet());
+        steps.get(dice.below(steps.len().max(1))).copied()
+    }
+
+    fn start(&self, engine: &mut Engine, number: u32, dice: &mut Dice) -> Position {
+        let (balance, mut tries) = (BALANCES[number as usize % BALANCES.len()], 0);
+        loop {
+            let start = random_start(self.recipe.variant, is_scattered(number), dice);
+            let Some(game) = start.map(Game::new).filter(|game| game.outcome().is_none()) else {
+                continue;
+            };
+            tries += 1;
+            if tries > PATIENCE || self.search(engine, &game).1.abs() <= balance {
+                return *game.position();
+            }
+        }
+    }
+
+    fn search(&self, engine: &mut Engine, game: &Game) -> (Turn, i32) {
+        let limits = Limits { nodes: Some(self.recipe.nodes.into()), ..Limits::default() };
+        let mut score = 0;
+        let decision =
+            engine.search(game, &limits, &Signals::new(), |report| score = report.score.merit());
+        (decision.turn.expect("the game goes on"), score)
+    }
+}

@@ -1,0 +1,181 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::model::{Model, random_layers, to_floats, views};
+use super::record::Moment;
+use super::samples::Sample;
+use super::*;
+use crate::arena::Dice;
+use crate::eval::tests::{Scores, states};
+use crate::eval::{Inputs, Layers, MAX_GAIN, Network, Odds, Weights, progress};
+use crate::rules::{Position, Side, Variant};
+use crate::tables::Value;
+
+fn position(variant: Variant, fen: &str) -> Position {
+    Position::from_fen(variant, fen).unwrap()
+}
+
+fn sample(position: Position) -> Sample {
+    Sample { inputs: Inputs::of(position.rules(), position.state()), target: 0.0 }
+}
+
+/// A position and its first turn, with no labels.
+fn moment(position: Position) -> Moment {
+    Moment { position, score: None, exact: None, turn: position.turns()[0], is_break: false }
+}
+
+fn random_record(variant: Variant, seed: u64) -> Record {
+    let (mut dice, mut position, mut moments) = (Dice::new(seed), Position::start(variant), vec![]);
+    while moments.len() < 60 && !position.turns().is_empty() {
+        let turn = position.turns()[dice.below(position.turns().len())];
+        let score = [None, Some(dice.below(1 << 16) as i16)][dice.below(2)];
+        let exact = [None, Some(Value::Loss), Some(Value::Draw), Some(Value::Win)][dice.below(4)];
+        moments.push(Moment { position, score, exact, turn, is_break: dice.below(2) == 0 });
+        position = position.after(turn);
+    }
+    let winner = [None, Some(Side::White), Some(Side::Black)][dice.below(3)];
+    Record { number: seed as u32, winner, moments }
+}
+
+#[test]
+fn play_evaluates_as_training_does() {
+    for &variant in Variant::ALL {
+        let (rules, states) = (variant.rules(), states(variant));
+        let layers = to_floats(&Weights::built_in(variant).layers);
+        let (model, views) = (Model::new(&layers), views(rules));
+        let scores = variant.specialize(Scores(Network::built_in(variant), &states));
+        for (state, score) in states.iter().zip(scores) {
+            let inputs = Inputs::of(rules, state);
+            let expected =
+                MAX_GAIN * model.trace(&Sample { inputs, target: 0.0 }, &views[0]).outlook;
+            let learned = score - progress(rules, state, &inputs);
+            assert!((learned as f32 - expected).abs() < 5.0, "{variant}: {learned}, {expected}");
+        }
+    }
+}
+
+#[test]
+fn the_gradient_is_the_slope_of_the_output() {
+    let sample = sample(position(Variant::Forced, "1bb2/3b1/5/w4/2ww1 w"));
+    let (layers, view) = (random_layers(&mut Dice::new(3)), &views(Variant::Forced.rules())[0]);
+    let output = |layers: &Layers<f32>| {
+        let outlook = Model::new(layers).trace(&sample, view).outlook;
+        outlook / (1.0 - outlook * outlook).sqrt()
+    };
+    let (model, mut gradient) = (Model::new(&layers), Layers::zero());
+    model.add_gradient(&model.trace(&sample, view), 1.0, &mut gradient);
+    for (part, slopes) in gradient.parts().into_iter().enumerate() {
+        let steepest =
+            (0..slopes.len()).max_by(|&a, &b| slopes[a].abs().total_cmp(&slopes[b].abs()));
+        let (index, mut moved) = (steepest.unwrap(), layers.clone());
+        moved.parts_mut()[part][index] += 0.001;
+        let measured = (output(&moved) - output(&layers)) / 0.001;
+        assert!((measured / slopes[index] - 1.0).abs() < 0.02, "part {part}");
+    }
+}
+
+#[test]
+fn a_view_is_the_board_mirrored() {
+    let layers = random_layers(&mut Dice::new(3));
+    let model = Model::new(&layers);
+    for (variant, count) in [(Variant::Forced, 8), (Variant::Forward, 2)] {
+        // Under `forward`, these steps leave a bar on one side.
+        let after = |fen, step| {
+            let position = position(variant, fen);
+            sample(position.after(position.parse_turn(step).unwrap()))
+        };
+        let (plain, mirrored) =
+            (after("1b3/3b1/5/w4/2ww1 w", "a2b2"), after("3b1/1b3/5/4w/1ww2 w", "e2d2"));
+        let views = views(variant.rules());
+        let wanted = model.trace(&mirrored, &views[0]).outlook;
+        let alike =
+            views.iter().filter(|view| (model.trace(&plain, view).outlook - wanted).abs() < 1e-6);
+        assert_eq!((views.len(), alike.count()), (count, 1));
+    }
+}
+
+#[test]
+fn a_result_reaches_back_to_the_last_break() {
+    let next = |last: &Moment| Some(moment(last.position.after(last.turn)));
+    let first = moment(position(Variant::Forced, "4b/5/5/5/w4 w"));
+    let mut moments: Vec<Moment> = std::iter::successors(Some(first), next).take(4).collect();
+    moments[0].is_break = true;
+    moments[1].exact = Some(Value::Draw);
+    let mut samples = Samples::new(Variant::Forced);
+    samples.add(&Record { number: 0, winner: Some(Side::Black), moments });
+    let targets: Vec<f32> =
+        samples.training.iter().map(|sample| (sample.target * 10.0).round()).collect();
+    assert_eq!(targets, [10.0, -10.0, 5.0]);
+}
+
+#[test]
+fn a_man_about_to_be_lost_counts_against_the_position() {
+    let before = position(Variant::Forced, "bb1bb/5/2b2/5/w1w1w w");
+    let offer = Moment { turn: before.parse_turn("c1c2").unwrap(), ..moment(before) };
+    let capture = moment(before.after(offer.turn));
+    let after = capture.position.after(capture.turn);
+    let (rules, state) = (after.rules(), after.state());
+    let score = progress(rules, state, &Inputs::of(rules, state));
+    let last = Moment { score: Some(score as i16), is_break: true, ..moment(after) };
+    let mut samples = Samples::new(Variant::Forced);
+    samples.add(&Record { number: 0, winner: None, moments: vec![offer, capture, last] });
+    let [after, before] = samples.training[..] else { panic!("two positions are quiet") };
+    assert_eq!(after.target, 0.0);
+    assert!((-250.0..-150.0).contains(&(before.target * MAX_GAIN)), "{}", before.target);
+}
+
+#[test]
+fn an_excluded_position_is_known_turned_and_in_other_colours() {
+    let mut samples = Samples::new(Variant::Forced);
+    samples.exclude(&position(Variant::Forced, "1b3/5/5/5/w1w2 w"));
+    for fen in ["2b1b/5/5/5/3w1 b", "1b3/5/5/5/w1w2 b"] {
+        let moments = vec![moment(position(Variant::Forced, fen))];
+        samples.add(&Record { number: 0, winner: None, moments });
+        assert_eq!(samples.games_excluded, 1, "{fen}");
+    }
+    assert_eq!(samples.games, 1);
+}
+
+#[test]
+fn calibration_finds_the_odds_that_decided_the_games() {
+    let (odds, mut calibration) = (Odds { even: 210, spread: 45 }, Calibration::default());
+    assert_eq!(calibration.odds(), None);
+    let start = moment(Position::start(Variant::Forced));
+    for score in (-400..=400).step_by(50) {
+        let chances = odds.chances(score.into());
+        let results = [
+            (chances.win, Some(Side::White)),
+            (chances.draw, None),
+            (chances.loss, Some(Side::Black)),
+        ];
+        for (count, winner) in results {
+            let moments = vec![Moment { score: Some(score), ..start }; count.into()];
+            calibration.add(&Record { number: 0, winner, moments });
+        }
+    }
+    assert_eq!(calibration.odds(), Some(odds));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn a_game_is_read_as_written(variant in prop::sample::select(Variant::ALL), seed: u64) {
+        let record = random_record(variant, seed);
+        prop_assert_eq!(Record::decode(variant, &record.encode()), Some(record));
+    }
+
+    #[test]
+    fn an_altered_game_is_refused_or_legal(
+        variant in prop::sample::select(Variant::ALL),
+        seed: u64,
+        place: prop::sample::Index,
+        byte: u8,
+    ) {
+        let mut bytes = random_record(variant, seed).encode();
+        *place.get_mut(&mut bytes) = byte;
+        for moment in Record::decode(variant, &bytes).into_iter().flat_map(|record| record.moments) {
+            prop_assert!(moment.position.turns().contains(&moment.turn));
+        }
+    }
+}

@@ -1,0 +1,74 @@
+use std::fs::File;
+
+use crate::support::Folder;
+use crate::{bytes, with_version_1};
+
+/// The engine's answers to commands separated by `;`, without the timings.
+fn answers(folder: &Folder, commands: &str) -> Vec<String> {
+    folder.write("commands", commands.replace(';', "\n"));
+    let input = File::open(folder.path("commands")).unwrap();
+    let output =
+        String::from_utf8(folder.command("").stdin(input).output().unwrap().stdout).unwrap();
+    output.lines().map(|line| line.split(" nps ").next().unwrap().to_owned()).collect()
+}
+
+const LOAD: &str = "setoption name EvalFile value 1.weights";
+const SEARCH: &str = "position fen 1bb1b/3b1/5/w4/1www1 w;go depth 4";
+
+#[test]
+fn a_file_replaces_the_weights_until_it_is_unset() {
+    let folder = with_version_1();
+    let built_in = answers(&folder, SEARCH);
+    let loaded = answers(&folder, &format!("{LOAD};{SEARCH}"));
+    assert!(loaded != built_in && loaded.len() == built_in.len(), "{loaded:?}");
+    let unset = format!("{LOAD};setoption name EvalFile value <empty>;{SEARCH}");
+    assert_eq!(answers(&folder, &unset), built_in);
+}
+
+#[test]
+fn a_bad_file_is_refused_and_changes_nothing() {
+    let folder = with_version_1();
+    let loaded = answers(&folder, &format!("{LOAD};{SEARCH}"));
+    folder.write("short", &bytes(&folder, "1.weights")[..5000]);
+    for (file, cause) in [
+        ("short", "damaged or cut short"),
+        ("1.games", "not a file of weights"),
+        (".", "not a file of weights"),
+        ("missing", "No such file"),
+    ] {
+        let lines =
+            answers(&folder, &format!("{LOAD};setoption name EvalFile value {file};{SEARCH}"));
+        assert!(
+            lines[0].starts_with("info string error: ") && lines[0].contains(cause),
+            "{lines:?}"
+        );
+        assert_eq!(lines[1..], loaded);
+    }
+}
+
+#[test]
+fn another_rule_set_keeps_its_own_weights_and_says_so() {
+    let folder = with_version_1();
+    let search = format!("setoption name Variant value forced;{SEARCH}");
+    let lines = answers(&folder, &format!("{LOAD};{search}"));
+    assert!(lines[0].contains("EvalFile is for huffing"), "{lines:?}");
+    assert_eq!(lines[1..], answers(&folder, &search));
+}
+
+#[test]
+fn chances_follow_the_lead_and_are_certain_at_the_end() {
+    let folder = Folder::new();
+    let chances = |fen| {
+        let lines = answers(
+            &folder,
+            &format!("setoption name UCI_ShowWDL value true;position fen {fen};go depth 2"),
+        );
+        let words = lines[lines.len() - 2].split(' ').skip_while(|&word| word != "wdl");
+        words.skip(1).take(3).map(|word| word.parse().unwrap()).collect::<Vec<u32>>()
+    };
+    assert!(chances("1b1b1/5/5/ww1ww/wwwww w")[0] > 900);
+    assert!(chances("1b1b1/5/5/ww1ww/wwwww b")[2] > 900);
+    assert_eq!(chances("5/5/5/b4/w4 w"), [1000, 0, 0]);
+    assert_eq!(chances("5/5/5/5/w4 b"), [0, 0, 1000]);
+    assert!(!answers(&folder, SEARCH).concat().contains("wdl"));
+}

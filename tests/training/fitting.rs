@@ -1,0 +1,71 @@
+use crate::support::Folder;
+use crate::{PLAY, bytes, with_version_1};
+
+#[test]
+fn fitting_learns_about_games_kept_apart_whatever_the_threads() {
+    let folder = Folder::new();
+    folder.run(&format!("{PLAY} --games 600 --out games"));
+    let fit = |threads| {
+        folder.run(&format!("train fit games --blank --threads {threads} --out {threads}"))
+    };
+    let report = fit(1);
+    let error =
+        |line: Option<&str>| line.unwrap().rsplit(' ').next().unwrap().parse::<f64>().unwrap();
+    assert!(error(report.lines().last()) < 0.75 * error(report.lines().nth(2)), "{report}");
+    assert_eq!(fit(3), report);
+    assert!(bytes(&folder, "1") == bytes(&folder, "3"));
+}
+
+#[test]
+fn version_1_of_both_formats_opens_whole() {
+    let folder = with_version_1();
+    let report = folder.run("train fit 1.games --weights 1.weights --epochs 1 --out new");
+    let lines: Vec<&str> = report.lines().collect();
+    assert_eq!(lines[0], "20 games, and 0 left out: 164 positions to fit, 10 kept apart");
+    assert!(lines[2].ends_with(" 0.07241"), "{report}");
+}
+
+#[test]
+fn calibration_takes_only_the_games_of_those_weights() {
+    let folder = with_version_1();
+    let before = bytes(&folder, "1.weights");
+    folder.run("train play --weights 1.weights --nodes 30 --games 99 --out own");
+    folder.refuses("train calibrate own --weights 1.weights", "too few games");
+    folder.refuses("train calibrate 1.games --weights 1.weights", "--slips or --turns");
+    folder.run("train play --weights 1.weights --nodes 30 --games 100 --out own --resume");
+    folder.run("train play --blank --nodes 30 --games 5 --out foreign");
+    folder.refuses("train calibrate own foreign --weights 1.weights", "other weights played");
+    assert!(
+        folder.run("train calibrate own --weights 1.weights").contains("wins half of its games")
+    );
+    assert!(bytes(&folder, "1.weights") != before);
+    // The network is the same, so its games go on.
+    folder.run("train play --weights 1.weights --nodes 30 --games 101 --out own --resume");
+}
+
+#[test]
+fn unfit_games_are_refused_with_the_cause() {
+    let folder = with_version_1();
+    let mut games = bytes(&folder, "1.games");
+    games[70] ^= 1;
+    folder.write("damaged", &games);
+    games[8] = 9;
+    folder.write("later", &games);
+    folder.run(&format!("{PLAY} --games 3 --out few"));
+    folder.run(&format!("{PLAY} --games 3 --shard 1/2 --out half"));
+    folder.write("empty", "");
+    for (files, cause) in [
+        ("damaged", "game 1, from byte 50: it is damaged"),
+        ("later", "version 9"),
+        ("missing", "cannot read missing"),
+        ("1.weights", "not a file of self-play games"),
+        ("1.games 1.games", "the games of an earlier file"),
+        ("1.games few", "its games are of forced, not huffing"),
+        ("few", "too few games"),
+        ("few half", "the games of an earlier file"),
+        ("1.games --exclude empty", "empty has no positions"),
+    ] {
+        folder.refuses(&format!("train fit {files} --out new"), cause);
+    }
+    assert!(!folder.path("new").exists());
+}

@@ -1,0 +1,92 @@
+use crate::support::{Folder, PROGRAM};
+use crate::{PLAY, bytes};
+
+#[test]
+fn the_seed_decides_the_games_and_the_threads_do_not() {
+    let folder = Folder::new();
+    for (file, flags) in [("a", "--threads 1"), ("b", "--threads 3"), ("c", "--seed 2")] {
+        let report = folder.run(&format!("{PLAY} --games 70 --slips 10 {flags} --out {file}"));
+        assert_eq!(report, format!("{file} has 70 games\n"));
+    }
+    assert!(bytes(&folder, "a") == bytes(&folder, "b"));
+    assert!(bytes(&folder, "a")[100..] != bytes(&folder, "c")[100..]);
+}
+
+#[test]
+fn a_file_cut_anywhere_resumes_to_the_same_bytes() {
+    let folder = Folder::new();
+    folder.run(&format!("{PLAY} --games 20 --out whole"));
+    let whole = bytes(&folder, "whole");
+    for length in [0, 50, 51, 200, whole.len() / 2, whole.len() - 1, whole.len()] {
+        // A power cut can leave zeros where the rest should be.
+        for zeros in [0, if length > 0 { 5000 } else { 0 }] {
+            folder.write("part", [&whole[..length], &vec![0; zeros]].concat());
+            folder.run(&format!("{PLAY} --games 20 --out part --resume"));
+            assert!(bytes(&folder, "part") == whole, "{length}, {zeros}");
+        }
+    }
+}
+
+#[test]
+fn the_slurm_scripts_shards_hold_the_games_of_one_run() {
+    let folder = Folder::new();
+    folder.run(&format!("{PLAY} --games 100 --out whole"));
+    let arguments = PLAY.split(' ').filter(|&word| word != "play");
+    for shard in ["1", "2", "3"] {
+        let mut task = folder.program(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/match.sbatch"));
+        task.arg(".").args(arguments.clone()).args(["--games", "100"]);
+        task.envs([("ALQUERQUE_ENGINE", PROGRAM), ("SLURM_ARRAY_TASK_ID", shard), ("SHARDS", "3")]);
+        assert!(task.output().unwrap().status.success());
+    }
+    // The counts of games and positions, and the error of the blank weights.
+    let summary = |files| {
+        let report = folder.run(&format!("train fit {files} --blank --epochs 1 --out weights"));
+        report.lines().take(3).collect::<Vec<_>>().join("\n")
+    };
+    assert!(summary("whole").starts_with("100 games"));
+    assert_eq!(summary("shard-3.games shard-1.games shard-2.games"), summary("whole"));
+}
+
+#[test]
+fn no_file_is_spoiled() {
+    let folder = Folder::new();
+    folder.run(&format!("{PLAY} --games 5 --out games"));
+    folder.write("notes", "some notes");
+    let games = bytes(&folder, "games");
+    folder.refuses(&format!("{PLAY} --out games"), "add --resume");
+    folder.refuses(&format!("{PLAY} --out games --resume --seed 2"), "--seed must be the same");
+    let mut damaged = games.clone();
+    damaged[50..54].fill(0);
+    folder.write("damaged", &damaged);
+    folder.refuses(&format!("{PLAY} --out damaged --resume"), "it is damaged");
+    assert!(bytes(&folder, "damaged") == damaged);
+    folder.refuses(&format!("{PLAY} --out notes --resume"), "not a file of self-play games");
+    folder.refuses("train fit games --out games", "holds no weights");
+    assert!(bytes(&folder, "games") == games && folder.read("notes") == "some notes");
+}
+
+#[test]
+fn weights_bring_their_rule_set_to_play_and_stop_a_match_of_another() {
+    let folder = Folder::new();
+    folder.run(&format!("{PLAY} --games 40 --out first"));
+    folder.run("train fit first --epochs 1 --out weights");
+    folder.run("train play --weights weights --nodes 30 --games 40 --out second");
+    folder.run("train fit first second --epochs 1 --out weights");
+    let game = "match --games 2 --nodes 50 --option EvalFile=weights";
+    folder.run(&format!("{game} --variant forced"));
+    folder.refuses(game, "EvalFile is for forced");
+}
+
+#[test]
+fn tables_add_their_values_to_the_same_games() {
+    let folder = Folder::new();
+    folder.refuses(&format!("{PLAY} --dir . --out exact"), "has no tables for forced");
+    folder.run("tables build --variant forced --men 5 --dir .");
+    let report = |flags, file| {
+        folder.run(&format!("{PLAY} --games 100 {flags} --out {file}"));
+        folder.run(&format!("train fit {file} --blank --epochs 1 --out weights"))
+    };
+    let (plain, exact) = (report("", "plain"), report("--dir .", "exact"));
+    assert_eq!(plain.lines().next(), exact.lines().next());
+    assert_ne!(plain, exact);
+}
