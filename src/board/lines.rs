@@ -139,6 +139,19 @@ pub(crate) fn exposed_points(hunters: Bitboard, open: Bitboard) -> Bitboard {
     points
 }
 
+/// For each side, the points of `open` that it reaches first: those one step away, and those two.
+#[inline(always)]
+pub(crate) fn territories(
+    us: Bitboard,
+    them: Bitboard,
+    open: Bitboard,
+) -> ([Bitboard; 2], [Bitboard; 2]) {
+    let (our_steps, their_steps) = (neighbours(us) & open, neighbours(them) & open);
+    let (ours, theirs) = (our_steps & !their_steps, their_steps & !our_steps);
+    let unclaimed = open & !(our_steps | their_steps);
+    ([ours, theirs], [unclaimed & neighbours(ours), unclaimed & neighbours(theirs)])
+}
+
 /// The points of `open` that one of `men` can step to and not be jumped there by one of `hunters`.
 #[inline(always)]
 pub(crate) fn safe_steps(men: Bitboard, hunters: Bitboard, open: Bitboard) -> Bitboard {

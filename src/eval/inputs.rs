@@ -1,7 +1,7 @@
 //! What the network is told of a position. Weights depend on all of it, so a change here is a
 //! new version of their format.
 
-use crate::board::{Bitboard, neighbours, safe_steps};
+use crate::board::{Bitboard, safe_steps, territories};
 use crate::rules::{Rules, Side, State, Stepping};
 
 pub(super) const PLANES: usize = 4;
@@ -32,7 +32,8 @@ impl Inputs {
         } else {
             let empty = state.empty(rules);
             let (ours, theirs) = (safe_steps(us, them, empty), safe_steps(them, us, empty));
-            ([us, them, ours, theirs], territories(us, them, empty))
+            let (near, far) = territories(us, them, empty);
+            ([us, them, ours, theirs], [(near[0] | far[0]).len(), (near[1] | far[1]).len()])
         };
         let lead = (us.len() as i32 - them.len() as i32).clamp(-8, 8) + 8;
         let counts = [lead as u32, (us | them).len(), room[0].min(63), room[1].min(63)];
@@ -49,13 +50,4 @@ fn rank_sum(men: Bitboard) -> u32 {
     // Each bit of a rank's number is counted over all men at once.
     let with_bit = |ranks: u64| (men & Bitboard(Bitboard::rank(0).0 * ranks)).len();
     with_bit(0xAA) + 2 * with_bit(0xCC) + 4 * with_bit(0xF0)
-}
-
-/// For each side, the empty points within two steps that it reaches first.
-#[inline(always)]
-fn territories(us: Bitboard, them: Bitboard, empty: Bitboard) -> [u32; 2] {
-    let (our_steps, their_steps) = (neighbours(us) & empty, neighbours(them) & empty);
-    let (ours, theirs) = (our_steps & !their_steps, their_steps & !our_steps);
-    let further = empty & !(our_steps | their_steps);
-    [(ours | further & neighbours(ours)).len(), (theirs | further & neighbours(theirs)).len()]
 }

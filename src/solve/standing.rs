@@ -2,7 +2,7 @@
 //!
 //! The prover's guesses need terms that grow evenly with a lead, which the network's do not.
 
-use crate::board::{Bitboard, exposed_points, neighbours};
+use crate::board::{Bitboard, exposed_points, neighbours, territories};
 use crate::eval::MAN;
 use crate::rules::{Rules, Side, State, Stepping};
 
@@ -73,11 +73,8 @@ fn surplus(ours: Bitboard, theirs: Bitboard) -> i32 {
 #[inline(always)]
 fn space(rules: Rules, state: &State, weights: &Weights) -> i32 {
     let empty = state.empty(rules);
+    let ([our_near, their_near], [our_far, their_far]) = territories(state.us, state.them, empty);
     let (our_steps, their_steps) = (neighbours(state.us) & empty, neighbours(state.them) & empty);
-    let (our_near, their_near) = (our_steps & !their_steps, their_steps & !our_steps);
-    let unclaimed = empty & !(our_steps | their_steps);
-    let (our_far, their_far) =
-        (unclaimed & neighbours(our_near), unclaimed & neighbours(their_near));
     let our_safe = our_steps & !exposed_points(state.them, empty);
     let their_safe = their_steps & !exposed_points(state.us, empty);
     weights.near_space * surplus(our_near, their_near)
