@@ -130,6 +130,12 @@ impl Engine {
         Arc::clone(&self.shelf)
     }
 
+    /// Does the work that would otherwise take some milliseconds from the first search.
+    pub(crate) fn warm_up(&mut self, variant: Variant) {
+        self.searcher.claim_table();
+        Network::built_in(variant);
+    }
+
     /// Forgets what earlier searches learned.
     pub fn forget(&mut self) {
         self.searcher.forget();

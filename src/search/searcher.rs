@@ -61,8 +61,12 @@ impl Searcher {
 
     pub fn resize_table(&mut self, mib: usize) -> io::Result<()> {
         self.table = TranspositionTable::new(mib)?;
-        self.table.clear();
+        self.claim_table();
         Ok(())
+    }
+
+    pub fn claim_table(&mut self) {
+        self.table.claim();
     }
 
     pub fn set_threads(&mut self, count: usize) -> Result<(), ThreadPoolBuildError> {

@@ -84,15 +84,24 @@ type Bucket = [AtomicU64; 4];
 pub(super) struct TranspositionTable {
     words: SharedArray<AtomicU64>,
     age: u8,
+    is_touched: bool,
 }
 
 impl TranspositionTable {
-    /// The memory is reserved but untouched, so this takes no time; [`Self::clear`] claims it.
+    /// The memory is reserved but untouched, so this takes no time; [`Self::claim`] touches it.
     pub fn new(mib: usize) -> io::Result<TranspositionTable> {
         Ok(TranspositionTable {
             words: SharedArray::new(mib.max(1).saturating_mul(1 << 17))?,
             age: 0,
+            is_touched: false,
         })
+    }
+
+    /// Has the system hand over every page now, and not one by one during a search.
+    pub fn claim(&mut self) {
+        if !self.is_touched {
+            self.clear();
+        }
     }
 
     #[inline(always)]
@@ -103,12 +112,12 @@ impl TranspositionTable {
 
     pub fn clear(&mut self) {
         self.words.iter().for_each(|slot| slot.store(0, Relaxed));
-        self.age = 0;
+        (self.age, self.is_touched) = (0, true);
     }
 
     /// Lets the entries of earlier searches give way to new ones.
     pub fn begin_search(&mut self) {
-        self.age = (self.age + 1) % AGES;
+        (self.age, self.is_touched) = ((self.age + 1) % AGES, true);
     }
 
     /// Starts fetching the key's bucket, so that a later probe need not wait for memory.

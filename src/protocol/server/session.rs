@@ -113,13 +113,17 @@ impl Session {
         Ok(())
     }
 
-    /// Done before `readyok`, so that tables cost the first search no time, and a match hears of
-    /// weights that would not play.
+    /// Done before `readyok`, so that setting up costs the first search no time, and a match hears
+    /// of weights that would not play.
     fn get_ready(&self) -> io::Result<()> {
         let variant = self.game.position().variant();
         if let Some(other) = self.variant_of_weights.filter(|&own| own != variant) {
             let error = format!("EvalFile is for {other}, so {variant} keeps its built-in weights");
             self.output.send(&Reply::Error(&error))?;
+        }
+        // A search that has the engine has warmed it up.
+        if let Ok(mut engine) = self.engine.try_lock() {
+            engine.warm_up(variant);
         }
         self.shelf.open(variant);
         self.output.send_news(&self.shelf)
