@@ -9,7 +9,7 @@ use fearless_simd::Simd;
 
 use super::key::Key;
 use super::ordering::Picker;
-use super::pruning::reduction;
+use super::pruning::{dismissal, favours_offers, reduction};
 use super::score::{DRAW, INFINITY, MAX_PLY, distance_to_end, is_decisive, loss_at, rebased};
 use super::traffic::Traffic;
 use super::transposition::{Bound, Entry, Hint, UNLIMITED_DEPTH};
@@ -42,6 +42,15 @@ impl Window {
     pub fn narrowed(self) -> Window {
         Window { alpha: self.alpha, beta: self.alpha + 1 }
     }
+}
+
+/// What is known of a position before its turns are tried.
+struct Survey {
+    key: Key,
+    launch_points: Bitboard,
+    hint: Hint,
+    /// The evaluation, where it may be used to prune.
+    standing: Option<i32>,
 }
 
 impl<R: RuleSet, S: Simd> Worker<'_, R, S> {
@@ -150,6 +159,10 @@ impl<R: RuleSet, S: Simd> Worker<'_, R, S> {
         let key =
             if sees_limit { position_key.mixed_with(turns_left as u64) } else { position_key };
         let launch_points = node.state.launch_points(R::RULES);
+        let may_prune =
+            !PV && !is_decisive(window.beta) && (node.state.us & launch_points).is_empty();
+        // The entry may make this needless, but it is still on its way from memory.
+        let standing = if may_prune { Some(self.evaluate(&node.state)) } else { None };
         let entry = self.table.probe(key);
         if !PV
             && let Some(score) =
@@ -169,15 +182,17 @@ impl<R: RuleSet, S: Simd> Worker<'_, R, S> {
             );
             return score;
         }
-        if !PV && let Some(score) = self.prune(node, position_key, launch_points, window, depth) {
+        if let Some(standing) = standing
+            && let Some(score) = self.prune(node, position_key, standing, window, depth)
+        {
             return score;
         }
         let hint = entry.map_or(Hint::NONE, Entry::hint);
-        let (score, best) =
-            match self.try_moves::<PV>(node, key, launch_points, hint, window, depth) {
-                ControlFlow::Continue(result) => result,
-                ControlFlow::Break(recorded) => return recorded,
-            };
+        let survey = Survey { key, launch_points, hint, standing };
+        let (score, best) = match self.try_moves::<PV>(node, survey, window, depth) {
+            ControlFlow::Continue(result) => result,
+            ControlFlow::Break(recorded) => return recorded,
+        };
         if !self.aborted {
             let bound = match best {
                 None => Bound::Upper,
@@ -206,9 +221,7 @@ impl<R: RuleSet, S: Simd> Worker<'_, R, S> {
     fn try_moves<const PV: bool>(
         &mut self,
         node: &Node,
-        key: Key,
-        launch_points: Bitboard,
-        hint: Hint,
+        Survey { key, launch_points, hint, standing }: Survey,
         mut window: Window,
         depth: i32,
     ) -> ControlFlow<i32, (i32, Option<Turn>)> {
@@ -219,8 +232,9 @@ impl<R: RuleSet, S: Simd> Worker<'_, R, S> {
             picker.may_step = state.may_step(rules, launch_points);
             self.list_captures(state, launch_points, hint, &mut picker.captures);
         }
-        // A lone capture is no choice, so it costs no depth.
-        let is_forced = rules.capturing == Capturing::Compulsory && picker.captures.len() == 1;
+        // A lone capture is no choice, so it costs no depth; nor does the answer to a favoured offer.
+        let is_forced = rules.capturing == Capturing::Compulsory
+            && (picker.captures.len() == 1 || favours_offers(rules) && jumpers.any());
         let child_depth = depth - i32::from(!is_forced);
         let traffic = self.shared.traffic.as_ref().filter(|_| depth >= Traffic::MIN_DEPTH);
 
@@ -236,6 +250,15 @@ impl<R: RuleSet, S: Simd> Worker<'_, R, S> {
                 return ControlFlow::Break(score);
             }
             let child = Self::child(node, turn, jumpers);
+            // A loss is claimed only when every turn has been tried.
+            if favours_offers(rules)
+                && let Some(standing) = standing.filter(|_| !is_decisive(best_score))
+                && let Some(score) = dismissal(standing, window.alpha, depth, tried)
+                && child.state.jumpers(rules).is_empty()
+            {
+                best_score = best_score.max(score);
+                continue;
+            }
             let claim = traffic.map(|traffic| (traffic, Key::of(rules, &child.state)));
             if let Some((traffic, key)) = claim {
                 if tried > 0 && traffic.is_busy(key) && picker.defer(turn) {
@@ -243,7 +266,7 @@ impl<R: RuleSet, S: Simd> Worker<'_, R, S> {
                 }
                 traffic.enter(key);
             }
-            let reduction = reduction::<PV>(turn, jumpers, depth, tried);
+            let reduction = reduction::<R, PV>(turn, jumpers, &child.state, depth, tried);
             let score = self.score_child::<PV>(&child, window, child_depth, reduction, tried == 0);
             if let Some((traffic, key)) = claim {
                 traffic.leave(key);

@@ -75,7 +75,9 @@ impl<R: RuleSet, S: Simd> Worker<'_, R, S> {
             move || {
                 let mut best = loss_at(ply);
                 if R::RULES.capturing == Capturing::Huffing && state.can_step(R::RULES) {
-                    best = material(R::RULES, state) - PASSED_CAPTURE;
+                    // The network about doubles a deficit, and passing up must not look better.
+                    let material = material(R::RULES, state);
+                    best = material + material.min(0) - PASSED_CAPTURE;
                     if best >= window.beta {
                         return best;
                     }
