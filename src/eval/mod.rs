@@ -1,5 +1,5 @@
-//! Static evaluation of a quiet position, in hundredths of a man for the side to move: the
-//! progress that it has made, and how much a small network expects that to change.
+//! Static evaluation of a quiet position, in points for the side to move: the progress that it has
+//! made, and how much a small network expects that to change.
 
 mod inputs;
 mod layers;

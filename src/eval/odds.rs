@@ -36,8 +36,9 @@ impl Odds {
 
     pub fn chances(self, score: i32) -> Chances {
         let thousandths = |score| (1000.0 * self.of_winning(score)).round() as u16;
-        let win = thousandths(score);
-        let loss = thousandths(-score).min(1000 - win);
+        // An estimate rules out neither.
+        let win = thousandths(score).clamp(1, 999);
+        let loss = thousandths(-score).clamp(1, 1000 - win);
         Chances { win, draw: 1000 - win - loss, loss }
     }
 }

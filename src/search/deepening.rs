@@ -212,6 +212,7 @@ impl<'a, R: RuleSet, S: Simd> Deepening<'a, R, S> {
                 selective_depth: deepest_ply.unwrap_or(0).max(line.depth),
                 rank: index + 1,
                 score: Score::from_search(score),
+                points: score,
                 chances,
                 nodes: self.workers.iter().map(|worker| worker.nodes).sum(),
                 elapsed: self.shared.budget.elapsed(),

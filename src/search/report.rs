@@ -16,6 +16,8 @@ pub struct Report {
     pub rank: usize,
     /// The line's worth to the side to move.
     pub score: Score,
+    /// The same, as the search counts it.
+    pub(crate) points: i32,
     pub(crate) chances: Chances,
     /// Positions visited by all threads.
     pub nodes: u64,

@@ -13,6 +13,8 @@ pub(super) const INFINITY: i32 = WIN + 1;
 pub(super) const TABLE_WIN: i32 = 20_000;
 /// Wins read from the transposition table can lie beyond [`MAX_PLY`], hence the room.
 const SLOWEST_WIN: i32 = WIN - 1000;
+/// The network expects a lead to grow, and so rates a man ahead at about 200 points.
+const POINTS_PER_CENTIPOINT: i32 = 2;
 
 #[inline(always)]
 pub(super) const fn loss_at(ply: usize) -> i32 {
@@ -42,8 +44,8 @@ pub(super) const fn rebased(score: i32, plies: i32) -> i32 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Score {
-    /// An estimate, in hundredths of a man. A size from 19,000 to 21,000 is no estimate but a win
-    /// or loss by the endgame tables.
+    /// An estimate, in which a man ahead is about 100. A size from 19,000 to 21,000 is no estimate
+    /// but a win or loss by the endgame tables.
     Centipoints(i32),
     /// The side to move wins within this many turns, counting both sides'.
     WinIn(u32),
@@ -56,7 +58,8 @@ impl Score {
         match distance_to_end(score) {
             Some(plies) if score > 0 => Score::WinIn(plies),
             Some(plies) => Score::LossIn(plies),
-            None => Score::Centipoints(score),
+            None if is_decisive(score) => Score::Centipoints(score),
+            None => Score::Centipoints(score / POINTS_PER_CENTIPOINT),
         }
     }
 

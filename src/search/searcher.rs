@@ -186,6 +186,7 @@ fn final_report(game: &Game, outcome: Outcome) -> Report {
         selective_depth: 0,
         rank: 1,
         score,
+        points: score.merit(),
         chances: Chances::certain(score.merit()),
         nodes: 0,
         elapsed: Duration::ZERO,

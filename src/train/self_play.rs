@@ -131,7 +131,7 @@ impl SelfPlay<'_> {
         let limits = Limits { nodes: Some(self.recipe.nodes.into()), ..Limits::default() };
         let mut score = 0;
         let decision =
-            engine.search(game, &limits, &Signals::new(), |report| score = report.score.merit());
+            engine.search(game, &limits, &Signals::new(), |report| score = report.points);
         (decision.turn.expect("the game goes on"), score)
     }
 }

@@ -54,3 +54,14 @@ fn tables_give_the_exact_value_of_every_turn() {
     assert_has(&annotated, "tables: a1-a2 draw, a1-b1 draw, a1-b2 loss}");
     assert_has(&annotated, "{1/2} 1. a1-b2?? {");
 }
+
+#[test]
+fn a_man_ahead_scores_about_one() {
+    for variant in ["huffing", "forced"] {
+        let fen = "bbbb1/5/5/5/wwwww w";
+        let arguments = ["analyze", "--variant", variant, "--fen", fen, "--depth", "4"];
+        let annotated = Sandbox::new().run(&arguments, "");
+        let score: f64 = annotated.split(['{', '}']).nth(1).unwrap().parse().unwrap();
+        assert!((0.6..1.6).contains(&score), "{annotated}");
+    }
+}
