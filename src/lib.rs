@@ -19,6 +19,7 @@ mod eval;
 mod gui;
 mod notation;
 mod proof;
+#[cfg(feature = "cli")]
 mod protocol;
 mod rules;
 mod search;

@@ -96,21 +96,18 @@ impl Engine {
         self.forget();
     }
 
-    /// Evaluates with the weights in a file that `train` wrote, or with the built-in ones again. A
-    /// file serves one rule set, and the others keep theirs.
-    pub fn set_eval_file(&mut self, file: Option<&Path>) -> Result<(), OptionError> {
-        self.set_weights(file.map(Weights::read).transpose().map_err(Cause::Weights)?.as_ref());
-        Ok(())
+    /// Evaluates with the weights in a file that `train` wrote, or with the built-in ones again.
+    /// A file replaces any earlier one, and serves only the rule set that is returned; the others use
+    /// the built-in weights.
+    pub fn set_eval_file(&mut self, file: Option<&Path>) -> Result<Option<Variant>, OptionError> {
+        let weights = file.map(Weights::read).transpose().map_err(Cause::Weights)?;
+        self.set_weights(weights.as_ref());
+        Ok(weights.map(|weights| weights.variant))
     }
 
     pub(crate) fn set_weights(&mut self, weights: Option<&Weights>) {
         self.network = weights.map(Network::new);
         self.forget();
-    }
-
-    /// The rule set whose built-in weights have been replaced.
-    pub(crate) fn variant_of_weights(&self) -> Option<Variant> {
-        self.network.as_ref().map(|network| network.variant)
     }
 
     /// Every legal turn, with its exact value to the side that plays it where a table or proof has it.

@@ -88,6 +88,15 @@ fn a_later_version_is_named() {
     assert!(matches!(Weights::decode(&bytes), Err(Fault::Version(2))));
 }
 
+#[test]
+fn an_unknown_rule_set_is_not_taken_for_damage() {
+    let mut bytes = Weights::blank(Variant::Forced).encode();
+    bytes[10] = b'm';
+    let (body, checksum) = bytes.split_last_chunk_mut().unwrap();
+    *checksum = crc32fast::hash(body).to_le_bytes();
+    assert!(matches!(Weights::decode(&bytes), Err(Fault::UnknownVariant)));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
@@ -114,5 +123,6 @@ proptest! {
         prop_assert!(lower.win <= higher.win && lower.loss >= higher.loss);
         let Chances { win, draw, loss } = odds.chances(score);
         prop_assert_eq!(win + draw + loss, 1000);
+        prop_assert!(win.max(draw).max(loss) < 1000);
     }
 }

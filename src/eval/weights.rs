@@ -36,6 +36,8 @@ pub(super) enum Fault {
     Version(u16),
     #[error("it is damaged or cut short")]
     Damaged,
+    #[error("it is for a rule set that this program does not know")]
+    UnknownVariant,
 }
 
 impl Weights {
@@ -87,12 +89,16 @@ impl Weights {
     pub(super) fn decode(bytes: &[u8]) -> Result<Weights, Fault> {
         let rest = bytes.strip_prefix(MAGIC).ok_or(Fault::Foreign)?;
         match u16::from_le_bytes(*rest.first_chunk().ok_or(Fault::Damaged)?) {
-            VERSION => Weights::decode_version_1(bytes).ok_or(Fault::Damaged),
+            VERSION => {
+                let (name, odds, layers) = Weights::split_version_1(bytes).ok_or(Fault::Damaged)?;
+                let variant = Variant::from_padded_name(name).ok_or(Fault::UnknownVariant)?;
+                Ok(Weights { variant, odds, layers })
+            }
             other => Err(Fault::Version(other)),
         }
     }
 
-    fn decode_version_1(bytes: &[u8]) -> Option<Weights> {
+    fn split_version_1(bytes: &[u8]) -> Option<(&[u8; 8], Odds, Layers<i16>)> {
         let (body, checksum) = bytes.split_last_chunk()?;
         let (name, rest) = body.get(MAGIC.len() + 2..)?.split_first_chunk()?;
         let (words, odd_byte) = rest.as_chunks();
@@ -105,6 +111,6 @@ impl Weights {
         let is_whole = words.next().is_none()
             && odd_byte.is_empty()
             && crc32fast::hash(body).to_le_bytes() == *checksum;
-        is_whole.then_some(Weights { variant: Variant::from_padded_name(name)?, odds, layers })
+        is_whole.then_some((name, odds, layers))
     }
 }

@@ -7,6 +7,9 @@ pub(crate) fn write_whole(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
+    // A link stays one: the file that it leads to is replaced.
+    let target = path.canonicalize();
+    let path = target.as_deref().unwrap_or(path);
     // An ordinary file rather than tempfile's own, which only its owner could read.
     let create = |draft: &Path| File::create_new(draft);
     let draft = tempfile::Builder::new().make_in(path.parent().unwrap_or(path), create)?;

@@ -38,7 +38,7 @@ impl Fit {
         let Samples { variant, mut training, validation, .. } = samples;
         ensure!(
             !training.is_empty() && !validation.is_empty(),
-            "there are too few games to keep some apart: play at least 100"
+            "there are too few games to keep some apart: play at least 100, and give every shard"
         );
         let (mut dice, views) = (Dice::new(self.seed), views(variant.rules()));
         let mut layers = to_floats(&start.layers);

@@ -69,7 +69,7 @@ impl Recipe {
 
     pub(super) fn decode(mut bytes: &[u8]) -> Option<Recipe> {
         let input = &mut bytes;
-        Some(Recipe {
+        let recipe = Recipe {
             variant: Variant::from_padded_name(&take(input)?)?,
             seed: u64::from_le_bytes(take(input)?),
             nodes: u32::from_le_bytes(take(input)?),
@@ -81,6 +81,7 @@ impl Recipe {
                 number: u16::from_le_bytes(take(input)?).into(),
                 count: u16::from_le_bytes(take(input)?).into(),
             },
-        })
+        };
+        input.is_empty().then_some(recipe)
     }
 }

@@ -35,9 +35,10 @@ fn calibration_takes_only_the_games_of_those_weights() {
     folder.run("train play --weights 1.weights --nodes 30 --games 100 --out own --resume");
     folder.run("train play --blank --nodes 30 --games 5 --out foreign");
     folder.refuses("train calibrate own foreign --weights 1.weights", "other weights played");
-    assert!(
-        folder.run("train calibrate own --weights 1.weights").contains("wins half of its games")
-    );
+    folder.run(&format!("{PLAY} --games 3 --out forced"));
+    folder.refuses("train calibrate forced --weights 1.weights", "of forced, not huffing");
+    std::os::unix::fs::symlink("1.weights", folder.path("link")).unwrap();
+    assert!(folder.run("train calibrate own --weights link").contains("wins half of its games"));
     assert!(bytes(&folder, "1.weights") != before);
     // The network is the same, so its games go on.
     folder.run("train play --weights 1.weights --nodes 30 --games 101 --out own --resume");

@@ -28,9 +28,10 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let mut weights = Weights::read(&args.weights)?;
-    let own = (weights.variant, weights.fingerprint());
+    let (variant, fingerprint) = (weights.variant, weights.fingerprint());
     let check = |recipe: &Recipe| {
-        ensure!((recipe.variant, recipe.weights) == own, "other weights played its games");
+        ensure!(recipe.variant == variant, "its games are of {}, not {variant}", recipe.variant);
+        ensure!(recipe.weights == fingerprint, "other weights played its games");
         let are_whole = recipe.slips == 0 && recipe.turns == Recipe::MAX_TURNS;
         ensure!(are_whole, "games played with --slips or --turns do not show the true odds");
         Ok(())

@@ -55,7 +55,7 @@ pub fn for_each_game(
         let recipe = Reader::open(path)?.recipe;
         check(&recipe).with_context(|| format!("cannot use {}", path.display()))?;
         let is_fresh = !recipes.iter().any(|earlier| recipe.overlaps(earlier));
-        ensure!(is_fresh, "{} has the games of an earlier file", path.display());
+        ensure!(is_fresh, "{} may repeat the games of an earlier file", path.display());
         recipes.push(recipe);
     }
     for path in paths {
@@ -75,11 +75,10 @@ pub fn check_destination(path: &Path) -> Result<()> {
         Err(error) => error.kind() == io::ErrorKind::NotFound,
     };
     check_writable(path).with_context(|| cannot_write(path))?;
-    ensure!(
-        is_vacant || Weights::read(path).is_ok(),
-        "{}: it exists, and holds no weights",
-        cannot_write(path)
-    );
+    if !is_vacant {
+        Weights::read(path)
+            .with_context(|| format!("{}: it exists, and holds no weights", cannot_write(path)))?;
+    }
     Ok(())
 }
 

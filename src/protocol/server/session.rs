@@ -107,9 +107,7 @@ impl Session {
     }
 
     pub fn set_eval_file(&mut self, file: Option<&Path>) -> Result<(), OptionError> {
-        let mut engine = lock(&self.engine);
-        engine.set_eval_file(file)?;
-        self.variant_of_weights = engine.variant_of_weights();
+        self.variant_of_weights = lock(&self.engine).set_eval_file(file)?;
         Ok(())
     }
 
