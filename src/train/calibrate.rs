@@ -5,6 +5,9 @@ use std::collections::BTreeMap;
 use super::record::Record;
 use crate::eval::{MAX_EVALUATION, Odds};
 
+/// Where few scores lie between those that draw and those that win, a sheer step would fit best.
+const MIN_SPREAD: u16 = 20;
+
 /// For each score, the positions that went on to a loss, a draw and a win.
 #[derive(Default)]
 pub(crate) struct Calibration(BTreeMap<i32, [u64; 3]>);
@@ -31,7 +34,7 @@ impl Calibration {
                     [-step, 0, step].into_iter().flat_map(|a| [(a, -step), (a, 0), (a, step)]);
                 let nearby = shifts.map(|(a, b)| Odds {
                     even: best.even.saturating_add_signed(a),
-                    spread: best.spread.saturating_add_signed(b).max(1),
+                    spread: best.spread.saturating_add_signed(b).max(MIN_SPREAD),
                 });
                 let next = nearby.min_by(|&a, &b| self.error(a).total_cmp(&self.error(b)))?;
                 if self.error(next) >= self.error(best) {
