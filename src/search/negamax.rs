@@ -70,7 +70,6 @@ impl<R: RuleSet, S: Simd> Worker<'_, R, S> {
         if depth <= 0 || node.ply >= MAX_PLY.min(self.last_ply) || node.state.us.is_empty() {
             return self.quiesce(&node.state, node.ply, window);
         }
-        self.table.prefetch(key);
         self.count_node();
         if stagnates {
             self.path.push(key);
@@ -78,6 +77,7 @@ impl<R: RuleSet, S: Simd> Worker<'_, R, S> {
         let score = if R::RULES.capturing == Capturing::Huffing && node.state.marked.any() {
             self.search_huffs::<PV>(node, window, depth)
         } else {
+            self.table.prefetch(key);
             self.search_moves::<PV>(node, key, window, depth)
         };
         if stagnates {
@@ -92,6 +92,9 @@ impl<R: RuleSet, S: Simd> Worker<'_, R, S> {
             self.lines[node.ply] =
                 vec![Turn::STAY.after_huffing(node.state.them.into_iter().next())];
             return -loss_at(node.ply + 1);
+        }
+        for huff in node.state.huff_choices() {
+            self.table.prefetch(Key::of(R::RULES, &node.state.after_huff(huff)));
         }
         let (mut best, mut best_line) = (-INFINITY, Vec::new());
         for huff in node.state.huff_choices() {
