@@ -19,7 +19,7 @@ impl Handicap {
     /// `None` at full strength.
     pub fn of_level(level: usize) -> Option<Handicap> {
         const LEVELS: [(u32, i32); 9] =
-            [(1, 330), (1, 170), (2, 110), (3, 70), (4, 45), (5, 28), (7, 18), (9, 10), (12, 5)];
+            [(1, 330), (1, 130), (2, 100), (3, 70), (4, 45), (5, 28), (7, 18), (9, 10), (12, 5)];
         LEVELS.get(level - 1).map(|&(depth, misjudgement)| Handicap { depth, misjudgement })
     }
 
