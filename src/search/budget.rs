@@ -3,9 +3,12 @@
 use std::time::{Duration, Instant};
 
 use super::{Clock, Limits, Signals};
+use crate::rules::{Game, Stepping};
 
-/// The turns that a clock without `moves_to_go` is spread over.
+/// The most turns that a clock is spread over.
 const HORIZON: u32 = 22;
+/// The same where men never step back, so that games are short and decided early.
+const FORWARD_HORIZON: u32 = 12;
 /// How far past its share a turn may run to finish an iteration.
 const STRETCH: u32 = 4;
 
@@ -21,14 +24,13 @@ pub(super) struct Budget<'a> {
 }
 
 impl<'a> Budget<'a> {
-    /// `own_turns_left` is known when the rule set has a last move.
     pub fn new(
+        game: &Game,
         limits: &Limits,
         signals: &'a Signals,
         overhead: Duration,
-        own_turns_left: Option<u32>,
     ) -> Budget<'a> {
-        let allowance = limits.clock.map(|clock| allow(clock, overhead, own_turns_left));
+        let allowance = limits.clock.map(|clock| allow(clock, overhead, horizon(game)));
         Budget {
             signals,
             started: Instant::now(),
@@ -73,10 +75,18 @@ impl<'a> Budget<'a> {
     }
 }
 
+/// How many of its own turns the side to move saves time for.
+fn horizon(game: &Game) -> u32 {
+    let most = match game.position().variant().rules().stepping {
+        Stepping::Forward => FORWARD_HORIZON,
+        Stepping::Free | Stepping::NoReturn => HORIZON,
+    };
+    game.turns_until_move_limit().map_or(most, |turns| turns.div_ceil(2).min(most))
+}
+
 /// The share and the cap of one turn.
-fn allow(clock: Clock, overhead: Duration, own_turns_left: Option<u32>) -> (Duration, Duration) {
-    let turns =
-        [clock.moves_to_go, own_turns_left].into_iter().flatten().fold(HORIZON, u32::min).max(1);
+fn allow(clock: Clock, overhead: Duration, horizon: u32) -> (Duration, Duration) {
+    let turns = clock.moves_to_go.map_or(horizon, |turns| turns.min(horizon)).max(1);
     // A reserve of several overheads absorbs the stalls of a busy machine.
     let usable = clock.remaining.saturating_sub(overhead.saturating_mul(turns.min(5)));
     let share = (usable / turns).saturating_add(clock.increment / 4 * 3);
@@ -90,6 +100,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::rules::{Position, Variant};
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
@@ -99,9 +110,10 @@ mod tests {
             increment in prop_oneof![0..200_u64, any::<u64>()],
             moves_to_go in prop::option::of(0..50_u32),
             overhead in 0..50_u64,
+            horizon in 0..=HORIZON,
         ) {
             let [remaining, increment, overhead] = [remaining, increment, overhead].map(Duration::from_millis);
-            let (share, cap) = allow(Clock { remaining, increment, moves_to_go }, overhead, None);
+            let (share, cap) = allow(Clock { remaining, increment, moves_to_go }, overhead, horizon);
             prop_assert!(share <= cap && cap <= remaining.saturating_sub(overhead));
         }
     }
@@ -109,9 +121,17 @@ mod tests {
     #[test]
     fn fewer_turns_to_go_get_more_time_each() {
         let clock = Clock::new(Duration::from_secs(60), Duration::ZERO);
-        let share = |clock, left| allow(clock, Duration::ZERO, left).0;
-        assert_eq!(share(Clock { moves_to_go: Some(10), ..clock }, None), Duration::from_secs(6));
-        assert_eq!(share(clock, Some(4)), Duration::from_secs(15));
-        assert!(share(clock, None) < Duration::from_secs(3));
+        let share = |clock, horizon| allow(clock, Duration::ZERO, horizon).0;
+        let refilled = Clock { moves_to_go: Some(10), ..clock };
+        assert_eq!(share(refilled, HORIZON), Duration::from_secs(6));
+        assert_eq!(share(refilled, 4), Duration::from_secs(15));
+        assert!(share(clock, HORIZON) < Duration::from_secs(3));
+    }
+
+    #[test]
+    fn a_game_that_ends_sooner_saves_for_fewer_turns() {
+        let at_start = |variant| horizon(&Game::new(Position::start(variant)));
+        assert!(at_start(Variant::Forward) < at_start(Variant::Forced));
+        assert_eq!(at_start(Variant::CodeCup), HORIZON);
     }
 }

@@ -89,8 +89,7 @@ impl Searcher {
         on_report: &mut dyn FnMut(&Report),
     ) -> Decision {
         let Request { game, limits, signals, .. } = request;
-        let own_turns_left = game.turns_until_move_limit().map(|turns| turns.div_ceil(2));
-        let budget = Budget::new(limits, signals, request.move_overhead, own_turns_left);
+        let budget = Budget::new(game, limits, signals, request.move_overhead);
         if let Some(outcome) = game.outcome() {
             on_report(&final_report(game, outcome));
             budget.wait_for_leave();
