@@ -3,6 +3,8 @@
 //! A [`Position`] belongs to one [`Variant`] and lists its legal [`Turn`]s. A [`Game`] adds the
 //! history that decides its [`Outcome`]. An [`Engine`] searches a game within [`Limits`].
 
+// `println!` and `eprintln!` panic when their stream is closed or full.
+#![cfg_attr(not(test), deny(clippy::print_stdout, clippy::print_stderr))]
 // The layers that only the binary reaches leave helpers unused in a library-only build.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 

@@ -32,7 +32,8 @@ Examples:
 #[command(mut_arg("fen", |fen| fen.help("One position to analyze instead, in quotes")))]
 pub struct Args {
     /// The games, in PGN; a game's Variant tag overrides --variant
-    #[arg(value_name = "FILE", required_unless_present = "fen", conflicts_with = "fen")]
+    #[arg(value_name = "FILE", required_unless_present_any = ["fen", "moves"])]
+    #[arg(conflicts_with_all = ["fen", "moves"])]
     file: Option<PathBuf>,
     #[command(flatten)]
     position: PositionArgs,

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::notation::FenError;
-use crate::rules::{Position, Variant};
+use crate::notation::{parse_game_line, play_turns};
+use crate::rules::{Game, Position, Variant};
 use crate::tables::default_folder;
 
 /// The level at which `gui` and `play` begin.
@@ -30,21 +30,41 @@ pub struct VariantArg {
     pub variant: Variant,
 }
 
+/// A position, and the turns that led to it, for a command that gets its rule set elsewhere.
+#[derive(clap::Args)]
+pub struct GameArgs {
+    /// The position, in quotes, or startpos [default: startpos]
+    #[arg(long, value_name = "F")]
+    fen: Option<String>,
+    /// Turns to play from that position first, such as 'c2-c3 c4xc2'
+    #[arg(long, value_name = "TURNS", num_args = 1..)]
+    moves: Vec<String>,
+}
+
+impl GameArgs {
+    pub fn game(&self, variant: Variant) -> anyhow::Result<Game> {
+        let mut game = parse_game_line(variant, self.fen.as_deref().unwrap_or("startpos"))?;
+        play_turns(&mut game, &self.moves.join(" ")).context("--moves")?;
+        Ok(game)
+    }
+}
+
 #[derive(clap::Args)]
 pub struct PositionArgs {
     #[command(flatten)]
     pub rules: VariantArg,
-    /// The position, in quotes [default: the start]
-    #[arg(long, value_name = "F")]
-    pub fen: Option<String>,
+    #[command(flatten)]
+    game: GameArgs,
 }
 
 impl PositionArgs {
-    pub fn position(&self) -> Result<Position, FenError> {
-        match &self.fen {
-            Some(fen) => Position::from_fen(self.rules.variant, fen),
-            None => Ok(Position::start(self.rules.variant)),
-        }
+    pub fn game(&self) -> anyhow::Result<Game> {
+        self.game.game(self.rules.variant)
+    }
+
+    /// The position after the turns.
+    pub fn position(&self) -> anyhow::Result<Position> {
+        Ok(*self.game()?.position())
     }
 }
 

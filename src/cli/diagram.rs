@@ -15,7 +15,7 @@ pub struct Args {
     #[command(flatten)]
     position: PositionArgs,
     /// An empty board with counters to cut out, for one A4 or Letter page
-    #[arg(long, conflicts_with = "fen")]
+    #[arg(long, conflicts_with_all = ["fen", "moves"])]
     blank: bool,
 }
 

@@ -5,9 +5,11 @@ mod arguments;
 mod bench;
 mod check;
 mod completions;
+mod console;
 mod diagram;
 #[cfg(feature = "gui")]
 mod gui;
+mod input;
 mod logging;
 mod r#match;
 mod openings;
@@ -25,6 +27,8 @@ use std::io;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+
+use self::console::{say, until_reader_leaves};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -70,11 +74,15 @@ enum Command {
 
 /// Runs the command line. It is public only for the binary, and no part of the library's API.
 pub fn main() -> ExitCode {
-    match run(Cli::parse()) {
+    let outcome = match Cli::try_parse() {
+        Ok(cli) => run(cli),
+        Err(misuse) if misuse.use_stderr() => misuse.exit(),
+        Err(help) => until_reader_leaves(help.print().map_err(Into::into)),
+    };
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
-        Err(error) if reader_has_left(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            say(format_args!("error: {error:#}"));
             ExitCode::FAILURE
         }
     }
@@ -83,27 +91,28 @@ pub fn main() -> ExitCode {
 fn run(cli: Cli) -> anyhow::Result<()> {
     logging::start(&cli.logging)?;
     match cli.command {
-        None => serve::run(),
+        None => until_reader_leaves(serve::run()),
         #[cfg(feature = "gui")]
         Some(Command::Gui(args)) => gui::run(&args),
-        Some(Command::Play(args)) => play::run(&args),
-        Some(Command::Analyze(args)) => analyze::run(&args),
-        Some(Command::Diagram(args)) => diagram::run(&args),
+        Some(Command::Play(args)) => until_reader_leaves(play::run(&args)),
+        Some(Command::Analyze(args)) => until_reader_leaves(analyze::run(&args)),
+        Some(Command::Diagram(args)) => until_reader_leaves(diagram::run(&args)),
         Some(Command::Match(args)) => r#match::run(&args),
-        Some(Command::Report(args)) => report::run(&args),
-        Some(Command::Openings(args)) => openings::run(&args),
+        Some(Command::Report(args)) => until_reader_leaves(report::run(&args)),
+        Some(Command::Openings(args)) => until_reader_leaves(openings::run(&args)),
         Some(Command::Tables(args)) => tables::run(&args),
         Some(Command::Solve(args)) => solve::run(&args),
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Train(args)) => train::run(&args),
-        Some(Command::Bench(args)) => bench::run(&args),
-        Some(Command::Perft(args)) => perft::run(&args),
-        Some(Command::Completions(args)) => completions::run(&args, Cli::command()),
-        Some(Command::Man) => Ok(clap_mangen::Man::new(Cli::command()).render(&mut io::stdout())?),
+        Some(Command::Bench(args)) => until_reader_leaves(bench::run(&args)),
+        Some(Command::Perft(args)) => until_reader_leaves(perft::run(&args)),
+        Some(Command::Completions(args)) => {
+            until_reader_leaves(completions::run(&args, Cli::command()))
+        }
+        Some(Command::Man) => until_reader_leaves(print_manual()),
     }
 }
 
-/// Output piped into `head` and the like ends early by design.
-fn reader_has_left(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+fn print_manual() -> anyhow::Result<()> {
+    Ok(clap_mangen::Man::new(Cli::command()).render(&mut io::stdout())?)
 }

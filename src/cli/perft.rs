@@ -5,12 +5,15 @@ use std::time::Instant;
 use anyhow::Context;
 
 use super::arguments::PositionArgs;
+use crate::protocol::perft_reply;
 use crate::rules::{MAX_PERFT_DEPTH, divide};
 
 const EXAMPLES: &str = "\
 Examples:
   alquerque-engine perft 8
-  alquerque-engine perft 3 --variant forced --fen '3b1/3bb/1www1/ww2w/w3w w' --divide";
+  alquerque-engine perft 3 --variant forced --fen '3b1/3bb/1www1/ww2w/w3w w' --divide
+  diff <(alquerque-engine perft 3 --protocol --moves c2c3) \\
+       <(printf 'position startpos moves c2c3\\ngo perft 3\\n' | ./my-engine)";
 
 /// Count the sequences of turns of a given length; the last line is the count
 #[derive(clap::Args)]
@@ -27,6 +30,9 @@ pub struct Args {
     /// Also print the count below each first turn
     #[arg(long)]
     divide: bool,
+    /// Divide in the very words of the protocol's `go perft`, to compare with an engine by `diff`
+    #[arg(long)]
+    protocol: bool,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
@@ -40,6 +46,10 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let total: u64 = if args.depth == 0 { 1 } else { counts.iter().map(|(_, count)| count).sum() };
 
     let mut out = BufWriter::new(io::stdout().lock());
+    if args.protocol {
+        writeln!(out, "{}", perft_reply(counts, total))?;
+        return Ok(out.flush()?);
+    }
     if args.divide {
         let mut lines: Vec<_> =
             counts.iter().map(|(turn, count)| format!("{turn}: {count}")).collect();

@@ -1,12 +1,12 @@
 //! Positions in and exact values out, as `tables probe` and `solve` share them.
 
-use std::fs::File;
 use std::io::{BufRead, Read};
 use std::path::Path;
 
 use anyhow::{Context, ensure};
 
-use crate::notation::decoded;
+use super::input;
+use crate::notation::{decoded, parse_game_line};
 use crate::rules::{Position, Turn, Variant};
 
 const MAX_LINE_BYTES: u64 = 1 << 20;
@@ -17,15 +17,16 @@ pub fn for_each_in_file(
     variant: Variant,
     mut visit: impl FnMut(Position) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
-    let name = path.display();
-    let mut input = decoded(File::open(path).with_context(|| name.to_string())?);
+    let name = input::name(path);
+    let mut input = decoded(input::open(path)?);
     for number in 1.. {
         let place = || format!("{name}: line {number}");
         let Some(line) = read_line(&mut input).with_context(place)? else { break };
         // A spreadsheet puts quotes round a field with a comma in it.
         let fen = line.trim_start().split('\t').next().unwrap_or_default().trim().trim_matches('"');
         if !fen.is_empty() && !fen.starts_with('#') {
-            visit(Position::from_fen(variant, fen).with_context(place)?).with_context(place)?;
+            let game = parse_game_line(variant, fen).with_context(place)?;
+            visit(*game.position()).with_context(place)?;
         }
     }
     Ok(())

@@ -1,8 +1,9 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
+use super::input;
 use crate::arena::Tally;
 
 const EXAMPLES: &str = "\
@@ -24,15 +25,17 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let mut tally = Tally::default();
-    args.files.iter().try_for_each(|path| tally.add_file(path))?;
+    for path in &args.files {
+        tally.add_pgn(input::open(path)?).with_context(|| input::name(path))?;
+    }
     match &args.files[..] {
-        [only] => ensure!(!tally.is_empty(), "{} holds no game", only.display()),
+        [only] => ensure!(!tally.is_empty(), "{} holds no game", input::name(only)),
         _ => ensure!(!tally.is_empty(), "none of the files holds a game"),
     }
-    print(&tally, args.json)
+    print(io::stdout(), &tally, args.json)
 }
 
-pub fn print(tally: &Tally, json: bool) -> Result<()> {
+pub fn print(mut out: impl Write, tally: &Tally, json: bool) -> Result<()> {
     let text = if json { format!("{:#}\n", tally.to_json()) } else { tally.to_string() };
-    Ok(io::stdout().write_all(text.as_bytes())?)
+    Ok(out.write_all(text.as_bytes())?)
 }

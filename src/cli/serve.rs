@@ -1,4 +1,6 @@
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
+
+use super::console::say;
 
 const HINT: &str = "Waiting for UGI or UCI commands. To play, type quit and run \
 `alquerque-engine gui` or `alquerque-engine play`; `--help` lists the rest.";
@@ -6,8 +8,7 @@ const HINT: &str = "Waiting for UGI or UCI commands. To play, type quit and run 
 /// What the binary does with no subcommand.
 pub fn run() -> anyhow::Result<()> {
     if io::stdin().is_terminal() {
-        // A hint that cannot be shown is no reason not to serve.
-        let _ = writeln!(io::stderr(), "{HINT}");
+        say(HINT);
     }
     Ok(crate::protocol::serve(io::stdin(), io::stdout())?)
 }

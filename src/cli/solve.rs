@@ -8,6 +8,7 @@ use anyhow::{Context, bail, ensure};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::arguments::{FolderArg, variant_among};
+use super::console::say;
 use super::positions::{for_each_in_file, value_line};
 use super::status_line::StatusLine;
 use crate::proof::{Bounds, Certificate, ProofError};
@@ -175,7 +176,7 @@ impl Watcher for Terminal {
         self.signal_kills.store(is_slow_to_stop || self.has_interrupted(), Relaxed);
         match stage {
             // No later news would come to show it.
-            Stage::Waiting => self.status.aside(|| eprintln!("{stage}")),
+            Stage::Waiting => self.status.aside(|| say(stage)),
             _ => self.status.show(stage),
         }
     }

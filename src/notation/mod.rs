@@ -6,6 +6,8 @@ mod diagram;
 mod excerpt;
 mod fen;
 #[cfg(feature = "cli")]
+mod game_line;
+#[cfg(feature = "cli")]
 pub(crate) mod pgn;
 #[cfg(feature = "cli")]
 mod text_file;
@@ -16,6 +18,8 @@ pub(crate) use board_text::board_text;
 pub(crate) use diagram::Diagram;
 pub(crate) use excerpt::Excerpt;
 pub use fen::FenError;
+#[cfg(feature = "cli")]
+pub(crate) use game_line::{begins_with_position, parse_game_line, play_turns};
 #[cfg(feature = "cli")]
 pub(crate) use text_file::decoded;
 pub use turn::TurnError;

@@ -10,3 +10,8 @@ mod server;
 mod tests;
 
 pub(crate) use server::serve;
+
+/// The answer to `go perft`, from the count below each turn and their sum.
+pub(crate) fn perft_reply(counts: Vec<(crate::rules::Turn, u64)>, total: u64) -> String {
+    reply::Reply::Perft(counts, total).to_string()
+}

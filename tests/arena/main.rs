@@ -5,4 +5,5 @@ mod faults;
 mod files;
 mod playing;
 mod reports;
+mod streams;
 mod support;

@@ -49,5 +49,5 @@ fn errors_name_the_file_and_the_line() {
     folder.write("empty.pgn", "\n");
     folder.refuses("report bad.pgn", "bad.pgn: line 4: \"c4-c3\" is illegal");
     folder.refuses("report empty.pgn", "empty.pgn holds no game");
-    folder.refuses("report absent.pgn", "absent.pgn: ");
+    folder.refuses("report absent.pgn", "cannot open absent.pgn: ");
 }

@@ -55,6 +55,13 @@ impl Folder {
         String::from_utf8(stdout).unwrap()
     }
 
+    /// The same, with `input` on standard input.
+    pub fn feed(&self, arguments: &str, input: impl Into<Vec<u8>>) -> String {
+        let mut command = assert_cmd::Command::from_std(self.command(arguments));
+        let run = command.write_stdin(input).assert().success();
+        String::from_utf8(run.get_output().stdout.clone()).unwrap()
+    }
+
     pub fn json(&self, arguments: &str) -> Value {
         serde_json::from_str(&self.run(&format!("{arguments} --json"))).unwrap()
     }

@@ -1,33 +1,26 @@
 //! Reads a file of openings: PGN, or lines that each hold a FEN or some turns.
 
-use std::fs::File;
-use std::io::Read;
+use std::io;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::dice::Dice;
-use crate::notation::decoded;
 use crate::notation::pgn::Reader;
+use crate::notation::{begins_with_position, decoded, parse_game_line};
 use crate::rules::{Game, Position, Turn, Variant};
-
-const MAX_BYTES: usize = 64 << 20;
 
 /// At least one opening, none of them a finished game.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Book(Vec<(Position, Vec<Turn>)>);
 
 impl Book {
-    pub fn read(path: &Path, variant: Variant) -> Result<Book> {
-        let read = || {
-            let mut bytes = Vec::new();
-            decoded(File::open(path)?).take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-            ensure!(bytes.len() <= MAX_BYTES, "a book has at most {} MiB", MAX_BYTES >> 20);
-            let named_pgn =
-                path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pgn"));
-            Book::parse(&String::from_utf8(bytes)?, named_pgn, variant)
-        };
-        read().with_context(|| path.display().to_string())
+    pub const MAX_BYTES: u64 = 64 << 20;
+
+    /// `path` is where the bytes came from: one that ends in `.pgn` is PGN even without tags.
+    pub fn read(bytes: &[u8], path: &Path, variant: Variant) -> Result<Book> {
+        let named_pgn = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pgn"));
+        Book::parse(&io::read_to_string(decoded(bytes))?, named_pgn, variant)
     }
 
     fn parse(text: &str, named_pgn: bool, variant: Variant) -> Result<Book> {
@@ -54,8 +47,8 @@ impl Book {
         let line = line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '"' | '\u{feff}'));
         match line.split_whitespace().next() {
             None => Ok(()),
-            Some(first) if first.contains('/') => {
-                self.add(&Game::new(Position::from_fen(variant, line)?), variant)
+            Some(_) if begins_with_position(line) => {
+                self.add(&parse_game_line(variant, line)?, variant)
             }
             Some(_) => {
                 let pgn = format!("[Variant \"{variant}\"] {line}");

@@ -1,8 +1,6 @@
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
-use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufRead};
-use std::path::Path;
 
 use anyhow::{Context, Result};
 
@@ -56,17 +54,8 @@ impl Tally {
         self.games + self.unfinished == 0
     }
 
-    /// Counts the games in a PGN file; `-` is standard input.
-    pub fn add_file(&mut self, path: &Path) -> Result<()> {
-        let added = if path == Path::new("-") {
-            self.add_all(io::stdin().lock())
-        } else {
-            File::open(path).map_err(Into::into).and_then(|file| self.add_all(file))
-        };
-        added.with_context(|| path.display().to_string())
-    }
-
-    fn add_all(&mut self, input: impl io::Read) -> Result<()> {
+    /// Counts the games in a PGN file.
+    pub fn add_pgn(&mut self, input: impl io::Read) -> Result<()> {
         let mut input = decoded(input);
         let is_journal = could_begin_game(input.fill_buf()?);
         let mut reader = Reader::new(input, Variant::default());

@@ -1,20 +1,20 @@
 mod entrants;
-mod progress;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use self::entrants::Entrants;
-use self::progress::Progress;
 use super::arguments::VariantArg;
+use super::console::{commentary, warn};
 use super::openings::DEFAULT_SEED;
-use super::report;
+use super::status_line::StatusLine;
+use super::{input, report};
 use crate::arena::{
     self, Book, Journal, Limit, MAX_GAMES, Openings, Plan, Player, Shard, Sprt, Tally,
 };
@@ -45,7 +45,7 @@ pub struct Args {
     /// Stop once the first engine's lead is shown to be above ELO0 or below ELO1
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     sprt: Option<Sprt>,
-    /// FENs or turns, one opening a line, or PGN [default: generated from the seed]
+    /// FENs or turns, one opening a line, or PGN; - for standard input [default: generated from the seed]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
     /// Chooses the generated openings [default: 1], or shuffles those of a file
@@ -101,18 +101,25 @@ pub fn run(args: &Args) -> Result<()> {
     if let Openings::Book(book) = &plan.openings
         && book.count() < plan.games.div_ceil(2)
     {
-        eprintln!(
-            "warning: the book runs out after {} games and starts over; games that repeat overstate the certainty",
+        warn(format_args!(
+            "the book runs out after {} games and starts over; games that repeat overstate the certainty",
             2 * book.count()
-        );
+        ));
     }
 
-    let mut progress = Progress::new(plan.size())?;
+    let status = StatusLine::new()?;
+    let show = |tally: &Tally| {
+        status.show(format_args!(
+            "{} of {} games  {}",
+            tally.games(),
+            plan.size(),
+            tally.headline()
+        ))
+    };
     let (boards, interrupted) = (args.concurrency.into(), watch_for_interruption()?);
-    let outcome =
-        arena::run(&plan, boards, journal, &mut tally, &interrupted, |t| progress.show(t));
-    drop(progress);
-    outcome.and(report::print(&tally, args.json))
+    let outcome = arena::run(&plan, boards, journal, &mut tally, &interrupted, show);
+    drop(status);
+    outcome.and(report::print(commentary(), &tally, args.json))
 }
 
 fn plan(args: &Args) -> Result<Plan> {
@@ -120,7 +127,8 @@ fn plan(args: &Args) -> Result<Plan> {
     ensure!(args.sprt.is_none() || entrants.len() == 2, "--sprt compares two engines, no more");
     let openings = match &args.openings {
         Some(path) => {
-            let mut book = Book::read(path, variant)?;
+            let mut book = Book::read(&input::read(path, Book::MAX_BYTES)?, path, variant)
+                .with_context(|| input::name(path))?;
             if let Some(seed) = args.seed {
                 book.shuffle(seed);
             }

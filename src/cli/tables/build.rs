@@ -1,15 +1,15 @@
 use std::io::{self, Write};
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::Context;
-use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
+use indicatif::HumanBytes;
 
 use super::audit::describe;
+use crate::cli::console::say;
+use crate::cli::status_line::StatusLine;
 use crate::rules::Variant;
 use crate::tables::{BuildLock, MAX_MEN, Needs, Plan, Tables};
-
-const BAR_STEPS: u64 = 10_000;
 
 /// Build the tables up to a number of men, or finish an interrupted build
 #[derive(clap::Args)]
@@ -25,11 +25,11 @@ pub struct Args {
 
 pub fn run(args: &Args, folder: &Path, variant: Variant) -> anyhow::Result<()> {
     let lock = BuildLock::acquire(folder, variant, || {
-        eprintln!("Waiting for another build in {}", folder.display())
+        say(format_args!("Waiting for another build in {}", folder.display()))
     })?;
     let plan = Plan::new(folder, variant, args.men);
     if !plan.is_done() {
-        plan.damaged.iter().for_each(|error| eprintln!("Replacing {error}"));
+        plan.damaged.iter().for_each(|error| say(format_args!("Replacing {error}")));
         announce(plan.needs);
         plan.needs.check_room(folder)?;
         let pool = rayon::ThreadPoolBuilder::new()
@@ -49,24 +49,19 @@ pub fn run(args: &Args, folder: &Path, variant: Variant) -> anyhow::Result<()> {
 fn announce(Needs { memory, disk, scratch, .. }: Needs) {
     let [memory, disk, scratch] = [memory, disk, scratch].map(HumanBytes);
     let meanwhile = (scratch.0 > 0).then(|| format!(", and {scratch} more of disk until it ends"));
-    eprintln!(
+    say(format_args!(
         "This needs at most {memory} of memory and {disk} of disk{}",
         meanwhile.unwrap_or_default()
-    );
+    ));
 }
 
 fn build(plan: &Plan, lock: &BuildLock) -> anyhow::Result<()> {
     let started = Instant::now();
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, about {eta} left")?;
-    let bar = ProgressBar::new(BAR_STEPS).with_style(style);
-    bar.enable_steady_tick(Duration::from_millis(250));
-    let show = |men, fraction| {
-        bar.set_message(format!("{men} men"));
-        bar.set_position((fraction * BAR_STEPS as f64) as u64);
-    };
+    let status = StatusLine::with_bar()?;
+    let show = |men, fraction| status.advance(format_args!("{men} men"), fraction);
     let built = plan.build(lock, &show, &|| true);
-    bar.finish_and_clear();
+    drop(status);
     built?;
-    eprintln!("Built in {:.1} s", started.elapsed().as_secs_f64());
+    say(format_args!("Built in {:.1} s", started.elapsed().as_secs_f64()));
     Ok(())
 }

@@ -1,9 +1,10 @@
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
 use super::files::{for_each_game, write_weights};
+use crate::cli::console::commentary;
 use crate::eval::Weights;
 use crate::train::{Calibration, Recipe};
 
@@ -45,7 +46,7 @@ pub fn run(args: &Args) -> Result<()> {
     ensure!(games >= MIN_GAMES, "there are too few games: play at least {MIN_GAMES}");
     weights.odds = calibration.odds().context("the games have no scores")?;
     write_weights(&args.weights, &weights)?;
-    let mut out = io::stdout().lock();
+    let mut out = commentary();
     writeln!(
         out,
         "A score of {} wins half of its games; the spread is {}",

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::cli::console::warn;
 use crate::eval::Weights;
 use crate::rules::Variant;
 use crate::system::{check_writable, write_whole};
@@ -63,7 +64,7 @@ pub fn for_each_game(
         while let Some(record) = reader.next_game()? {
             visit(&record)?;
         }
-        reader.warning().inspect(|warning| eprintln!("warning: {warning}"));
+        reader.warning().into_iter().for_each(warn);
     }
     Ok(())
 }

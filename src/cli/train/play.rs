@@ -1,4 +1,4 @@
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -7,6 +7,7 @@ use clap::value_parser;
 use super::files::StartArgs;
 use crate::arena::Shard;
 use crate::cli::arguments::variant_parser;
+use crate::cli::console::commentary;
 use crate::cli::status_line::StatusLine;
 use crate::rules::Variant;
 use crate::tables::Tables;
@@ -77,7 +78,7 @@ pub fn run(args: &Args) -> Result<()> {
     self_play
         .run(&mut writer, share, |games| status.show(format_args!("{games} of {share} games")))?;
     drop(status);
-    Ok(writeln!(io::stdout(), "{} has {} games", args.out.display(), writer.games)?)
+    Ok(writeln!(commentary(), "{} has {} games", args.out.display(), writer.games)?)
 }
 
 fn open_tables(folder: &Path, variant: Variant) -> Result<Tables> {
