@@ -27,8 +27,9 @@ mod rules;
 mod search;
 #[cfg(feature = "cli")]
 mod solve;
+mod storage;
 mod system;
-mod tables;
+mod tablebase;
 #[cfg(feature = "cli")]
 mod train;
 
@@ -42,4 +43,5 @@ pub use rules::{
     Ending, Game, IllegalTurn, Outcome, Position, Side, Turn, UnknownVariant, Variant,
 };
 pub use search::{Clock, Decision, Limits, Report, Score, Signals};
-pub use tables::Value;
+pub use storage::{Storage, StoredFile};
+pub use tablebase::Value;

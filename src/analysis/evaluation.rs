@@ -2,7 +2,7 @@ use std::fmt;
 
 use crate::rules::{Outcome, Side};
 use crate::search::Score;
-use crate::tables::Value;
+use crate::tablebase::Value;
 
 /// An estimate at least this large is a win read from the endgame tables.
 const TABLE_WIN: u32 = 19_000;

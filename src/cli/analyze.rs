@@ -15,7 +15,7 @@ use crate::notation::pgn::{Reader, Record};
 use crate::rules::{Game, Position, Variant};
 use crate::search::News;
 use crate::search::{Limits, Signals};
-use crate::tables::default_folder;
+use crate::storage::default_folder;
 
 const ANNOTATOR: &str = concat!("alquerque-engine ", env!("CARGO_PKG_VERSION"));
 const DEFAULT_MOVETIME_MS: u64 = 500;

@@ -7,7 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::notation::{parse_game_line, play_turns};
 use crate::rules::{Game, Position, Variant};
-use crate::tables::default_folder;
+use crate::storage::default_folder;
 
 /// The level at which `gui` and `play` begin.
 pub const NEWCOMER_LEVEL: u8 = 3;

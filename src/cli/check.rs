@@ -7,8 +7,9 @@ use super::arguments::FolderArg;
 use super::status_line::StatusLine;
 use crate::proof::{Certificate, Checker, Claim, Contents};
 use crate::rules::{Drawing, QUIET_TURN_LIMIT};
+use crate::storage::{Folder, map_file};
 use crate::system::available_memory;
-use crate::tables::Tables;
+use crate::tablebase::Tablebase;
 
 const EXAMPLES: &str = "\
 Example:
@@ -30,11 +31,14 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let name = args.file.display();
-    let certificate = Certificate::open(&args.file).with_context(|| name.to_string())?;
+    let certificate = map_file(&args.file)
+        .map_err(Into::into)
+        .and_then(Certificate::read)
+        .with_context(|| name.to_string())?;
     let Contents { variant, table_men, ref claims } = certificate.contents;
     ensure!(!claims.is_empty(), "{name} claims nothing");
     let folder = args.folder.path()?;
-    let (mut tables, errors) = Tables::open(&folder, variant);
+    let (mut tables, errors) = Tablebase::open(&Folder::new(&folder), variant);
     if tables.max_men() < table_men {
         let damage = errors.into_iter().find(|error| !error.is_missing_distances());
         damage.map_or(Ok(()), Err)?;

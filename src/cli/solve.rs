@@ -13,9 +13,10 @@ use super::positions::{for_each_in_file, value_line};
 use super::status_line::StatusLine;
 use crate::proof::{Bounds, Certificate, ProofError};
 use crate::rules::{Position, Variant};
-use crate::solve::{Answer, Order, Stage, Stop, Watcher, Workshop};
-use crate::system::{check_writable, write_whole};
-use crate::tables::MAX_MEN;
+use crate::solve::{Answer, Observer, Options, Session, Stage, Stop};
+use crate::storage::{FormatError, map_file};
+use crate::system::check_writable;
+use crate::tablebase::MAX_MEN;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -83,18 +84,18 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     if let Some(path) = &args.certificate {
         check_destination(path).with_context(|| cannot_write(path))?;
     }
-    let order = Order {
+    let options = Options {
         threads: args.threads.map_or(0, usize::from),
         memory: args.memory.map(|mib| u64::from(mib) << 20),
         table_men: args.men,
         time,
         all_turns,
-        ..Order::new(variant, args.folder.path()?)
+        ..Options::new(variant, args.folder.path()?)
     };
     let terminal = Terminal::new()?;
-    let (mut workshop, mut certificates) = (Workshop::new(order, &terminal)?, Vec::new());
+    let (mut session, mut certificates) = (Session::new(options, &terminal)?, Vec::new());
     for position in positions.iter().take_while(|_| !terminal.has_interrupted()) {
-        let answer = workshop.solve(position)?;
+        let answer = session.solve(position)?;
         terminal.status.aside(|| print(position, &answer, all_turns))?;
         certificates.extend(args.certificate.is_some().then_some(answer.certificate));
     }
@@ -104,8 +105,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         if whole.contents.claims.is_empty() {
             return Ok(writeln!(io::stderr(), "Nothing is proved, so no certificate is written")?);
         }
-        write_whole(path, |out| out.write_all(whole.bytes()))
-            .with_context(|| cannot_write(path))?;
+        whole.save(path).with_context(|| cannot_write(path))?;
     }
     Ok(())
 }
@@ -113,13 +113,12 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
 /// Finds out now, rather than after hours of proving, and lets nothing but a certificate be replaced.
 fn check_destination(path: &Path) -> anyhow::Result<()> {
     check_writable(path)?;
-    let is_empty_file = path.metadata().is_ok_and(|file| file.is_file() && file.len() == 0);
-    match Certificate::open(path) {
-        Err(ProofError::NotACertificate) if !is_empty_file => {
-            bail!("it exists, and is no certificate")
-        }
-        Err(ProofError::Io(error)) if error.kind() != io::ErrorKind::NotFound => bail!(error),
-        _ => {}
+    let file = match map_file(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
+        file => file?,
+    };
+    if let Err(ProofError::Format(FormatError::Foreign(_))) = Certificate::read(file) {
+        bail!("it exists, and is no certificate")
     }
     Ok(())
 }
@@ -170,7 +169,7 @@ impl Terminal {
     }
 }
 
-impl Watcher for Terminal {
+impl Observer for Terminal {
     fn show(&self, stage: Stage) {
         let is_slow_to_stop = matches!(stage, Stage::Waiting | Stage::Building { .. });
         self.signal_kills.store(is_slow_to_stop || self.has_interrupted(), Relaxed);

@@ -8,7 +8,7 @@ use super::{HASH_MIB, LEVEL, MOVE_OVERHEAD_MS, MULTI_PV, OptionError};
 use crate::eval::{Network, Weights};
 use crate::rules::{Game, Turn, Variant};
 use crate::search::{Decision, Limits, Report, Request, Searcher, Shelf, Signals};
-use crate::tables::Value;
+use crate::tablebase::Value;
 
 /// Chooses turns, and remembers what it learns for the next search.
 ///

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -13,8 +13,9 @@ use super::channel::{Channel, Outbox};
 use super::quota::Quota;
 use crate::proof::{Certificate, Checker};
 use crate::rules::{Position, Variant};
-use crate::solve::{Order, Stage, Watcher, Workshop};
-use crate::tables::{Tables, default_folder};
+use crate::solve::{Observer, Options, Session, Stage};
+use crate::storage::{Folder, default_folder};
+use crate::tablebase::Tablebase;
 
 const REPORT_INTERVAL: Duration = Duration::from_millis(200);
 
@@ -46,21 +47,21 @@ pub fn serve(Channel { mut inbox, outbox }: Channel, builds: &Quota) {
 }
 
 fn is_missing(variant: Variant) -> bool {
-    let Some(folder) = default_folder().filter(|_| Certificate::VARIANTS.contains(&variant)) else {
+    let Some(folder) = default_folder().filter(|_| Certificate::supports(variant).is_ok()) else {
         return false;
     };
-    let (tables, _) = Tables::open(&folder, variant);
-    let proof = Certificate::open(&Certificate::path_in(&folder, variant));
+    let (tables, _) = Tablebase::open(&Folder::new(&folder), variant);
+    let proof = Certificate::open(&Folder::new(&folder), variant);
     !tables.covers(Position::start(variant).state())
         && !proof.is_ok_and(|proof| Checker::new(&proof, &tables).is_ok())
 }
 
 /// Answers with the value of the start.
 fn build(variant: Variant, builds: &Quota, page: &Page<'_>) -> anyhow::Result<Value> {
-    ensure!(Certificate::VARIANTS.contains(&variant), "{variant} is too large to solve");
+    Certificate::supports(variant)?;
     let _permit = builds.take().context("an earlier build has not ended yet")?;
-    let order = Order::new(variant, default_folder().context("there is no cache folder")?);
-    let answer = Workshop::new(order, page)?.solve(&Position::start(variant))?;
+    let options = Options::new(variant, default_folder().context("there is no cache folder")?);
+    let answer = Session::new(options, page)?.solve(&Position::start(variant))?;
     Ok(answer.bounds.exact().context("the proof does not fit in memory")?.to_string().into())
 }
 
@@ -71,7 +72,7 @@ struct Page<'a> {
     has_moved_on: AtomicBool,
 }
 
-impl Watcher for Page<'_> {
+impl Observer for Page<'_> {
     fn show(&self, stage: Stage) {
         let (outbox, reported_at) =
             &mut *self.outbox.lock().unwrap_or_else(PoisonError::into_inner);

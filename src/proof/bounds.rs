@@ -1,7 +1,7 @@
 use std::fmt;
 use std::ops::Neg;
 
-use crate::tables::Value;
+use crate::tablebase::Value;
 
 /// What is known of a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,13 +4,9 @@
 //! tables have the position, or another entry promises as much. So play by the entries never leaves
 //! them for a loss. A win's rank also falls until a man leaves the board, so it cannot go round.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
-use rayon::prelude::*;
-
-use super::{Certificate, Claim, Entry, Promise, ProofError};
+use super::{Certificate, Entry, Promise, ProofError};
 use crate::rules::{Position, State, Turn, Variant};
-use crate::tables::{TableError, Tables, Value};
+use crate::tablebase::{Tablebase, TablebaseError, Value};
 
 /// Why a certificate proves nothing.
 #[derive(Debug, thiserror::Error)]
@@ -32,19 +28,19 @@ pub(crate) enum Flaw {
     #[error(transparent)]
     Certificate(#[from] ProofError),
     #[error(transparent)]
-    Table(#[from] TableError),
+    Table(#[from] TablebaseError),
 }
 
 /// A number of turns until a man leaves the board or the game ends. It counts only in a win.
-type Rank = u32;
+pub(super) type Rank = u32;
 
 pub(crate) struct Checker<'a> {
     pub certificate: &'a Certificate,
-    tables: &'a Tables,
+    pub(super) tables: &'a Tablebase,
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(certificate: &'a Certificate, tables: &'a Tables) -> Result<Checker<'a>, Flaw> {
+    pub fn new(certificate: &'a Certificate, tables: &'a Tablebase) -> Result<Checker<'a>, Flaw> {
         let contents = &certificate.contents;
         if tables.variant != contents.variant {
             return Err(Flaw::OtherRules(contents.variant));
@@ -52,30 +48,6 @@ impl<'a> Checker<'a> {
             return Err(Flaw::MissingTables(contents.table_men));
         }
         Ok(Checker { certificate, tables })
-    }
-
-    /// Checks everything. Gives, for each claim of a win or loss, a count of quiet turns that the
-    /// winner need not pass before a man leaves the board or the game ends.
-    pub fn check(&self, on_progress: impl Fn(f64) + Sync) -> Result<Vec<Option<u32>>, Flaw> {
-        let (count, begun) = (self.certificate.block_count(), AtomicUsize::new(0));
-        let check_block = |number| {
-            on_progress(begun.fetch_add(1, Relaxed) as f64 / count as f64);
-            self.certificate.block(number)?.try_fold(0, |highest, entry| {
-                self.check_entry(entry).map(|()| entry.rank().max(highest))
-            })
-        };
-        let blocks = (0..count).into_par_iter();
-        let highest_rank = blocks.map(check_block).try_reduce(|| 0, |a, b| Ok(a.max(b)))?;
-        let claims = self.certificate.contents.claims.iter();
-        claims.map(|claim| self.check_claim(claim, highest_rank)).collect()
-    }
-
-    fn check_entry(&self, entry: Entry) -> Result<(), Flaw> {
-        let position = entry.key().position(self.tables.variant).ok_or(Flaw::InvalidPosition)?;
-        if !position.turns().contains(&entry.turn()) {
-            return Err(Flaw::IllegalTurn(position));
-        }
-        self.check_turn(&position, entry, entry.turn())
     }
 
     /// Checks that a legal turn keeps the promise of its position's entry, and a win within its rank.
@@ -87,24 +59,8 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn check_claim(&self, claim: &Claim, highest_rank: Rank) -> Result<Option<u32>, Flaw> {
-        let Claim { position, bounds } = claim;
-        let ours = Promise::of(bounds.least).map(|promise| self.moving(position, promise));
-        let theirs = Promise::of(-bounds.most).map(|promise| self.waiting(position, promise));
-        let rank = ours.transpose()?.max(theirs.transpose()?).unwrap_or(0);
-        // A later stretch lies among the entries or in the tables, and may begin with the loser's turn.
-        let men = self.certificate.contents.table_men;
-        let later = highest_rank.max(self.tables.longest_distance_up_to(men)) + 1;
-        let first = match bounds.exact() {
-            None | Some(Value::Draw) => return Ok(None),
-            Some(_) if !self.is_in_tables(position.state()) => rank,
-            Some(value) => self.tables.distance(position.state(), value)?.unwrap_or(later),
-        };
-        Ok(Some(position.quiet_turns().saturating_add(first).max(later)))
-    }
-
     /// Checks that the side to move can keep `promise`.
-    fn moving(&self, position: &Position, promise: Promise) -> Result<Rank, Flaw> {
+    pub(super) fn moving(&self, position: &Position, promise: Promise) -> Result<Rank, Flaw> {
         if let Some(value) = self.leaf_value(position.state())? {
             return if value >= promise.value() {
                 Ok(0)
@@ -119,7 +75,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks that the other side can keep `promise`, whatever is played.
-    fn waiting(&self, position: &Position, promise: Promise) -> Result<Rank, Flaw> {
+    pub(super) fn waiting(&self, position: &Position, promise: Promise) -> Result<Rank, Flaw> {
         if let Some(value) = self.leaf_value(position.state())? {
             return if -value >= promise.value() {
                 Ok(0)
@@ -133,7 +89,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The value to the side to move, if the game is over or the tables have it.
-    fn leaf_value(&self, state: &State) -> Result<Option<Value>, TableError> {
+    fn leaf_value(&self, state: &State) -> Result<Option<Value>, TablebaseError> {
         let rules = self.tables.variant.rules();
         Ok(if state.them.is_empty() {
             Some(Value::Win)
@@ -147,7 +103,7 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn is_in_tables(&self, state: &State) -> bool {
+    pub(super) fn is_in_tables(&self, state: &State) -> bool {
         (state.us | state.them).len() <= self.certificate.contents.table_men
     }
 }

@@ -3,7 +3,7 @@
 use super::Key;
 use crate::board::{Bitboard, Point};
 use crate::rules::Turn;
-use crate::tables::Value;
+use crate::tablebase::Value;
 
 /// What a strategy achieves. A win is the stronger promise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -6,8 +6,12 @@ mod check;
 mod entry;
 mod error;
 mod key;
-#[cfg(test)]
+#[cfg(feature = "cli")]
+mod replay;
+#[cfg(all(test, feature = "cli"))]
 mod tests;
+#[cfg(feature = "cli")]
+mod writer;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use certificate::{Certificate, Claim, Contents};

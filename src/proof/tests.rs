@@ -1,6 +1,5 @@
 //! The checker against certificates written out here, right and wrong.
 
-use std::fs;
 use std::sync::LazyLock;
 
 use proptest::prelude::*;
@@ -9,14 +8,15 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::rules::{Position, Variant};
-use crate::tables::{BuildLock, Plan, Tables, Value};
+use crate::storage::Folder;
+use crate::tablebase::{BuildLock, Plan, Tablebase, Value};
 
 const FORMAT_1: &[u8] = include_bytes!("../../tests/data/proofs/format-1.proof");
 
 /// Tables to two men.
 static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
     let folder = tempfile::tempdir().unwrap();
-    for variant in crate::tables::VARIANTS {
+    for variant in crate::tablebase::VARIANTS {
         let lock = BuildLock::acquire(folder.path(), variant, || ()).unwrap();
         Plan::new(folder.path(), variant, 2).build(&lock, &|_, _| (), &|| true).unwrap();
     }
@@ -48,7 +48,7 @@ fn check(
     let claims = vec![Claim { position, bounds: Bounds { least, most: Value::Win } }];
     let certificate =
         Certificate::new(Contents { variant, table_men: 2, claims }, entries).unwrap();
-    let (tables, _) = Tables::open(FOLDER.path(), variant);
+    let (tables, _) = Tablebase::open(&Folder::new(FOLDER.path()), variant);
     Ok(Checker::new(&certificate, &tables)?.check(|_| ())?[0])
 }
 
@@ -134,8 +134,8 @@ fn a_wrong_rule_set_is_rejected() {
     let contents = Contents { variant: Variant::Forward, table_men: 0, claims: Vec::new() };
     let certificate =
         Certificate::new(contents, vec![entry(Variant::Forced, &SACRIFICE[0])]).unwrap();
-    let [forward, forced] =
-        [Variant::Forward, Variant::Forced].map(|variant| Tables::open(FOLDER.path(), variant).0);
+    let [forward, forced] = [Variant::Forward, Variant::Forced]
+        .map(|variant| Tablebase::open(&Folder::new(FOLDER.path()), variant).0);
     assert!(matches!(
         Checker::new(&certificate, &forward).unwrap().check(|_| ()),
         Err(Flaw::IllegalTurn(_))
@@ -144,9 +144,7 @@ fn a_wrong_rule_set_is_rejected() {
 }
 
 fn read_whole(bytes: &[u8]) -> Result<Vec<Entry>, ProofError> {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&file, bytes).unwrap();
-    let certificate = Certificate::open(file.path())?;
+    let certificate = Certificate::read(Box::new(bytes.to_vec()))?;
     let blocks = (0..certificate.block_count()).map(|number| certificate.block(number));
     Ok(blocks.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
 }

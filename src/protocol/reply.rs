@@ -32,7 +32,7 @@ pub(super) enum Reply<'a> {
     PerftStopped,
     Response(Vec<String>),
     Board(&'a Game),
-    Tables(&'a News),
+    Tablebase(&'a News),
     Error(&'a dyn fmt::Display),
 }
 
@@ -73,13 +73,13 @@ impl fmt::Display for Reply<'_> {
                     None => write!(f, "{} to move", position.side_to_move()),
                 }
             }
-            Reply::Tables(News::Found { variant, men, folder }) => {
+            Reply::Tablebase(News::Found { variant, men, folder }) => {
                 write!(f, "info string tables: {variant} to {men} men in {folder:?}")
             }
-            Reply::Tables(News::Proof { variant, path }) => {
+            Reply::Tablebase(News::Proof { variant, path }) => {
                 write!(f, "info string tables: the proof of {variant} in {path:?}")
             }
-            Reply::Tables(News::Unusable(cause)) => {
+            Reply::Tablebase(News::Unusable(cause)) => {
                 write!(
                     f,
                     "info string tables: going without {}",

@@ -7,9 +7,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use crate::proof::{Certificate, Checker, Flaw, ProofError};
+use crate::proof::{Certificate, Checker, Flaw};
 use crate::rules::{Game, Turn, Variant};
-use crate::tables::{TableError, Tables, Value};
+use crate::storage::Folder;
+use crate::tablebase::{Tablebase, TablebaseError, Value};
 
 /// What a user should hear about the tables.
 #[derive(Debug)]
@@ -36,10 +37,10 @@ pub(crate) struct Shelf {
 
 #[derive(Default)]
 struct Contents {
-    tables: FxHashMap<Variant, Arc<Tables>>,
+    tables: FxHashMap<Variant, Arc<Tablebase>>,
     proofs: FxHashMap<Variant, Option<Arc<Certificate>>>,
     /// Tables that opened well and turned out to be damaged.
-    damaged: Vec<TableError>,
+    damaged: Vec<TablebaseError>,
     news: Vec<News>,
 }
 
@@ -58,15 +59,15 @@ impl Shelf {
     }
 
     /// The rule set's tables, if the folder has any.
-    pub fn tables(&self, variant: Variant) -> Option<Arc<Tables>> {
+    pub fn tables(&self, variant: Variant) -> Option<Arc<Tablebase>> {
         self.tables_if_empty_too(variant).filter(|tables| tables.max_men() > 0)
     }
 
-    fn tables_if_empty_too(&self, variant: Variant) -> Option<Arc<Tables>> {
+    fn tables_if_empty_too(&self, variant: Variant) -> Option<Arc<Tablebase>> {
         let (folder, mut contents) = (self.folder.as_ref()?, self.contents());
         let Contents { tables, damaged, news, .. } = &mut *contents;
         let tables = tables.entry(variant).or_insert_with(|| {
-            let (mut tables, errors) = Tables::open(folder, variant);
+            let (mut tables, errors) = Tablebase::open(&Folder::new(folder), variant);
             damaged.iter().for_each(|error| tables.discard(error));
             news.extend(errors.iter().map(|error| News::Unusable(error.to_string())));
             let men = tables.max_men();
@@ -76,7 +77,7 @@ impl Shelf {
         Some(Arc::clone(tables))
     }
 
-    pub fn set_aside(&self, variant: Variant, error: TableError) {
+    pub fn set_aside(&self, variant: Variant, error: TablebaseError) {
         let mut contents = self.contents();
         contents.tables.remove(&variant);
         contents.news.push(News::Unusable(error.to_string()));
@@ -87,7 +88,7 @@ impl Shelf {
     pub fn consult<T>(
         &self,
         variant: Variant,
-        mut ask: impl FnMut(&Tables) -> Result<T, TableError>,
+        mut ask: impl FnMut(&Tablebase) -> Result<T, TablebaseError>,
     ) -> Option<T> {
         loop {
             match ask(&*self.tables(variant)?) {
@@ -104,7 +105,7 @@ impl Shelf {
         ask: impl FnOnce(&Checker<'_>) -> Result<T, Flaw>,
     ) -> Option<T> {
         let tables = self.tables_if_empty_too(variant)?;
-        let path = Certificate::path_in(&tables.folder, variant);
+        let path = self.folder.as_ref()?.join(Certificate::file_name(variant));
         let proof = self.proof(&path, &tables)?;
         match Checker::new(&proof, &tables).and_then(|checker| ask(&checker)) {
             Ok(answer) => return Some(answer),
@@ -118,11 +119,11 @@ impl Shelf {
         None
     }
 
-    fn proof(&self, path: &Path, tables: &Tables) -> Option<Arc<Certificate>> {
+    fn proof(&self, path: &Path, tables: &Tablebase) -> Option<Arc<Certificate>> {
         let (variant, mut contents) = (tables.variant, self.contents());
         let Contents { proofs, news, .. } = &mut *contents;
         let open = || {
-            let proof = Certificate::open(path)?;
+            let proof = Certificate::open(&Folder::new(path.parent().unwrap_or(path)), variant)?;
             Checker::new(&proof, tables)?;
             Ok(Arc::new(proof))
         };
@@ -130,9 +131,7 @@ impl Shelf {
             let proof = open();
             news.extend(match &proof {
                 Ok(_) => Some(News::Proof { variant, path: path.to_owned() }),
-                Err(Flaw::Certificate(ProofError::Io(error)))
-                    if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
-                {
+                Err(Flaw::Certificate(error)) if error.io_kind() == Some(ErrorKind::NotFound) => {
                     None
                 }
                 Err(flaw) => Some(unusable(path, flaw)),

@@ -9,7 +9,7 @@ use super::budget::Budget;
 use super::score::{DRAW, TABLE_WIN, distance_to_end};
 use crate::proof::{Checker, Flaw, Promise};
 use crate::rules::{Game, Turn};
-use crate::tables::{TableError, Tables, Value};
+use crate::tablebase::{Tablebase, TablebaseError, Value};
 
 /// What a turn comes to in this game, worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,11 +70,11 @@ impl Verdict {
 pub(super) type Verdicts = FxHashMap<Turn, Verdict>;
 
 pub(super) fn judge_turns(
-    tables: &Tables,
+    tables: &Tablebase,
     game: &Game,
     turns: &[Turn],
     budget: &Budget<'_>,
-) -> Result<Verdicts, TableError> {
+) -> Result<Verdicts, TablebaseError> {
     let (position, mut verdicts) = (*game.position(), Verdicts::default());
     if !tables.covers(position.state()) {
         return Ok(verdicts);
@@ -100,7 +100,7 @@ pub(super) fn judge_turns(
     Ok(verdicts)
 }
 
-fn judge_turn(tables: &Tables, game: &mut Game, turn: Turn) -> Result<Verdict, TableError> {
+fn judge_turn(tables: &Tablebase, game: &mut Game, turn: Turn) -> Result<Verdict, TablebaseError> {
     let position = *game.position();
     let state = position.state();
     let draws_at_once = draws_at_once(game, turn);
@@ -110,7 +110,7 @@ fn judge_turn(tables: &Tables, game: &mut Game, turn: Turn) -> Result<Verdict, T
     let distance = match value {
         Value::Draw => None,
         // A loss's distance is dear to work out, and matters only near the limit.
-        Value::Loss if tables.longest_distance_up_to(men) < turns_in_hand => None,
+        Value::Loss if tables.longest_distance(men)? < turns_in_hand => None,
         Value::Win | Value::Loss => tables.turn_distance(state, turn, value)?,
     };
     let is_too_slow = distance.is_some_and(|distance| distance > turns_in_hand);

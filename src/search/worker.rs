@@ -15,7 +15,7 @@ use super::transposition::{Hint, TranspositionTable};
 use crate::board::{Bitboard, Point};
 use crate::eval::Network;
 use crate::rules::{Game, Position, RuleSet, SpillVec, State, Turn};
-use crate::tables::{TableError, Tables, Value};
+use crate::tablebase::{Tablebase, TablebaseError, Value};
 
 /// Nodes between looks at the clock and the other threads: some tens of microseconds.
 const POLL_INTERVAL: u64 = 256;
@@ -28,8 +28,8 @@ pub(super) struct Shared<'a> {
     pub table: &'a TranspositionTable,
     pub network: &'a Network,
     /// The endgame tables to probe inside the tree, and the first damage found in them.
-    pub endgames: Option<&'a Tables>,
-    pub damage: OnceLock<TableError>,
+    pub endgames: Option<&'a Tablebase>,
+    pub damage: OnceLock<TablebaseError>,
     pub budget: Budget<'a>,
     /// Present when more than one thread searches.
     pub traffic: Option<Traffic>,

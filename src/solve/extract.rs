@@ -6,14 +6,14 @@ use super::goal::Goal;
 use super::memo::{Memo, Note, Status};
 use crate::proof::{Claim, Entry, Key, Promise};
 use crate::rules::Turn;
-use crate::tables::{TableError, Tables};
+use crate::tablebase::{Tablebase, TablebaseError};
 
 /// The entries behind `claims`. It marks the memo, and so can be done only once.
 pub(super) fn extract(
-    tables: &Tables,
+    tables: &Tablebase,
     memo: &Memo,
     claims: &[Claim],
-) -> Result<Vec<Entry>, TableError> {
+) -> Result<Vec<Entry>, TablebaseError> {
     let (extractor, mut entries) = (Extractor { tables, memo }, Vec::new());
     // Goals at which the opponent moves. A turn of each side is added to the strategy at a time.
     let mut frontier = Vec::new();
@@ -37,7 +37,7 @@ pub(super) fn extract(
             }
             Ok((entries, next))
         });
-        let shares: Vec<_> = shares.collect::<Result<_, TableError>>()?;
+        let shares: Vec<_> = shares.collect::<Result<_, TablebaseError>>()?;
         frontier.clear();
         for (found, next) in shares {
             entries.extend(found);
@@ -48,7 +48,7 @@ pub(super) fn extract(
 }
 
 struct Extractor<'a> {
-    tables: &'a Tables,
+    tables: &'a Tablebase,
     memo: &'a Memo,
 }
 
@@ -69,7 +69,7 @@ impl Extractor<'_> {
         goal: &Goal,
         entries: &mut Vec<Entry>,
         next: &mut Vec<Goal>,
-    ) -> Result<(), TableError> {
+    ) -> Result<(), TablebaseError> {
         let Some(Status::Proved { rank }) = self.memo.get(goal.key()).map(|note| note.status)
         else {
             return Ok(());

@@ -2,7 +2,7 @@
 
 use crate::proof::{Key, Promise};
 use crate::rules::{Position, Rules, State, Turn};
-use crate::tables::{TableError, Tables, Value};
+use crate::tablebase::{Tablebase, TablebaseError, Value};
 
 /// That one side, the *prover*, can keep a promise from a position.
 #[derive(Clone, Copy, Debug)]
@@ -51,7 +51,7 @@ impl Goal {
 
     /// Whether the goal holds, if the game is over or the tables have the position.
     #[inline(always)]
-    pub fn outcome(&self, tables: &Tables) -> Result<Option<bool>, TableError> {
+    pub fn outcome(&self, tables: &Tablebase) -> Result<Option<bool>, TablebaseError> {
         let (state, rules) = (&self.state, tables.variant.rules());
         // The mover's values that divide keeping the promise from failing.
         let (worse, better) = match (self.promise, self.prover_moves) {

@@ -5,19 +5,19 @@ mod estimate;
 mod extract;
 mod goal;
 mod memo;
-mod order;
+mod observer;
+mod options;
 mod progress;
 mod prover;
 mod round;
+mod session;
 mod solver;
 mod standing;
 #[cfg(test)]
 mod tests;
-mod watcher;
 mod weights;
-mod workshop;
 
-pub(crate) use order::Order;
+pub(crate) use observer::{Observer, Stage};
+pub(crate) use options::Options;
+pub(crate) use session::{Answer, Session};
 pub(crate) use solver::{Effort, Stop};
-pub(crate) use watcher::{Stage, Watcher};
-pub(crate) use workshop::{Answer, Workshop};

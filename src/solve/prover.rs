@@ -21,7 +21,7 @@ use super::weights::Weights;
 use crate::proof::Promise;
 use crate::rules::{Capturing, Rules};
 use crate::system::vectorized;
-use crate::tables::TableError;
+use crate::tablebase::TablebaseError;
 
 /// The longest path, in turns.
 pub(super) const MAX_DEPTH: usize = 2000;
@@ -78,13 +78,13 @@ impl<'a> Prover<'a> {
     }
 
     /// Works on a goal that is no leaf until it is settled, costs more than `limit`, or the round ends.
-    pub fn pursue(&mut self, goal: &Goal, limit: Cost) -> Result<(), TableError> {
+    pub fn pursue(&mut self, goal: &Goal, limit: Cost) -> Result<(), TablebaseError> {
         let found = self.visit(goal, goal.key(), limit.min(MAX_COST));
         self.round.end();
         found.map(drop)
     }
 
-    fn visit(&mut self, goal: &Goal, key: GoalKey, limit: Cost) -> Result<Finding, TableError> {
+    fn visit(&mut self, goal: &Goal, key: GoalKey, limit: Cost) -> Result<Finding, TablebaseError> {
         let (place, expansions) = (self.pending.insert_full(key).0, self.expansions);
         let first_child = self.children.len();
         let mut frame = Frame { goal, limit, first_child, place, earliest: place, rank: 0 };
@@ -102,7 +102,7 @@ impl<'a> Prover<'a> {
 
     /// Returns the goal's cost: zero once it is proved.
     #[inline(always)]
-    fn work_on(&mut self, frame: &mut Frame<'_>) -> Result<Cost, TableError> {
+    fn work_on(&mut self, frame: &mut Frame<'_>) -> Result<Cost, TablebaseError> {
         let (goal, weights) = (frame.goal, Weights::of(self.rules, frame.goal));
         let needs_guess =
             weights.sketch_from.is_finite() || self.rules.capturing == Capturing::Huffing;
@@ -148,7 +148,7 @@ impl<'a> Prover<'a> {
 
     /// Takes out the children that the rules or tables decide. Returns a cost if that settles the goal.
     #[inline(always)]
-    fn settle_leaves(&mut self, frame: &mut Frame<'_>) -> Result<Option<Cost>, TableError> {
+    fn settle_leaves(&mut self, frame: &mut Frame<'_>) -> Result<Option<Cost>, TablebaseError> {
         let mut at = frame.first_child;
         while let Some(child) = self.children.get(at) {
             match child.goal.outcome(self.round.tables)? {
@@ -172,7 +172,7 @@ impl<'a> Prover<'a> {
 
     /// Visits children until the cost, which it returns, is zero or passes the limit.
     #[inline(always)]
-    fn descend(&mut self, frame: &mut Frame<'_>, dawdling: f32) -> Result<Cost, TableError> {
+    fn descend(&mut self, frame: &mut Frame<'_>, dawdling: f32) -> Result<Cost, TablebaseError> {
         while !(self.recall_children(frame) || self.estimate_children(frame)) {
             let children = &self.children[frame.first_child..];
             let Choice { cost, child, child_limit } = match frame.goal.prover_moves {

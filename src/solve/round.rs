@@ -4,14 +4,14 @@ use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU8, Ordering::Relaxed};
 
 use super::goal::GoalKey;
 use super::memo::Memo;
-use crate::tables::Tables;
+use crate::tablebase::Tablebase;
 
 const CROWD_SLOTS: usize = 1 << 14;
 
 pub(super) type MustStop<'a> = &'a (dyn Fn() -> bool + Sync);
 
 pub(super) struct Round<'a> {
-    pub tables: &'a Tables,
+    pub tables: &'a Tablebase,
     pub memo: &'a Memo,
     must_stop: MustStop<'a>,
     allowance: AtomicI64,
@@ -22,7 +22,7 @@ pub(super) struct Round<'a> {
 
 impl<'a> Round<'a> {
     pub fn new(
-        tables: &'a Tables,
+        tables: &'a Tablebase,
         memo: &'a Memo,
         expansions: u64,
         must_stop: MustStop<'a>,

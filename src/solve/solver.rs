@@ -13,7 +13,7 @@ use super::prover::{MAX_DEPTH, POLL_CHILDREN, Prover};
 use super::round::{MustStop, Round};
 use crate::proof::{Bounds, Claim, Entry, Promise};
 use crate::rules::{Drawing, Position};
-use crate::tables::{TableError, Tables, Value};
+use crate::tablebase::{Tablebase, TablebaseError, Value};
 
 const FIRST_SLOTS: usize = 1 << 16;
 /// Expansions in a round: few at first, when it is least clear what to prove.
@@ -40,7 +40,7 @@ pub(crate) struct Effort {
 }
 
 pub(crate) struct Solver<'a> {
-    pub(super) tables: &'a Tables,
+    pub(super) tables: &'a Tablebase,
     pool: &'a ThreadPool,
     pub(super) memo: Memo,
     max_slots: usize,
@@ -63,26 +63,26 @@ impl<'a> Solver<'a> {
     }
 
     /// The memo, while it grows too, takes at most `memory` bytes.
-    pub fn new(tables: &'a Tables, pool: &'a ThreadPool, memory: u64) -> io::Result<Solver<'a>> {
+    pub fn new(tables: &'a Tablebase, pool: &'a ThreadPool, memory: u64) -> io::Result<Solver<'a>> {
         let max_slots = (memory as usize / Memo::SLOT_BYTES / 5 * 4).max(FIRST_SLOTS);
         let memo = Memo::new(FIRST_SLOTS)?;
         Ok(Solver { tables, pool, memo, max_slots, effort: Effort::default() })
     }
 
     /// What has been proved of a position's value.
-    pub fn bounds(&self, position: &Position) -> Result<Bounds, TableError> {
+    pub fn bounds(&self, position: &Position) -> Result<Bounds, TablebaseError> {
         let best_kept = |prover_moves| {
             for promise in [Promise::Win, Promise::NoLoss] {
                 if self.cost(&Goal::new(position, promise, prover_moves))? == 0.0 {
                     return Ok(promise.value());
                 }
             }
-            Ok::<_, TableError>(Value::Loss)
+            Ok::<_, TablebaseError>(Value::Loss)
         };
         Ok(Bounds { least: best_kept(true)?, most: -best_kept(false)? })
     }
 
-    fn cost(&self, goal: &Goal) -> Result<Cost, TableError> {
+    fn cost(&self, goal: &Goal) -> Result<Cost, TablebaseError> {
         Ok(match (goal.outcome(self.tables)?, self.memo.get(goal.key()).map(|note| note.status)) {
             (Some(true), _) | (None, Some(Status::Proved { .. })) => 0.0,
             (Some(false), _) => Cost::INFINITY,
@@ -141,7 +141,7 @@ impl<'a> Solver<'a> {
         &self,
         position: &Position,
         candidates: &'c mut [Candidate; 3],
-    ) -> Result<Option<(&'c mut Candidate, Goal, Cost)>, TableError> {
+    ) -> Result<Option<(&'c mut Candidate, Goal, Cost)>, TablebaseError> {
         let (Bounds { least, most }, mut choices) = (self.bounds(position)?, Vec::new());
         for (candidate, value) in candidates.iter_mut().zip([Value::Win, Value::Draw, Value::Loss])
         {
@@ -171,7 +171,7 @@ impl<'a> Solver<'a> {
         limit: Cost,
         allowance: u64,
         must_stop: MustStop<'_>,
-    ) -> Result<u64, TableError> {
+    ) -> Result<u64, TablebaseError> {
         let round = Round::new(self.tables, &self.memo, allowance, must_stop);
         let before = self.effort.expansions;
         for result in self.pool.broadcast(|_| {
@@ -217,7 +217,7 @@ impl<'a> Solver<'a> {
     }
 
     /// The strategies behind claims that are within [`Solver::bounds`].
-    pub fn into_entries(self, claims: &[Claim]) -> Result<Vec<Entry>, TableError> {
+    pub fn into_entries(self, claims: &[Claim]) -> Result<Vec<Entry>, TablebaseError> {
         self.pool.install(|| extract(self.tables, &self.memo, claims))
     }
 }

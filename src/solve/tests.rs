@@ -9,7 +9,8 @@ use super::memo::{Memo, Note, Status};
 use super::progress::ProgressError;
 use super::solver::Solver;
 use crate::rules::{Position, Variant};
-use crate::tables::Tables;
+use crate::storage::Folder;
+use crate::tablebase::Tablebase;
 
 const PROGRESS_1: &[u8] = include_bytes!("../../tests/data/proofs/format-1.progress");
 const ITS_POSITION: &str = "5/1b3/5/w4/w4 w";
@@ -17,8 +18,10 @@ const ITS_POSITION: &str = "5/1b3/5/w4/w4 w";
 /// The number of goals read.
 fn load(bytes: &[u8]) -> Result<usize, ProgressError> {
     let folder = tempfile::tempdir().unwrap();
-    let (tables, pool) =
-        (Tables::open(folder.path(), Variant::Forced).0, Solver::thread_pool(1).unwrap());
+    let (tables, pool) = (
+        Tablebase::open(&Folder::new(folder.path()), Variant::Forced).0,
+        Solver::thread_pool(1).unwrap(),
+    );
     let (mut solver, path) =
         (Solver::new(&tables, &pool, 1 << 20).unwrap(), folder.path().join("work"));
     fs::write(&path, bytes).unwrap();

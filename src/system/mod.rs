@@ -4,6 +4,6 @@ mod files;
 mod memory;
 mod processor;
 
-pub(crate) use files::{check_writable, write_whole};
+pub(crate) use files::{check_writable, lock, remove_abandoned_drafts, write_whole};
 pub(crate) use memory::{SharedArray, available_memory, huge_pages};
 pub(crate) use processor::vectorized;

@@ -2,7 +2,7 @@
 
 use crate::board::{Bitboard, Point};
 use crate::rules::{Position, Side, Turn, Variant};
-use crate::tables::Value;
+use crate::tablebase::Value;
 
 const VALUES: [Option<Value>; 4] = [None, Some(Value::Loss), Some(Value::Draw), Some(Value::Win)];
 const WINNERS: [Option<Side>; 3] = [None, Some(Side::White), Some(Side::Black)];

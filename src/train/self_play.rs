@@ -14,7 +14,7 @@ use crate::engine::Engine;
 use crate::eval::{MAX_EVALUATION, Weights};
 use crate::rules::{Game, Position, Turn};
 use crate::search::{Limits, Signals};
-use crate::tables::Tables;
+use crate::tablebase::Tablebase;
 
 /// Games for each thread between writes: the most that a kill loses.
 const BATCH: u64 = 64;
@@ -30,7 +30,7 @@ const NODES_PER_MIB: u32 = 1 << 17;
 pub(crate) struct SelfPlay<'a> {
     pub recipe: Recipe,
     pub weights: &'a Weights,
-    pub tables: Option<&'a Tables>,
+    pub tables: Option<&'a Tablebase>,
 }
 
 impl SelfPlay<'_> {

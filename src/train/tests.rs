@@ -9,7 +9,7 @@ use crate::arena::Dice;
 use crate::eval::tests::{Scores, states};
 use crate::eval::{Inputs, Layers, MAX_GAIN, Network, Odds, Weights, progress};
 use crate::rules::{Position, Side, Variant};
-use crate::tables::Value;
+use crate::tablebase::Value;
 
 fn position(variant: Variant, fen: &str) -> Position {
     Position::from_fen(variant, fen).unwrap()

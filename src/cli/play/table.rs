@@ -11,7 +11,7 @@ use crate::notation::TurnError;
 use crate::notation::pgn::Record;
 use crate::rules::{Game, Position, Side, Turn, Variant};
 use crate::search::{Limits, Signals};
-use crate::tables::default_folder;
+use crate::storage::default_folder;
 
 const THINKING_TIME: Duration = Duration::from_secs(1);
 

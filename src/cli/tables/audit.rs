@@ -1,10 +1,11 @@
 use std::io::{self, Write};
+use std::path::Path;
 
 use crate::rules::Variant;
-use crate::tables::{MAX_MEN, Summary, Tables, Tally, Zugzwangs};
+use crate::tablebase::{MAX_MEN, Summary, Tablebase, Tally, Zugzwangs};
 
-pub fn stats(tables: &Tables) -> anyhow::Result<()> {
-    tables.count(tables.unpacking_needs().check_room(&tables.folder)?, |tallies| {
+pub fn stats(tables: &Tablebase, folder: &Path) -> anyhow::Result<()> {
+    tables.count(folder, tables.unpacking_needs().check_room(folder)?, |tallies| {
         let men = tallies.len() - 1;
         // Each balance beside its mirror, the most uneven first.
         let mut balances: Vec<usize> =
@@ -22,14 +23,14 @@ pub fn stats(tables: &Tables) -> anyhow::Result<()> {
     })
 }
 
-pub fn verify(tables: &Tables) -> anyhow::Result<()> {
-    let needs = tables.unpacking_needs().check_room(&tables.folder)?;
-    tables.verify(needs, |summary| {
+pub fn verify(tables: &Tablebase, folder: &Path) -> anyhow::Result<()> {
+    let needs = tables.unpacking_needs().check_room(folder)?;
+    tables.verify(folder, needs, |summary| {
         Ok(writeln!(io::stdout(), "ok  {}", describe(tables.variant, &summary))?)
     })
 }
 
-pub fn zugzwangs(tables: &Tables) -> anyhow::Result<()> {
+pub fn zugzwangs(tables: &Tablebase) -> anyhow::Result<()> {
     tables.zugzwangs().try_for_each(|found| {
         let Zugzwangs { men, count, freest } = found?;
         let example = freest.map(|(steps, position)| format!("\t{steps}\t{position}"));

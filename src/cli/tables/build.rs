@@ -9,7 +9,8 @@ use super::audit::describe;
 use crate::cli::console::say;
 use crate::cli::status_line::StatusLine;
 use crate::rules::Variant;
-use crate::tables::{BuildLock, MAX_MEN, Needs, Plan, Tables};
+use crate::storage::Folder;
+use crate::tablebase::{BuildLock, MAX_MEN, Needs, Plan, Tablebase};
 
 /// Build the tables up to a number of men, or finish an interrupted build
 #[derive(clap::Args)]
@@ -37,12 +38,11 @@ pub fn run(args: &Args, folder: &Path, variant: Variant) -> anyhow::Result<()> {
             .build();
         pool.context("cannot start the threads")?.install(|| build(&plan, &lock))?;
     }
-    let (tables, _) = Tables::open(folder, variant);
+    let (tables, _) = Tablebase::open(&Folder::new(folder), variant);
     let mut out = io::stdout().lock();
-    tables
-        .summaries()
-        .skip(1)
-        .try_for_each(|summary| writeln!(out, "{}", describe(variant, &summary)))?;
+    for summary in tables.summaries().skip(1) {
+        writeln!(out, "{}", describe(variant, &summary?))?;
+    }
     Ok(writeln!(out, "{variant} tables to {} men are in {}", tables.max_men(), folder.display())?)
 }
 

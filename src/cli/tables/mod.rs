@@ -6,7 +6,8 @@ use anyhow::bail;
 
 use super::arguments::{FolderArg, variant_among};
 use crate::rules::Variant;
-use crate::tables::{Tables, VARIANTS};
+use crate::storage::Folder;
+use crate::tablebase::{Tablebase, VARIANTS};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -60,10 +61,11 @@ struct Place {
 
 impl Place {
     /// The tables of those of `variants` that have any. A file that cannot be used is an error.
-    fn open(&self, variants: &[Variant], needs_distances: bool) -> anyhow::Result<Vec<Tables>> {
+    fn open(&self, variants: &[Variant], needs_distances: bool) -> anyhow::Result<Vec<Tablebase>> {
         let (folder, mut found) = (self.folder.path()?, Vec::new());
         for &variant in variants {
-            let (tables, errors) = Tables::open(&folder, variant);
+            crate::tablebase::supports(variant)?;
+            let (tables, errors) = Tablebase::open(&Folder::new(&folder), variant);
             if let Some(error) =
                 errors.into_iter().find(|error| needs_distances || !error.is_missing_distances())
             {
@@ -84,14 +86,18 @@ impl Place {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let place = &args.place;
+    let (place, folder) = (&args.place, args.place.folder.path()?);
     let variant = place.variant.unwrap_or_default();
     let audited = place.variant.map_or(VARIANTS.to_vec(), |variant| vec![variant]);
     match &args.command {
-        Command::Build(args) => build::run(args, &place.folder.path()?, variant),
+        Command::Build(args) => build::run(args, &folder, variant),
         Command::Probe(args) => probe::run(args, &place.open(&[variant], false)?[0]),
-        Command::Stats => place.open(&audited, false)?.iter().try_for_each(audit::stats),
-        Command::Verify => place.open(&audited, true)?.iter().try_for_each(audit::verify),
+        Command::Stats => {
+            place.open(&audited, false)?.iter().try_for_each(|tables| audit::stats(tables, &folder))
+        }
+        Command::Verify => {
+            place.open(&audited, true)?.iter().try_for_each(|tables| audit::verify(tables, &folder))
+        }
         Command::Zugzwangs => place.open(&audited, false)?.iter().try_for_each(audit::zugzwangs),
     }
 }

@@ -5,7 +5,7 @@ use anyhow::ensure;
 
 use crate::cli::positions::{for_each_in_file, value_line};
 use crate::rules::Position;
-use crate::tables::Tables;
+use crate::tablebase::Tablebase;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -25,7 +25,7 @@ pub struct Args {
     file: Option<PathBuf>,
 }
 
-pub fn run(args: &Args, tables: &Tables) -> anyhow::Result<()> {
+pub fn run(args: &Args, tables: &Tablebase) -> anyhow::Result<()> {
     let mut out = io::stdout().lock();
     let mut print = |position| Ok(writeln!(out, "{}", answer(tables, &position)?)?);
     if let Some(fen) = &args.fen {
@@ -34,7 +34,7 @@ pub fn run(args: &Args, tables: &Tables) -> anyhow::Result<()> {
     args.file.iter().try_for_each(|path| for_each_in_file(path, tables.variant, &mut print))
 }
 
-fn answer(tables: &Tables, position: &Position) -> anyhow::Result<String> {
+fn answer(tables: &Tablebase, position: &Position) -> anyhow::Result<String> {
     let state = position.state();
     let (men, most) = ((state.us | state.them).len(), tables.max_men());
     ensure!(tables.covers(state), "the position has {men} men, and the tables go up to {most}");

@@ -10,7 +10,8 @@ use crate::cli::arguments::variant_parser;
 use crate::cli::console::commentary;
 use crate::cli::status_line::StatusLine;
 use crate::rules::Variant;
-use crate::tables::Tables;
+use crate::storage::Folder;
+use crate::tablebase::Tablebase;
 use crate::train::{Recipe, SelfPlay, Writer};
 
 const EXAMPLES: &str = "\
@@ -81,8 +82,8 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(writeln!(commentary(), "{} has {} games", args.out.display(), writer.games)?)
 }
 
-fn open_tables(folder: &Path, variant: Variant) -> Result<Tables> {
-    let (tables, errors) = Tables::open(folder, variant);
+fn open_tables(folder: &Path, variant: Variant) -> Result<Tablebase> {
+    let (tables, errors) = Tablebase::open(&Folder::new(folder), variant);
     errors.into_iter().try_for_each(Err)?;
     ensure!(tables.max_men() > 0, "{} has no tables for {variant}", folder.display());
     Ok(tables)

@@ -9,7 +9,7 @@ use crate::engine::{HASH_MIB, LEVEL, MOVE_OVERHEAD_MS, MULTI_PV, OptionError, Sp
 use crate::notation::Excerpt;
 use crate::protocol::command::Dialect;
 use crate::rules::{Game, Position, Variant};
-use crate::tables::default_folder;
+use crate::storage::default_folder;
 
 /// How UCI writes an empty string.
 const EMPTY: &str = "<empty>";

@@ -16,7 +16,7 @@ impl Output {
 
     /// Says which tables have been found or set aside since it last did.
     pub fn send_news(&self, shelf: &Shelf) -> io::Result<()> {
-        shelf.take_news().iter().try_for_each(|news| self.send(&Reply::Tables(news)))
+        shelf.take_news().iter().try_for_each(|news| self.send(&Reply::Tablebase(news)))
     }
 
     /// One write for each reply, however many lines it has.

@@ -4,7 +4,7 @@ use crate::notation::{TurnError, parse_route};
 use crate::protocol::command::Query;
 use crate::rules::{Continuations, Game, Side};
 use crate::search::Shelf;
-use crate::tables::Value;
+use crate::tablebase::Value;
 
 /// The words that follow `response`.
 pub(super) fn answer(game: &Game, shelf: &Shelf, query: &Query) -> Result<Vec<String>, TurnError> {

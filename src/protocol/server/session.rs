@@ -15,7 +15,7 @@ use crate::protocol::go::Go;
 use crate::protocol::reply::{Reply, Style};
 use crate::rules::{Game, Position, Variant};
 use crate::search::{Shelf, Signals};
-use crate::tables::default_folder;
+use crate::storage::default_folder;
 
 pub(super) struct Session {
     /// Locked by a search while it runs; no command that needs it runs meanwhile.

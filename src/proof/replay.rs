@@ -1,0 +1,52 @@
+//! Runs the checker over a whole certificate.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::check::Rank;
+use super::{Checker, Claim, Entry, Flaw, Promise};
+use crate::tablebase::Value;
+
+impl Checker<'_> {
+    /// Checks everything. Gives, for each claim of a win or loss, a count of quiet turns that the
+    /// winner need not pass before a man leaves the board or the game ends.
+    pub fn check(&self, on_progress: impl Fn(f64) + Sync) -> Result<Vec<Option<u32>>, Flaw> {
+        let (count, begun) = (self.certificate.block_count(), AtomicUsize::new(0));
+        let check_block = |number| {
+            on_progress(begun.fetch_add(1, Relaxed) as f64 / count as f64);
+            self.certificate.block(number)?.into_iter().try_fold(0, |highest, entry| {
+                self.check_entry(entry).map(|()| entry.rank().max(highest))
+            })
+        };
+        let blocks = (0..count).into_par_iter();
+        let highest_rank = blocks.map(check_block).try_reduce(|| 0, |a, b| Ok(a.max(b)))?;
+        let claims = self.certificate.contents.claims.iter();
+        claims.map(|claim| self.check_claim(claim, highest_rank)).collect()
+    }
+
+    fn check_entry(&self, entry: Entry) -> Result<(), Flaw> {
+        let position = entry.key().position(self.tables.variant).ok_or(Flaw::InvalidPosition)?;
+        if !position.turns().contains(&entry.turn()) {
+            return Err(Flaw::IllegalTurn(position));
+        }
+        self.check_turn(&position, entry, entry.turn())
+    }
+
+    fn check_claim(&self, claim: &Claim, highest_rank: Rank) -> Result<Option<u32>, Flaw> {
+        let Claim { position, bounds } = claim;
+        let ours = Promise::of(bounds.least).map(|promise| self.moving(position, promise));
+        let theirs = Promise::of(-bounds.most).map(|promise| self.waiting(position, promise));
+        let rank = ours.transpose()?.max(theirs.transpose()?).unwrap_or(0);
+        // A later stretch lies among the entries or in the tables, and may begin with the loser's turn.
+        let men = self.certificate.contents.table_men;
+        let longest = |most: Rank, men| self.tables.longest_distance(men).map(|it| it.max(most));
+        let later = (1..=men).try_fold(highest_rank.max(1), longest)? + 1;
+        let first = match bounds.exact() {
+            None | Some(Value::Draw) => return Ok(None),
+            Some(_) if !self.is_in_tables(position.state()) => rank,
+            Some(value) => self.tables.distance(position.state(), value)?.unwrap_or(later),
+        };
+        Ok(Some(position.quiet_turns().saturating_add(first).max(later)))
+    }
+}

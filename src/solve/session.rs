@@ -1,0 +1,206 @@
+//! Solving as a user asks for it: with the tables built, the work saved, and the proof checked.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+use rayon::ThreadPool;
+use rustc_hash::FxHashMap;
+
+use super::options::{Footing, Options};
+use super::progress::progress_path;
+use super::solver::{Solver, Stop};
+use super::{Observer, Stage};
+use crate::proof::{Bounds, Certificate, Checker, Claim, Contents};
+use crate::rules::{Position, Turn};
+use crate::storage::Folder;
+use crate::system::remove_abandoned_drafts;
+
+/// A position that falls to this many expansions is not worth building tables for.
+const QUICK_EXPANSIONS: u64 = 2000;
+const SAVING_INTERVAL: Duration = Duration::from_secs(300);
+
+/// All of it has passed the checker.
+pub(crate) struct Answer {
+    pub bounds: Bounds,
+    /// Every legal turn, and what it is worth to the side that plays it.
+    pub turns: Vec<(Turn, Bounds)>,
+    pub certificate: Certificate,
+    /// Why something is left to prove, and where the work on it is saved.
+    pub unfinished: Option<(Stop, PathBuf)>,
+}
+
+pub(crate) struct Session<'a> {
+    options: Options,
+    observer: &'a dyn Observer,
+    pool: ThreadPool,
+    footing: Footing,
+    /// The most men that a build has been tried for.
+    tried_men: u32,
+}
+
+/// A position, then the one after each of its turns.
+struct Family {
+    positions: Vec<Position>,
+    /// How many of them, from the first, are to be solved.
+    asked: usize,
+}
+
+impl Family {
+    fn asked(&self) -> &[Position] {
+        &self.positions[..self.asked]
+    }
+}
+
+impl<'a> Session<'a> {
+    pub fn new(options: Options, observer: &'a dyn Observer) -> anyhow::Result<Session<'a>> {
+        remove_abandoned_drafts(&options.folder);
+        let pool = Solver::thread_pool(options.threads).context("cannot start the threads")?;
+        Ok(Session { footing: options.open_tables(), options, observer, pool, tried_men: 0 })
+    }
+
+    pub fn solve(&mut self, position: &Position) -> anyhow::Result<Answer> {
+        let (started, state) = (Instant::now(), position.state());
+        let children = position.turns().into_iter().map(|turn| position.after(turn));
+        let positions: Vec<_> = [*position].into_iter().chain(children).collect();
+        let family =
+            Family { asked: if self.options.all_turns { positions.len() } else { 1 }, positions };
+
+        let men = self.options.wanted_men().min((state.us | state.them).len());
+        if men > self.footing.tables.max_men().max(self.tried_men) {
+            if let Some(certificate) = self.try_quickly(&family)? {
+                return self.check(position, certificate);
+            }
+            self.pool.install(|| self.options.build_tables(men, self.observer))?;
+            (self.footing, self.tried_men) = (self.options.open_tables(), men);
+        }
+        if *position == Position::start(self.options.variant) && !self.footing.tables.covers(state)
+        {
+            self.solve_start(&family, started)
+        } else {
+            self.solve_resumably(&family, started)
+        }
+    }
+
+    /// The proof of the start is kept beside the tables, for the engine and for the next time.
+    fn solve_start(&self, family: &Family, started: Instant) -> anyhow::Result<Answer> {
+        let path = self.options.folder.join(Certificate::file_name(self.options.variant));
+        let kept = Certificate::open(&Folder::new(&self.options.folder), self.options.variant)
+            .ok()
+            .filter(|kept| kept.contents.variant == self.options.variant);
+        let known = |contents: &Contents, positions: &[Position]| {
+            positions
+                .iter()
+                .filter(|position| contents.bounds(position.state()).exact().is_some())
+                .count()
+        };
+        let mut known_before = 0;
+        if let Some(kept) = kept {
+            known_before = known(&kept.contents, &family.positions);
+            if known(&kept.contents, family.asked()) == family.asked
+                && kept.contents.table_men <= self.footing.tables.max_men()
+                && self.options.table_men.is_none_or(|men| men == kept.contents.table_men)
+            {
+                let answer = self.check(&family.positions[0], kept);
+                return answer
+                    .with_context(|| format!("delete {} to solve afresh", path.display()));
+            }
+        }
+        let answer = self.solve_resumably(family, started)?;
+        if answer.bounds.exact().is_some()
+            && known(&answer.certificate.contents, &family.positions) >= known_before
+        {
+            self.write(&path, || answer.certificate.save(&path))?;
+        }
+        Ok(answer)
+    }
+
+    fn solve_resumably(&self, family: &Family, started: Instant) -> anyhow::Result<Answer> {
+        let position = &family.positions[0];
+        let (path, mut solver) =
+            (progress_path(&self.options.folder, position, self.options.all_turns), self.solver()?);
+        match File::open(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+            file => file.map_err(Into::into).and_then(|file| solver.load(file, position)),
+        }
+        .with_context(|| {
+            format!("cannot go on from {}; delete it to begin afresh", path.display())
+        })?;
+
+        let is_late = || self.options.time.is_some_and(|time| started.elapsed() >= time);
+        let save = |solver: &Solver<'_>| self.write(&path, || solver.save(&path, position));
+        let mut saved_at = Instant::now();
+        let stop = solver.solve(
+            family.asked(),
+            &|| is_late() || self.observer.has_interrupted(),
+            |solver| {
+                self.observer.show(Stage::Proving(solver.effort));
+                if saved_at.elapsed() >= SAVING_INTERVAL {
+                    save(solver)?;
+                    saved_at = Instant::now();
+                }
+                Ok(())
+            },
+        )?;
+        if stop.is_some() {
+            save(&solver)?;
+        }
+        let answer = self.check(position, self.certify(solver, family)?)?;
+        if stop.is_none() && path.exists() {
+            self.write(&path, || fs::remove_file(&path))?;
+        }
+        Ok(Answer { unfinished: stop.map(|stop| (stop, path)), ..answer })
+    }
+
+    fn try_quickly(&self, family: &Family) -> anyhow::Result<Option<Certificate>> {
+        let (mut solver, is_slow) = (self.solver()?, AtomicBool::new(false));
+        let stop = solver.solve(family.asked(), &|| is_slow.load(Relaxed), |solver| {
+            is_slow.store(solver.effort.expansions >= QUICK_EXPANSIONS, Relaxed);
+            Ok(())
+        })?;
+        stop.is_none().then(|| self.certify(solver, family)).transpose()
+    }
+
+    fn solver(&self) -> anyhow::Result<Solver<'_>> {
+        let Footing { tables, memo_bytes } = &self.footing;
+        Solver::new(tables, &self.pool, *memo_bytes).context("out of memory")
+    }
+
+    fn certify(&self, solver: Solver<'_>, family: &Family) -> anyhow::Result<Certificate> {
+        let mut claims = Vec::new();
+        for &position in &family.positions {
+            claims.push(Claim { position, bounds: solver.bounds(&position)? });
+        }
+        claims.retain(|claim| claim.bounds != Bounds::UNKNOWN);
+        let (entries, state) = (solver.into_entries(&claims)?, family.positions[0].state());
+        let table_men = self.footing.tables.max_men().min((state.us | state.them).len());
+        let contents = Contents { variant: self.options.variant, table_men, claims };
+        self.pool.install(|| Certificate::new(contents, entries)).context("out of memory")
+    }
+
+    fn check(&self, position: &Position, certificate: Certificate) -> anyhow::Result<Answer> {
+        let checker = Checker::new(&certificate, &self.footing.tables)?;
+        let show = |fraction| self.observer.show(Stage::Checking { fraction });
+        self.pool.install(|| checker.check(show)).context("the proof fails its check")?;
+        let claims = certificate.contents.claims.iter();
+        let claimed: FxHashMap<_, _> =
+            claims.map(|claim| (*claim.position.state(), claim.bounds)).collect();
+        let bounds =
+            |position: Position| claimed.get(position.state()).copied().unwrap_or(Bounds::UNKNOWN);
+        let turns = position.turns().into_iter().map(|turn| (turn, -bounds(position.after(turn))));
+        Ok(Answer {
+            bounds: bounds(*position),
+            turns: turns.collect(),
+            certificate,
+            unfinished: None,
+        })
+    }
+
+    fn write(&self, path: &Path, write: impl FnOnce() -> io::Result<()>) -> anyhow::Result<()> {
+        let written = fs::create_dir_all(&self.options.folder).and_then(|()| write());
+        written.with_context(|| format!("cannot write {}", path.display()))
+    }
+}

@@ -1,0 +1,59 @@
+//! Storage on the local file system, through memory maps.
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use memmap2::Mmap;
+
+use super::source::stored_in_memory;
+use super::{Storage, StoredFile};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Folder(PathBuf);
+
+impl Folder {
+    pub fn new(path: impl Into<PathBuf>) -> Folder {
+        Folder(path.into())
+    }
+}
+
+impl Storage for Folder {
+    fn open(&self, name: &str) -> io::Result<Box<dyn StoredFile>> {
+        map_file(&self.0.join(name)).map_err(|error| match error.kind() {
+            io::ErrorKind::NotADirectory => io::Error::new(io::ErrorKind::NotFound, error),
+            _ => error,
+        })
+    }
+
+    fn locate(&self, name: &str) -> String {
+        self.0.join(name).display().to_string()
+    }
+}
+
+/// Where tables and proofs are kept unless the user says otherwise.
+pub(crate) fn default_folder() -> Option<PathBuf> {
+    directories::BaseDirs::new().map(|folders| folders.cache_dir().join("alquerque-engine"))
+}
+
+struct Mapped(Mmap);
+
+impl std::ops::Deref for Mapped {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+stored_in_memory!(Mapped);
+
+pub(crate) fn map_file(path: &Path) -> io::Result<Box<dyn StoredFile>> {
+    // Opening a pipe would wait for a writer.
+    if !path.metadata()?.is_file() {
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, "not a regular file"));
+    }
+    // SAFETY: sound while nobody rewrites the file in place, and this program only ever renames a
+    // new file over it. Mapping lets engines share one copy, and read only what they look up.
+    Ok(Box::new(Mapped(unsafe { Mmap::map(&File::open(path)?) }?)))
+}

@@ -1,0 +1,9 @@
+//! Where the bytes of tables, proofs and weights come from, and the header that they begin with.
+
+mod folder;
+mod header;
+mod source;
+
+pub(crate) use folder::{Folder, default_folder, map_file};
+pub(crate) use header::{Format, FormatError, take};
+pub use source::{Storage, StoredFile};

@@ -1,0 +1,48 @@
+use std::io;
+
+use crate::storage::FormatError;
+
+pub(super) const DISTANCES_EXTENSION: &str = ".distances";
+
+/// A table file or folder that cannot be used. `{}` names it and the cause.
+#[derive(Debug, thiserror::Error)]
+#[error("{location}: {cause}")]
+pub(crate) struct TablebaseError {
+    pub(super) location: String,
+    cause: Cause,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Cause {
+    #[error(transparent)]
+    Format(#[from] FormatError),
+    #[error("holds another rule set, number of men or content than its name says")]
+    Misnamed,
+    #[error("what it holds for {0} does not follow from that position's successors")]
+    Inconsistent(String),
+}
+
+impl From<io::Error> for Cause {
+    fn from(error: io::Error) -> Cause {
+        Cause::Format(error.into())
+    }
+}
+
+impl TablebaseError {
+    pub(super) fn new(location: impl ToString, cause: impl Into<Cause>) -> TablebaseError {
+        TablebaseError { location: location.to_string(), cause: cause.into() }
+    }
+
+    pub fn is_missing_distances(&self) -> bool {
+        self.is_missing_file() && self.location.ends_with(DISTANCES_EXTENSION)
+    }
+
+    pub(super) fn is_missing_file(&self) -> bool {
+        self.io_kind() == Some(io::ErrorKind::NotFound)
+    }
+
+    /// What the storage answered, if it was the storage that failed.
+    pub fn io_kind(&self) -> Option<io::ErrorKind> {
+        if let Cause::Format(error) = &self.cause { error.io_kind() } else { None }
+    }
+}

@@ -1,0 +1,217 @@
+//! What a position shows at a glance, for predicting its symbol. Any change here is a new format.
+
+use crate::board::{Bitboard, Point, exposed_points, launch_points, neighbours};
+use crate::tablebase::chunk::Chunk;
+use crate::tablebase::mask::MASK_MEN;
+
+/// The mover's men, from three fewer than half of all to three more.
+const LEADS: u16 = 7;
+/// A symbol coded earlier: none, 0, 1, 2, or more.
+const ECHOES: u16 = 5;
+/// The files, the ranks and the two long diagonals.
+const LINES: usize = 12;
+/// Lines that are images of each other share a feature.
+const LINE_FEATURES: [usize; LINES] = [7, 8, 9, 8, 7, 7, 8, 9, 8, 7, 10, 10];
+
+/// The number of values of each feature: one for a position with a capture, then a quiet one's.
+const SIZES: [u16; 11] = [
+    LEADS * ECHOES.pow(3),
+    LEADS * ECHOES.pow(3),
+    LEADS * 8 * 8,
+    LEADS * 8 * 8,
+    LEADS * 4 * 4 * 4,
+    LEADS * 4 * 4 * 4,
+    LEADS * 4 * 4 * 4,
+    243,
+    243,
+    243,
+    243,
+];
+
+/// Where each feature's values begin; last, the count of all.
+const STARTS: [u16; SIZES.len() + 1] = {
+    let mut starts = [0; SIZES.len() + 1];
+    let mut feature = 0;
+    while feature < SIZES.len() {
+        starts[feature + 1] = starts[feature] + SIZES[feature];
+        feature += 1;
+    }
+    starts
+};
+
+pub(super) const FEATURE_COUNT: usize = STARTS[SIZES.len()] as usize;
+
+/// The echoes of the last symbol for the same colouring, then of the last two in this chunk with
+/// as many men of the mover.
+pub(super) type Echoes = [u8; 3];
+
+#[inline(always)]
+pub(super) fn echo(symbol: u8) -> u8 {
+    symbol.min(ECHOES as u8 - 2) + 1
+}
+
+#[inline(always)]
+pub(super) fn lead(movers: u32, men: u32) -> u16 {
+    (movers + 3).saturating_sub(men / 2).min(u32::from(LEADS) - 1) as u16
+}
+
+#[inline(always)]
+fn with_echoes(lead: u16, [across, last, before]: Echoes) -> u16 {
+    ((lead * ECHOES + u16::from(across)) * ECHOES + u16::from(last)) * ECHOES + u16::from(before)
+}
+
+/// The features of a position in which the mover has a capture.
+#[inline(always)]
+pub(super) fn tense(lead: u16, echoes: Echoes) -> [u16; 1] {
+    [STARTS[0] + with_echoes(lead, echoes)]
+}
+
+/// What some men of one side do to a layout. That of several is the union of each one's.
+#[derive(Clone, Copy, Default)]
+struct Influence {
+    men: Bitboard,
+    reach: Bitboard,
+    /// Where they could jump a man.
+    strikes: Bitboard,
+    /// From where they could be jumped.
+    launches: Bitboard,
+    /// For each line, a digit in base 3 for each of its points: 1 where they have a man.
+    lines: [u8; 16],
+}
+
+impl Influence {
+    /// Only what does not depend on the empty points.
+    #[inline(always)]
+    fn of(man: Point) -> Influence {
+        const POWERS: [u8; 5] = [1, 3, 9, 27, 81];
+        static DIGITS: [[u8; 16]; 64] = {
+            let (mut digits, mut point) = ([[0; 16]; 64], 0);
+            while point < 25 {
+                let (file, rank) = (point / 5, point % 5);
+                let lines = &mut digits[8 * file + rank];
+                lines[file] = POWERS[rank];
+                lines[5 + rank] = POWERS[file];
+                lines[10] = POWERS[file] * (file == rank) as u8;
+                lines[11] = POWERS[file] * (file + rank == 4) as u8;
+                point += 1;
+            }
+            digits
+        };
+        Influence { men: Bitboard::of(man), lines: DIGITS[man.index()], ..Influence::default() }
+    }
+
+    #[inline(always)]
+    fn among(self, empty: Bitboard) -> Influence {
+        let Influence { men, lines, .. } = self;
+        let (strikes, launches) = (exposed_points(men, empty), launch_points(men, empty));
+        Influence { men, reach: neighbours(men), strikes, launches, lines }
+    }
+
+    #[inline(always)]
+    fn and(mut self, other: &Influence) -> Influence {
+        self.men |= other.men;
+        self.reach |= other.reach;
+        self.strikes |= other.strikes;
+        self.launches |= other.launches;
+        for line in 0..16 {
+            self.lines[line] += other.lines[line];
+        }
+        self
+    }
+}
+
+/// Works out the features of a chunk's quiet positions.
+pub(super) struct Survey {
+    empty: Bitboard,
+    /// By the low five bits of a colouring: the mover's men among them and among the fixed men.
+    our_low: [Influence; 32],
+    their_low: [Influence; 32],
+    /// By the next five bits.
+    high: [Influence; 32],
+}
+
+impl Survey {
+    pub fn new() -> Survey {
+        let blank = [Influence::default(); 32];
+        Survey { empty: Bitboard::EMPTY, our_low: blank, their_low: blank, high: blank }
+    }
+
+    /// In place, since moving a survey costs as much as making one.
+    #[inline(always)]
+    pub fn turn_to(&mut self, chunk: &Chunk) {
+        self.empty = chunk.empty();
+        let mut men = [Influence::default(); MASK_MEN as usize];
+        let mut fixed = [Influence::default(); 2];
+        for (place, &man) in chunk.men[..chunk.man_count].iter().enumerate() {
+            let side = &mut fixed[(chunk.first_colouring >> place & 1) as usize];
+            match men.get_mut(place) {
+                Some(varying) => *varying = Influence::of(man).among(self.empty),
+                None => *side = side.and(&Influence::of(man)),
+            }
+        }
+        fill_unions(&mut self.our_low, fixed[1].among(self.empty), &men[..5]);
+        fill_unions(&mut self.their_low, fixed[0].among(self.empty), &men[..5]);
+        fill_unions(&mut self.high, Influence::default(), &men[5..]);
+    }
+
+    /// The features of a position in which the mover has no capture.
+    #[inline(always)]
+    pub fn quiet(&self, colouring: usize, lead: u16, echoes: Echoes) -> [u16; 6 + LINES] {
+        let us = self.our_low[colouring % 32].and(&self.high[colouring / 32 % 32]);
+        let them = self.their_low[!colouring % 32].and(&self.high[!colouring / 32 % 32]);
+        let (our_steps, their_steps) = (us.reach & self.empty, them.reach & self.empty);
+        let (our_safe, their_safe) = (our_steps & !them.strikes, their_steps & !us.strikes);
+        let (attacked, attackers) = (us.men & them.strikes, them.men & us.launches);
+        let offers = our_steps & them.strikes;
+        let mut features = [0; 6 + LINES];
+        features[..6].copy_from_slice(&[
+            STARTS[1] + with_echoes(lead, echoes),
+            STARTS[2] + digits(lead, 8, [our_safe, their_safe]),
+            STARTS[3] + digits(lead, 8, [our_steps & !them.reach, their_steps & !us.reach]),
+            STARTS[4]
+                + digits(
+                    lead,
+                    4,
+                    [attacked, attackers, self.empty & us.launches & neighbours(attacked)],
+                ),
+            STARTS[5]
+                + digits(
+                    lead,
+                    4,
+                    [our_safe & them.launches, offers & them.launches, their_safe & us.launches],
+                ),
+            STARTS[6]
+                + digits(
+                    lead,
+                    4,
+                    [us.men & !us.reach, them.men & !them.reach, offers & us.strikes],
+                ),
+        ]);
+        for line in 0..LINES {
+            features[6 + line] =
+                STARTS[LINE_FEATURES[line]] + u16::from(us.lines[line] + 2 * them.lines[line]);
+        }
+        features
+    }
+}
+
+/// `base` together with each subset of five men.
+#[inline(always)]
+fn fill_unions(unions: &mut [Influence; 32], base: Influence, men: &[Influence]) {
+    unions[0] = base;
+    for (place, man) in men[..5].iter().enumerate() {
+        for subset in 0..1 << place {
+            unions[subset | 1 << place] = unions[subset].and(man);
+        }
+    }
+}
+
+/// `start`, then the size of each set as a digit that stops at `base - 1`.
+#[inline(always)]
+fn digits<const N: usize>(start: u16, base: u32, sets: [Bitboard; N]) -> u16 {
+    let mut number = u32::from(start);
+    for set in sets {
+        number = number * base + set.len().min(base - 1);
+    }
+    number as u16
+}

@@ -1,0 +1,326 @@
+//! A file's frame: its header, its groups of blocks, and the checksums over both.
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use super::block::{BLOCK_CHUNKS, BlockWalk};
+use super::coder::Decoder;
+use super::model::Model;
+use crate::board::Bitboard;
+use crate::rules::{Capturing, Variant};
+use crate::storage::{Format, FormatError, Storage, StoredFile, take};
+use crate::system::vectorized;
+use crate::tablebase::chunk::Chunk;
+use crate::tablebase::error::{Cause, DISTANCES_EXTENSION, TablebaseError};
+use crate::tablebase::index::Index;
+use crate::tablebase::mask::Mask;
+use crate::tablebase::value::Values;
+
+const FORMAT: Format = Format { magic: b"ALQTABLE", noun: "an Alquerque table", latest_version: 1 };
+/// The header's fields before the model.
+const FIXED_BYTES: u64 = 38;
+/// Blocks under one checksum and one offset.
+pub(in crate::tablebase) const GROUP_BLOCKS: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::tablebase) enum Content {
+    Values,
+    Distances,
+}
+
+impl Content {
+    pub(super) fn last_symbol(self) -> u8 {
+        match self {
+            Content::Values => 2,
+            Content::Distances => u8::MAX,
+        }
+    }
+}
+
+/// A win that needs the most turns to remove a man.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(in crate::tablebase) struct Longest {
+    pub distance: u16,
+    pub us: Bitboard,
+    pub them: Bitboard,
+}
+
+/// Which file of a set this is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::tablebase) struct Identity {
+    pub variant: Variant,
+    pub men: u32,
+    pub content: Content,
+}
+
+impl Identity {
+    pub fn file_name(self) -> String {
+        let extension = match self.content {
+            Content::Values => ".values",
+            Content::Distances => DISTANCES_EXTENSION,
+        };
+        format!("{}-{:02}{extension}", self.variant, self.men)
+    }
+
+    /// The positions of a chunk that a file of values holds.
+    #[inline(always)]
+    pub fn held(self, index: &Index, chunk: &Chunk) -> Mask {
+        match self.variant.rules().capturing {
+            Capturing::Compulsory => index.colourings() & !chunk.with_capture(),
+            Capturing::Huffing => index.colourings(),
+        }
+    }
+}
+
+impl Index {
+    pub fn block_count(&self) -> usize {
+        self.chunk_count().div_ceil(BLOCK_CHUNKS)
+    }
+
+    pub fn block_chunks(&self, block: usize) -> std::ops::Range<usize> {
+        block * BLOCK_CHUNKS..self.chunk_count().min((block + 1) * BLOCK_CHUNKS)
+    }
+}
+
+/// Seeded with the group's number, so that a group in the wrong place fails too.
+fn group_checksum(group: usize, bytes: &[u8]) -> u32 {
+    let mut hasher = crc32fast::Hasher::new_with_initial(group as u32);
+    hasher.update(bytes);
+    hasher.finalize()
+}
+
+/// A group's bytes and their checksum.
+pub(super) fn assemble_group(group: usize, blocks: &[Vec<u8>]) -> (Vec<u8>, u32) {
+    let mut bytes = Vec::new();
+    for block in blocks {
+        bytes.extend(std::iter::repeat_n(u8::MAX, block.len() / 255));
+        bytes.push((block.len() % 255) as u8);
+        bytes.extend(block);
+    }
+    bytes.shrink_to_fit();
+    let checksum = group_checksum(group, &bytes);
+    (bytes, checksum)
+}
+
+/// The header, then the groups.
+pub(super) fn assemble(
+    identity: Identity,
+    longest: Longest,
+    model: &Model,
+    groups: Vec<(Vec<u8>, u32)>,
+) -> Vec<Vec<u8>> {
+    let mut header = FORMAT.header(identity.variant);
+    header.extend([identity.men as u8, identity.content as u8]);
+    header.extend(longest.distance.to_le_bytes());
+    header.extend([longest.us, longest.them].iter().flat_map(|men| men.0.to_le_bytes()));
+    header.extend(model.to_bytes());
+    let mut end = 0;
+    for (bytes, checksum) in &groups {
+        end += bytes.len() as u64;
+        header.extend(end.to_le_bytes());
+        header.extend(checksum.to_le_bytes());
+    }
+    header.extend(crc32fast::hash(&header).to_le_bytes());
+    [header].into_iter().chain(groups.into_iter().map(|(bytes, _)| bytes)).collect()
+}
+
+/// For each group the header has where it ends, counted from the first one's start, and its checksum.
+const ENTRY_BYTES: u64 = 12;
+
+/// An open file. Each group is checked whenever it is read.
+pub(in crate::tablebase) struct TableFile {
+    pub identity: Identity,
+    pub group_count: usize,
+    location: String,
+    file: Box<dyn StoredFile>,
+    header: OnceLock<Header>,
+}
+
+struct Header {
+    longest: Longest,
+    model: Model,
+    entries_start: u64,
+    groups_start: u64,
+}
+
+impl TableFile {
+    /// Checks the header too, unless the file is remote.
+    pub fn open(
+        storage: &dyn Storage,
+        identity: Identity,
+        index: &Index,
+    ) -> Result<TableFile, TablebaseError> {
+        let name = identity.file_name();
+        let location = storage.locate(&name);
+        let file = storage.open(&name).map_err(|error| TablebaseError::new(&location, error))?;
+        let group_count = index.block_count().div_ceil(GROUP_BLOCKS);
+        let table = TableFile { identity, group_count, location, file, header: OnceLock::new() };
+        if !table.file.is_remote() {
+            table.header()?;
+        }
+        Ok(table)
+    }
+
+    fn header(&self) -> Result<&Header, TablebaseError> {
+        if let Some(header) = self.header.get() {
+            return Ok(header);
+        }
+        let header = self.read_header().map_err(|cause| self.error(cause))?;
+        Ok(self.header.get_or_init(|| header))
+    }
+
+    fn read_header(&self) -> Result<Header, Cause> {
+        let Identity { variant, men, content } = self.identity;
+        let most = FIXED_BYTES + Model::max_bytes(content.last_symbol()) as u64;
+        let bytes = self.file.read(0..most.min(self.file.size()))?;
+        let mut rest = &bytes[..];
+        if !FORMAT.read_header(&mut rest)?.is_for(variant)
+            || take(&mut rest)? != [men as u8, content as u8]
+        {
+            return Err(Cause::Misnamed);
+        }
+        let distance = u16::from_le_bytes(take(&mut rest)?);
+        let [us, them] = [take(&mut rest)?, take(&mut rest)?].map(u64::from_le_bytes).map(Bitboard);
+        let model = Model::read(content.last_symbol(), &mut rest).ok_or(FormatError::Truncated)?;
+        let entries_start = (bytes.len() - rest.len()) as u64;
+        let groups_start = entries_start + self.group_count as u64 * ENTRY_BYTES + 4;
+        if !self.file.is_remote() {
+            self.check_header(groups_start)?;
+        }
+        Ok(Header { longest: Longest { distance, us, them }, model, entries_start, groups_start })
+    }
+
+    fn check_header(&self, length: u64) -> Result<(), FormatError> {
+        let bytes = self.file.read(0..length)?;
+        let (summed, checksum) = bytes.split_last_chunk().ok_or(FormatError::Truncated)?;
+        if crc32fast::hash(summed).to_le_bytes() != *checksum {
+            return Err(FormatError::Checksum);
+        }
+        let (last_end, _) = take_entry(&mut &summed[summed.len() - ENTRY_BYTES as usize..])?;
+        match (self.file.size() - length).cmp(&last_end) {
+            std::cmp::Ordering::Less => Err(FormatError::Truncated),
+            std::cmp::Ordering::Equal => Ok(()),
+            std::cmp::Ordering::Greater => Err(FormatError::TooLong),
+        }
+    }
+
+    pub fn longest(&self) -> Result<Longest, TablebaseError> {
+        Ok(self.header()?.longest)
+    }
+
+    pub fn size(&self) -> u64 {
+        self.file.size()
+    }
+
+    pub fn is_at(&self, error: &TablebaseError) -> bool {
+        self.location == error.location
+    }
+
+    pub fn error(&self, cause: impl Into<Cause>) -> TablebaseError {
+        TablebaseError::new(&self.location, cause)
+    }
+
+    pub fn group(&self, number: usize) -> Result<Group<'_>, TablebaseError> {
+        let header = self.header()?;
+        let bytes = self.group_bytes(header, number).map_err(|error| self.error(error))?;
+        Ok(Group { file: self, model: &header.model, bytes })
+    }
+
+    fn group_bytes(&self, header: &Header, number: usize) -> Result<Cow<'_, [u8]>, FormatError> {
+        let [first, end] = [number.saturating_sub(1), number + 1]
+            .map(|entry| header.entries_start + entry as u64 * ENTRY_BYTES);
+        let entries = self.file.read(first..end)?;
+        let mut entries = &entries[..];
+        let start = if number == 0 { 0 } else { take_entry(&mut entries)?.0 };
+        let (end, checksum) = take_entry(&mut entries)?;
+        if start > end || end > self.file.size().saturating_sub(header.groups_start) {
+            return Err(FormatError::Checksum);
+        }
+        let bytes = self.file.read(header.groups_start + start..header.groups_start + end)?;
+        if group_checksum(number, &bytes) == checksum {
+            Ok(bytes)
+        } else {
+            Err(FormatError::Checksum)
+        }
+    }
+
+    pub fn check_checksums(&self) -> Result<(), TablebaseError> {
+        (0..self.group_count).try_for_each(|group| self.group(group).map(drop))
+    }
+}
+
+fn take_entry(bytes: &mut &[u8]) -> Result<(u64, u32), FormatError> {
+    Ok((u64::from_le_bytes(take(bytes)?), u32::from_le_bytes(take(bytes)?)))
+}
+
+/// The coded bytes of a group, whose checksum holds.
+pub(in crate::tablebase) struct Group<'a> {
+    file: &'a TableFile,
+    model: &'a Model,
+    bytes: Cow<'a, [u8]>,
+}
+
+impl Group<'_> {
+    pub fn blocks(&self) -> impl Iterator<Item = BlockReader<'_>> {
+        self.coded_blocks().map(|bytes| self.reader(bytes))
+    }
+
+    /// `block` is its number in the file.
+    pub fn block(&self, block: usize) -> Result<BlockReader<'_>, TablebaseError> {
+        let bytes = self.coded_blocks().nth(block % GROUP_BLOCKS);
+        Ok(self.reader(bytes.ok_or_else(|| self.file.error(FormatError::Truncated))?))
+    }
+
+    fn coded_blocks(&self) -> impl Iterator<Item = &[u8]> {
+        let mut rest = &self.bytes[..];
+        std::iter::from_fn(move || {
+            let full = rest.iter().position(|&byte| byte != u8::MAX)?;
+            let length = 255 * full + usize::from(*rest.split_off(..=full)?.last()?);
+            rest.split_off(..length)
+        })
+    }
+
+    fn reader<'a>(&'a self, bytes: &'a [u8]) -> BlockReader<'a> {
+        BlockReader { model: self.model, decoder: Decoder::new(bytes), walk: BlockWalk::new() }
+    }
+}
+
+/// Unpacks a block's chunks, which must be asked for in order.
+pub(in crate::tablebase) struct BlockReader<'a> {
+    model: &'a Model,
+    decoder: Decoder<'a>,
+    walk: BlockWalk,
+}
+
+impl BlockReader<'_> {
+    /// Calls `visit` with the colouring and symbol of each of the `coded` positions.
+    pub fn read(&mut self, chunk: &Chunk, coded: &Mask, mut visit: impl FnMut(usize, u8)) {
+        vectorized(
+            #[inline(always)]
+            || {
+                self.walk.chunk(
+                    chunk,
+                    coded,
+                    #[inline(always)]
+                    |features, colouring| {
+                        let symbol = self.model.decode(&mut self.decoder, features);
+                        visit(colouring, symbol);
+                        symbol
+                    },
+                );
+            },
+        );
+    }
+
+    /// The stored values of the `held` positions; the others come as losses.
+    pub fn read_values(&mut self, chunk: &Chunk, held: &Mask) -> Values {
+        let (mut wins, mut unbeaten) = (Mask::EMPTY, Mask::EMPTY);
+        self.read(chunk, held, |colouring, symbol| {
+            if symbol > 0 {
+                unbeaten.insert_if(colouring, true);
+                wins.insert_if(colouring, symbol > 1);
+            }
+        });
+        Values { wins, losses: !unbeaten }
+    }
+}

@@ -1,0 +1,226 @@
+//! Looks positions up in a folder of tables.
+
+use std::sync::OnceLock;
+
+use super::cache::Cache;
+use super::error::TablebaseError;
+use super::format::{
+    BLOCK_CHUNKS, Content, GROUP_BLOCKS, Identity, SHORTEST_STORED_DISTANCE, TableFile,
+};
+use super::index::{Index, MAX_MEN};
+use super::mask::MASK_BITS;
+use super::value::{Value, Values};
+use crate::rules::{Capturing, Rules, SpillVec, State, Variant};
+use crate::storage::Storage;
+
+/// The rule sets that have tables.
+pub(crate) const VARIANTS: [Variant; 2] = [Variant::Forced, Variant::Huffing];
+
+/// Unpacked chunks that are kept unless more are asked for: about 9 MiB.
+const CACHED_CHUNKS: usize = 1 << 15;
+
+/// Why a rule set has no tables.
+#[derive(Debug, thiserror::Error)]
+#[error("{0} has no tables: its steps leave bars, and a table holds only the men")]
+pub(crate) struct NoTables(Variant);
+
+pub(crate) fn supports(variant: Variant) -> Result<(), NoTables> {
+    if VARIANTS.contains(&variant) { Ok(()) } else { Err(NoTables(variant)) }
+}
+
+/// The files for one number of men.
+pub(super) struct LayerFiles {
+    pub index: Index,
+    /// The number of chunks with fewer men.
+    first_chunk: usize,
+    pub values: TableFile,
+    pub distances: Option<TableFile>,
+}
+
+/// One rule set's tables, from one man up to as many as the folder has without a gap.
+pub(crate) struct Tablebase {
+    pub variant: Variant,
+    pub(super) layers: Vec<LayerFiles>,
+    cached_chunks: usize,
+    cache: OnceLock<Cache>,
+}
+
+impl Tablebase {
+    /// Opens what can be used. The errors are those of files that are there and cannot.
+    pub fn open(storage: &dyn Storage, variant: Variant) -> (Tablebase, Vec<TablebaseError>) {
+        let (mut layers, mut errors) = (Vec::new(), Vec::<TablebaseError>::new());
+        let identity = |men, content| Identity { variant, men, content };
+        let is_there = |&men: &u32| {
+            let file = storage.open(&identity(men, Content::Values).file_name());
+            !file.is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound)
+        };
+        let largest = (1..=MAX_MEN).rfind(is_there);
+        for index in (1..=largest.unwrap_or(0)).map(Index::new) {
+            let mut open =
+                |content| match TableFile::open(storage, identity(index.men, content), &index) {
+                    Ok(file) => Some(file),
+                    Err(error) => {
+                        // A folder may do without distances altogether, and needs telling only once.
+                        let repeats = error.is_missing_distances()
+                            && errors.iter().any(TablebaseError::is_missing_distances);
+                        errors.extend((!repeats).then_some(error));
+                        None
+                    }
+                };
+            let Some(values) = open(Content::Values) else { break };
+            let distances = open(Content::Distances);
+            layers.push(LayerFiles { index, first_chunk: chunk_count(&layers), values, distances });
+        }
+        let cache = OnceLock::new();
+        (Tablebase { variant, layers, cached_chunks: CACHED_CHUNKS, cache }, errors)
+    }
+
+    /// Uses only the tables up to `men`, and keeps up to `bytes` of them unpacked. Returns how many
+    /// bytes that can come to.
+    pub fn restrict(&mut self, men: u32, bytes: u64) -> u64 {
+        self.layers.truncate(men as usize);
+        self.cached_chunks = chunk_count(&self.layers).min((bytes / Cache::CHUNK_BYTES) as usize);
+        self.cache = OnceLock::new();
+        self.cached_chunks as u64 * Cache::CHUNK_BYTES
+    }
+
+    pub fn max_men(&self) -> u32 {
+        self.layers.len() as u32
+    }
+
+    /// Whether [`Tablebase::value`] may be asked about this state.
+    #[inline(always)]
+    pub fn covers(&self, state: &State) -> bool {
+        (state.us | state.them).len() <= self.max_men()
+    }
+
+    /// Stops using the file that `error` names, and whatever depends on it.
+    pub fn discard(&mut self, error: &TablebaseError) {
+        self.layers
+            .truncate(self.layers.iter().take_while(|layer| !layer.values.is_at(error)).count());
+        for layer in &mut self.layers {
+            layer.distances.take_if(|file| file.is_at(error));
+        }
+    }
+
+    fn rules(&self) -> Rules {
+        self.variant.rules()
+    }
+
+    fn layer(&self, state: &State) -> &LayerFiles {
+        &self.layers[(state.us | state.them).len() as usize - 1]
+    }
+
+    /// The exact value for the side to move of a state that the tables cover.
+    pub fn value(&self, state: &State) -> Result<Value, TablebaseError> {
+        self.value_between(state, Value::Loss, Value::Win)
+    }
+
+    /// The value, or the nearer of `least` and `most` if it lies outside them. The closer they are,
+    /// the fewer captures are played out.
+    pub fn value_between(
+        &self,
+        state: &State,
+        mut least: Value,
+        most: Value,
+    ) -> Result<Value, TablebaseError> {
+        for huff in state.huff_choices() {
+            if least < most {
+                least = self.unmarked_value(&state.after_huff(huff), least, most)?;
+            }
+        }
+        Ok(least)
+    }
+
+    fn unmarked_value(
+        &self,
+        state: &State,
+        mut least: Value,
+        most: Value,
+    ) -> Result<Value, TablebaseError> {
+        if state.us.is_empty() || state.them.is_empty() {
+            return Ok(if state.us.is_empty() { least } else { most });
+        }
+        let (rules, mut captures) = (self.rules(), SpillVec::new());
+        state.for_each_capture(rules, state.launch_points(rules), &mut |turn| captures.push(turn));
+        captures.sort_unstable_by_key(|turn| std::cmp::Reverse(turn.men_removed()));
+        for &capture in captures.iter() {
+            least = -self.value_between(&state.after_capture(rules, capture), -most, -least)?;
+            if least == most {
+                return Ok(most);
+            }
+        }
+        if captures.is_empty() || rules.capturing == Capturing::Huffing {
+            let layer = self.layer(state);
+            let (number, colouring) = layer.locate(state);
+            least = self.stored(layer, number, |values| values.get(colouring))?.clamp(least, most);
+        }
+        Ok(least)
+    }
+
+    /// Reads from a chunk. Its block is unpacked that far, unless it was lately.
+    pub(super) fn stored<T>(
+        &self,
+        layer: &LayerFiles,
+        number: usize,
+        read: impl FnOnce(&Values) -> T,
+    ) -> Result<T, TablebaseError> {
+        let LayerFiles { index, first_chunk, values: file, .. } = layer;
+        let cache = self.cache.get_or_init(|| Cache::new(self.cached_chunks));
+        if let Some(values) = cache.slot(first_chunk + number).get() {
+            return Ok(read(values));
+        }
+        let group = file.group(number / BLOCK_CHUNKS / GROUP_BLOCKS)?;
+        let (mut reader, mut values) = (group.block(number / BLOCK_CHUNKS)?, Values::default());
+        for number in number - number % BLOCK_CHUNKS..=number {
+            let chunk = index.chunk(number);
+            values = reader.read_values(&chunk, &file.identity.held(index, &chunk));
+            cache.slot(first_chunk + number).set(values);
+        }
+        Ok(read(&values))
+    }
+
+    /// No win with this many men, which the tables must cover, takes more turns to remove one.
+    pub fn longest_distance(&self, men: u32) -> Result<u32, TablebaseError> {
+        Ok(self.layers[men as usize - 1].values.longest()?.distance.max(1).into())
+    }
+
+    /// For a lost state, the turns that the loser can keep all men on the board, up to and including
+    /// the one that removes a man or that it cannot make. `None` without the file of distances.
+    pub fn loss_distance(&self, state: &State) -> Result<Option<u32>, TablebaseError> {
+        let rules = self.rules();
+        if !(state.can_step(rules) && state.may_step(rules, state.launch_points(rules))) {
+            return Ok(Some(1));
+        }
+        let layer @ LayerFiles { index, distances: Some(file), .. } = self.layer(state) else {
+            return Ok(None);
+        };
+        let (last, wanted) = layer.locate(state);
+        self.stored(layer, last, |_| ())?;
+        let group = file.group(last / BLOCK_CHUNKS / GROUP_BLOCKS)?;
+        let (mut reader, mut found) = (group.block(last / BLOCK_CHUNKS)?, 0);
+        for number in last - last % BLOCK_CHUNKS..=last {
+            let chunk = index.chunk(number);
+            let losses = self.stored(layer, number, |values| values.losses)?;
+            let coded = losses & file.identity.held(index, &chunk);
+            reader.read(&chunk, &coded, |colouring, symbol| {
+                if colouring == wanted {
+                    found = symbol;
+                }
+            });
+        }
+        Ok(Some(SHORTEST_STORED_DISTANCE + u32::from(found)))
+    }
+}
+
+fn chunk_count(layers: &[LayerFiles]) -> usize {
+    layers.iter().map(|layer| layer.index.chunk_count()).sum()
+}
+
+impl LayerFiles {
+    /// The chunk's number, and the colouring within the chunk.
+    fn locate(&self, state: &State) -> (usize, usize) {
+        let (layout_number, colouring) = self.index.locate(state.us, state.them);
+        (self.index.chunk_number(layout_number, colouring), colouring as usize % MASK_BITS)
+    }
+}
