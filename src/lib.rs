@@ -38,7 +38,7 @@ pub use board::Point;
 #[doc(hidden)]
 pub use cli::main;
 pub use engine::{Engine, OptionError};
-pub use notation::{FenError, TurnError};
+pub use notation::{FenError, TurnError, pgn};
 pub use rules::{
     Ending, Game, IllegalTurn, Outcome, Position, Side, Turn, UnknownVariant, Variant,
 };

@@ -28,23 +28,52 @@ impl Assessment {
         }
         self
     }
+
+    fn is_from_tables(&self) -> bool {
+        match self.evaluation {
+            Evaluation::Win(_) | Evaluation::Draw => true,
+            Evaluation::WinIn(..) => {
+                self.line.first().is_some_and(|&best| self.value_of(best).is_some())
+            }
+            Evaluation::Estimate(_) => false,
+        }
+    }
+
+    fn value_of(&self, turn: Turn) -> Option<Evaluation> {
+        self.values.iter().find(|(known, _)| *known == turn).map(|&(_, value)| value)
+    }
+
+    /// What `played` led to, in terms that can be set against this evaluation. An estimate of a man
+    /// may be a certain win, so its gap to an exact value says nothing about the turn between them.
+    fn comparable(
+        &self,
+        played: Turn,
+        after: Evaluation,
+        is_from_tables: bool,
+    ) -> Option<Evaluation> {
+        match (self.evaluation, after) {
+            (Evaluation::Estimate(_), _) if is_from_tables => None,
+            (_, Evaluation::Estimate(_)) if self.is_from_tables() => self.value_of(played),
+            _ => Some(after),
+        }
+    }
 }
 
 /// How much a turn threw away.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fault {
+pub(crate) enum Judgement {
     Inaccuracy,
     Mistake,
     Blunder,
 }
 
-impl Fault {
+impl Judgement {
     /// From a level game, losing one man is a mistake and losing two a blunder.
-    fn between(before: Evaluation, after: Evaluation, mover: Side) -> Option<Fault> {
+    fn between(before: Evaluation, after: Evaluation, mover: Side) -> Option<Judgement> {
         match before.advantage(mover) - after.advantage(mover) {
-            0.7.. => Some(Fault::Blunder),
-            0.4.. => Some(Fault::Mistake),
-            0.2.. => Some(Fault::Inaccuracy),
+            0.7.. => Some(Judgement::Blunder),
+            0.4.. => Some(Judgement::Mistake),
+            0.2.. => Some(Judgement::Inaccuracy),
             _ => None,
         }
     }
@@ -54,7 +83,7 @@ impl Fault {
     }
 
     pub fn glyph(self) -> Glyph {
-        [Glyph::Dubious, Glyph::Mistake, Glyph::Blunder][self as usize]
+        [Glyph::DUBIOUS, Glyph::MISTAKE, Glyph::BLUNDER][self as usize]
     }
 }
 
@@ -64,7 +93,7 @@ pub(crate) struct Finding {
     pub ply: usize,
     pub assessment: Assessment,
     /// What was wrong with the turn, and the better one.
-    pub fault: Option<(Fault, Turn)>,
+    pub judgement: Option<(Judgement, Turn)>,
 }
 
 /// Reports on every position, as soon as the next is assessed. `assess` is spared finished games
@@ -84,70 +113,105 @@ pub(crate) fn review<E>(
         if ply > 0 {
             so_far.push(game.turns()[ply - 1]);
         }
-        let assessment = match so_far.outcome() {
+        let outcome = so_far.outcome();
+        let assessment = match outcome {
             Some(outcome) => Assessment::without_search(Evaluation::of_outcome(outcome)),
             None if ply < game.turns().len() && so_far.position().turns().len() == 1 => continue,
             None => assess(&so_far)?.with_exact_value(),
         };
-        let mut after = assessment.evaluation;
+        // The end of the game is within any search's sight, so it counts as a search's score.
+        let is_from_tables = outcome.is_none() && assessment.is_from_tables();
+        let mut after = match outcome.and_then(|outcome| outcome.winner) {
+            Some(winner) => Evaluation::WinIn(winner, 0),
+            None => assessment.evaluation,
+        };
         for forced in (waiting.as_ref().map_or(0, |(ply, _)| ply + 1)..ply).rev() {
             after = after.a_turn_earlier();
             let assessment = Assessment::without_search(after);
-            on_finding(Finding { ply: forced, assessment, fault: None });
+            on_finding(Finding { ply: forced, assessment, judgement: None });
         }
         if let Some((ply, before)) = waiting.replace((ply, assessment)) {
-            let mover = game.earlier()[ply].side_to_move();
-            let better = before.line.first().copied().filter(|&best| best != game.turns()[ply]);
-            let fault = Fault::between(before.evaluation, after, mover).zip(better);
-            on_finding(Finding { ply, assessment: before, fault });
+            let (played, mover) = (game.turns()[ply], game.earlier()[ply].side_to_move());
+            let better = before.line.first().copied().filter(|&best| best != played);
+            let judgement = before
+                .comparable(played, after, is_from_tables)
+                .and_then(|after| Judgement::between(before.evaluation, after, mover))
+                .zip(better);
+            on_finding(Finding { ply, assessment: before, judgement });
         }
     }
     if let Some((ply, assessment)) = waiting {
-        on_finding(Finding { ply, assessment, fault: None });
+        on_finding(Finding { ply, assessment, judgement: None });
     }
     Ok(())
 }
 
 #[cfg(test)]
 mod tests {
-    use Evaluation::{Draw, Estimate, Win};
+    use Evaluation::{Draw, Estimate, Win, WinIn};
+    use Judgement::{Blunder, Inaccuracy, Mistake};
+    use Side::{Black, White};
 
     use super::*;
     use crate::rules::{Position, Variant};
 
     #[test]
     fn a_loss_counts_by_what_it_does_to_the_result() {
-        let fault = |before, after| Fault::between(before, after, Side::Black);
-        assert_eq!(fault(Estimate(0), Estimate(20)), None);
-        assert_eq!(fault(Estimate(0), Estimate(50)), Some(Fault::Inaccuracy));
-        assert_eq!(fault(Estimate(0), Estimate(100)), Some(Fault::Mistake));
-        assert_eq!(fault(Estimate(0), Estimate(200)), Some(Fault::Blunder));
-        assert_eq!(fault(Estimate(0), Estimate(-200)), None);
-        assert_eq!(fault(Estimate(500), Estimate(700)), None);
-        assert_eq!(fault(Win(Side::Black), Draw), Some(Fault::Blunder));
+        let judge = |before, after| Judgement::between(before, after, Black);
+        assert_eq!(judge(Estimate(0), Estimate(20)), None);
+        assert_eq!(judge(Estimate(0), Estimate(50)), Some(Inaccuracy));
+        assert_eq!(judge(Estimate(0), Estimate(100)), Some(Mistake));
+        assert_eq!(judge(Estimate(0), Estimate(200)), Some(Blunder));
+        assert_eq!(judge(Estimate(0), Estimate(-200)), None);
+        assert_eq!(judge(Estimate(500), Estimate(700)), None);
+        assert_eq!(judge(Win(Black), Draw), Some(Blunder));
     }
 
-    #[test]
-    fn neither_the_best_turn_nor_the_only_one_is_blamed() {
+    /// Reviews 1. c2-c3 c4xc2, in which Black's turn is forced.
+    fn judgements(
+        best: &str,
+        [before, after]: [Evaluation; 2],
+        value_of_played: Option<Evaluation>,
+    ) -> Vec<Judgement> {
         let mut game = Game::new(Position::start(Variant::Forced));
         for turn in ["c2c3", "c4c2"] {
             game.push(game.position().parse_turn(turn).unwrap());
         }
-        let faults_if_best_is = |best: &str| {
-            let assess = |at: &Game| match at.turns().len() {
-                0 => at.position().parse_turn(best).map(|turn| Assessment {
-                    line: vec![turn],
-                    ..Assessment::without_search(Estimate(0))
-                }),
-                1 => panic!("searched a forced turn"),
-                _ => Ok(Assessment::without_search(Estimate(-300))),
-            };
-            let mut faults = Vec::new();
-            review(&game, assess, |found| faults.extend(found.fault.map(|f| (found.ply, f.0))))
-                .unwrap();
-            faults
+        let assess = |at: &Game| match at.turns().len() {
+            0 => at.position().parse_turn(best).map(|turn| Assessment {
+                evaluation: before,
+                line: vec![turn],
+                values: value_of_played.map(|value| (game.turns()[0], value)).into_iter().collect(),
+            }),
+            1 => panic!("searched a forced turn"),
+            _ => Ok(Assessment::without_search(after)),
         };
-        assert_eq!(faults_if_best_is("c2c3"), []);
-        assert_eq!(faults_if_best_is("d2c3"), [(0, Fault::Blunder)]);
+        let mut found = Vec::new();
+        review(&game, assess, |finding| found.extend(finding.judgement.map(|(kind, _)| kind)))
+            .unwrap();
+        found
+    }
+
+    #[test]
+    fn neither_the_best_turn_nor_the_only_one_is_marked() {
+        assert_eq!(judgements("c2c3", [Estimate(0), Estimate(-300)], None), []);
+        assert_eq!(judgements("d2c3", [Estimate(0), Estimate(-300)], None), [Blunder]);
+    }
+
+    #[test]
+    fn an_exact_value_is_not_compared_with_an_estimate() {
+        for unlike in [
+            [Win(White), Estimate(110)],
+            [Estimate(-110), Win(Black)],
+            [Estimate(150), Draw],
+            [Draw, Estimate(-150)],
+        ] {
+            assert_eq!(judgements("d2c3", unlike, None), [], "{unlike:?}");
+        }
+        for alike in [[Win(White), Draw], [Draw, WinIn(Black, 4)], [Estimate(0), WinIn(Black, 4)]] {
+            assert_eq!(judgements("d2c3", alike, None), [Blunder], "{alike:?}");
+        }
+        assert_eq!(judgements("d2c3", [Win(White), Estimate(110)], Some(Draw)), [Blunder]);
+        assert_eq!(judgements("d2c3", [Win(White), Estimate(0)], Some(Win(White))), []);
     }
 }

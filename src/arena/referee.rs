@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::termination::Forfeit;
 use super::{Limit, Player};
-use crate::notation::pgn::{GameResult, Note, Record};
+use crate::notation::pgn::{GameResult, NodeId, Record};
 use crate::protocol::client::{BestMove, Client, ClientError, Clocks, Go, Score};
 use crate::rules::{Game, Side, Turn};
 
@@ -45,9 +45,13 @@ impl Fault {
 
 /// Plays on from `opening`, White's seat first. An engine at fault is in no state to be used again.
 pub(super) fn play(opening: Game, mut seats: [Seat<'_>; 2]) -> (Record, Option<Fault>) {
-    let book = Note { comment: "book".to_owned(), ..Note::default() };
-    let mut record = Record { notes: vec![book; opening.turns().len()], ..Record::new(opening) };
-    let fault = play_out(&mut record, &mut seats).err();
+    let mut record = Record::new(&Game::new(*opening.start()));
+    let mut end = NodeId::ROOT;
+    for &turn in opening.turns() {
+        end = record.push(end, turn);
+        record.note_mut(end).comment = "book".to_owned();
+    }
+    let fault = play_out(&mut record, end, &mut seats).err();
     if let Some(Fault { side, kind, account, .. }) = &fault {
         record.result = GameResult::Win(side.opponent());
         record.set_tag("Termination", kind.name());
@@ -56,19 +60,21 @@ pub(super) fn play(opening: Game, mut seats: [Seat<'_>; 2]) -> (Record, Option<F
     (record, fault)
 }
 
-fn play_out(record: &mut Record, seats: &mut [Seat<'_>; 2]) -> Result<(), Fault> {
+fn play_out(record: &mut Record, mut end: NodeId, seats: &mut [Seat<'_>; 2]) -> Result<(), Fault> {
     for side in [Side::White, Side::Black] {
         seats[side as usize].client.new_game().map_err(|error| Fault::of(side, error))?;
     }
     let mut clocks = [Clock::of(seats[0].player.limit), Clock::of(seats[1].player.limit)];
+    let mut game = record.game();
     let outcome = loop {
-        if let Some(outcome) = record.game.outcome() {
+        if let Some(outcome) = game.outcome() {
             break outcome;
         }
-        let seat = &mut seats[record.game.position().side_to_move() as usize];
-        let (turn, reply) = take_turn(&record.game, seat, &mut clocks)?;
-        record.game.push(turn);
-        record.notes.push(Note { comment: comment(&reply), ..Note::default() });
+        let seat = &mut seats[game.position().side_to_move() as usize];
+        let (turn, reply) = take_turn(&game, seat, &mut clocks)?;
+        game.push(turn);
+        end = record.push(end, turn);
+        record.note_mut(end).comment = comment(&reply);
     };
     record.result = GameResult::of(outcome.winner);
     record.set_tag("Termination", "normal");

@@ -1,18 +1,18 @@
 use std::convert::Infallible;
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::arguments::PositionArgs;
+use super::status_line::StatusLine;
+use super::{console, input};
 use crate::analysis::{Assessment, Evaluation, annotate, record_of, review};
 use crate::engine::Engine;
 use crate::notation::decoded;
 use crate::notation::pgn::{Reader, Record};
-use crate::rules::{Game, Position, Variant};
+use crate::rules::{Game, Variant};
 use crate::search::News;
 use crate::search::{Limits, Signals};
 use crate::storage::default_folder;
@@ -24,6 +24,7 @@ const EXAMPLES: &str = "\
 Examples:
   alquerque-engine analyze game.pgn > annotated.pgn
   alquerque-engine analyze games.pgn --depth 14
+  alquerque-engine analyze --moves c2-c3 c4xc2
   alquerque-engine analyze --variant forced --fen '3b1/3bb/1www1/ww2w/w3w w' --movetime 5000";
 
 /// Annotate games with scores, mistakes and better turns
@@ -31,7 +32,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 #[command(mut_arg("fen", |fen| fen.help("One position to analyze instead, in quotes")))]
 pub struct Args {
-    /// The games, in PGN; a game's Variant tag overrides --variant
+    /// The games in PGN, or - for standard input; a game's Variant tag overrides --variant
     #[arg(value_name = "FILE", required_unless_present_any = ["fen", "moves"])]
     #[arg(conflicts_with_all = ["fen", "moves"])]
     file: Option<PathBuf>,
@@ -53,7 +54,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     analyst.engine.set_table_path(default_folder().as_deref());
     match &args.file {
         Some(path) => analyst.annotate_file(path, args.position.rules.variant),
-        None => analyst.describe(args.position.position()?),
+        None => analyst.describe(&args.position.game()?),
     }
 }
 
@@ -64,36 +65,37 @@ struct Analyst {
 
 impl Analyst {
     fn annotate_file(&mut self, path: &Path, likeliest: Variant) -> anyhow::Result<()> {
-        let file = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
-        let mut records = Reader::new(decoded(file), likeliest).peekable();
-        ensure!(records.peek().is_some(), "{} holds no game", path.display());
-        let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left")?;
-        for (number, record) in (1..).zip(records) {
-            let mut record = record.with_context(|| path.display().to_string())?;
-            let progress = ProgressBar::new(record.game.turns().len() as u64 + 1)
-                .with_style(style.clone())
-                .with_message(format!("game {number}"))
-                .with_finish(ProgressFinish::AndClear);
+        let name = input::name(path);
+        let mut reader = Reader::new(decoded(input::open(path)?), likeliest);
+        let status = StatusLine::with_bar()?;
+        let mut number = 0;
+        while let Some(record) = reader.next() {
+            number += 1;
+            for warning in reader.warnings() {
+                status.aside(|| console::warn(format_args!("{name}: {warning}")));
+            }
+            let mut record = record.context(name.clone())?;
+            let game = record.game();
             self.engine.forget();
             let assess = |at: &Game| Ok::<_, Infallible>(self.assess(at));
             let mut findings = Vec::new();
-            review(&record.game, assess, |finding| {
+            review(&game, assess, |finding| {
                 findings.push(finding);
-                progress.inc(1);
+                let fraction = findings.len() as f64 / (game.turns().len() + 1) as f64;
+                status.advance(format_args!("game {number}"), fraction);
             })?;
-            drop(progress);
             annotate(&mut record, findings);
-            print(record)?;
+            status.aside(|| print(record))?;
         }
+        ensure!(number > 0, "{name} holds no game");
         Ok(())
     }
 
-    fn describe(&mut self, position: Position) -> anyhow::Result<()> {
-        let game = Game::new(position);
+    fn describe(&mut self, game: &Game) -> anyhow::Result<()> {
         if let Some(outcome) = game.outcome() {
             bail!("the game is over in this position ({outcome})");
         }
-        print(record_of(position, &self.assess(&game).with_exact_value()))
+        print(record_of(*game.position(), &self.assess(game).with_exact_value()))
     }
 
     fn assess(&mut self, game: &Game) -> Assessment {
@@ -108,7 +110,7 @@ impl Analyst {
         let values = self.engine.turn_values(game).into_iter().filter_map(known).collect();
         for news in self.engine.shelf().take_news() {
             if let News::Unusable(cause) = news {
-                _ = writeln!(io::stderr(), "warning: {cause}");
+                console::warn(cause);
             }
         }
         Assessment { evaluation, line, values }
@@ -116,6 +118,9 @@ impl Analyst {
 }
 
 fn print(mut record: Record) -> anyhow::Result<()> {
-    record.set_tag("Annotator", ANNOTATOR);
+    // Whoever wrote the comments that were there keeps the credit.
+    let is_anothers =
+        record.tag("Annotator").is_some_and(|name| !matches!(name, ANNOTATOR | "" | "?"));
+    record.set_tag(if is_anothers { "Analyzer" } else { "Annotator" }, ANNOTATOR);
     Ok(io::stdout().write_all(record.to_string().as_bytes())?)
 }

@@ -164,9 +164,9 @@ fn shown_line(BestLine { depth, assessment, .. }: &BestLine) -> Value {
     json!({ "score": score, "depth": depth, "turns": spelled(&assessment.line) })
 }
 
-fn shown_finding(Finding { ply, assessment, fault }: &Finding) -> Value {
-    let fault = fault.map(|(fault, better)| {
-        json!({ "name": fault.name(), "mark": fault.glyph().symbol(), "better": better.to_string() })
+fn shown_finding(Finding { ply, assessment, judgement }: &Finding) -> Value {
+    let fault = judgement.map(|(judgement, better)| {
+        json!({ "name": judgement.name(), "mark": judgement.glyph().to_string(), "better": better.to_string() })
     });
     json!({ "ply": ply, "score": shown_score(assessment.evaluation), "fault": fault })
 }

@@ -12,7 +12,7 @@ use super::driver::Profile;
 use super::wire::{self, GameText, Verdict};
 use crate::board::Bitboard;
 use crate::notation::parse_route;
-use crate::notation::pgn::{GameResult, Reader, Record};
+use crate::notation::pgn::{GameResult, NodeId, Reader, Record};
 use crate::rules::{Position, Variant};
 
 /// Leaves room for JSON's escapes.
@@ -59,14 +59,13 @@ fn answer(question: Question, about: &Value) -> anyhow::Result<Value> {
         }
         Question::ReadPgn { text, variant } => read_pgn(&text, variant.parse()?),
         Question::WritePgn { game, white, black, result } => {
-            let mut record = Record::new(game.replay()?);
+            let mut record = Record::new(&game.replay()?);
             record.set_tag("White", white);
             record.set_tag("Black", black);
             if let Some(verdict) = result {
                 record.result = verdict.result();
-                record.notes.resize(record.game.turns().len(), Default::default());
-                let last = record.notes.last_mut();
-                *last.map_or(&mut record.preface, |note| &mut note.comment) = verdict.reason;
+                let last = record.main_line().last().unwrap_or(NodeId::ROOT);
+                record.note_mut(last).comment = verdict.reason;
             }
             Ok(record.to_string().into())
         }
@@ -81,16 +80,17 @@ fn read_pgn(text: &str, likeliest: Variant) -> anyhow::Result<Value> {
     ensure!(text.len() <= MAX_PGN_BYTES, "a PGN may have {MAX_PGN_BYTES} bytes at most");
     let mut records = Reader::new(text.as_bytes(), likeliest);
     let record = records.next().context("the PGN holds no game")??;
-    wire::check_length(record.game.turns().len())?;
+    let game = record.game();
+    wire::check_length(game.turns().len())?;
     let player = |side| record.tag(side).filter(|name| !matches!(*name, "" | "?")).unwrap_or(side);
     let verdict = match record.result {
-        _ if record.game.outcome().is_some() => None,
+        _ if game.outcome().is_some() => None,
         GameResult::Win(side) => Some((Some(side), format!("{side} wins: so the record says"))),
         GameResult::Draw => Some((None, "Draw: so the record says".to_owned())),
         GameResult::Unknown => None,
     };
     Ok(json!({
-        "line": wire::line(&record.game),
+        "line": wire::line(&game),
         "white": player("White"),
         "black": player("Black"),
         "result": verdict.map(|(winner, reason)| Verdict::new(winner, reason)),

@@ -7,8 +7,7 @@ mod excerpt;
 mod fen;
 #[cfg(feature = "cli")]
 mod game_line;
-#[cfg(feature = "cli")]
-pub(crate) mod pgn;
+pub mod pgn;
 #[cfg(feature = "cli")]
 mod text_file;
 mod turn;

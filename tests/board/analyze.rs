@@ -27,6 +27,32 @@ fn every_game_is_annotated_and_can_be_read_back() {
 }
 
 #[test]
+fn all_that_a_record_says_is_kept() {
+    let pgn = r#"[White "Ann"] [Annotator "x"] [Annotator "y"]
+        1. c2-c3! $14 ({Or} 1. b2-c3 (1. d2-c3)) 1-0 {Black resigned}"#;
+    let annotated = Sandbox::new().run(&["analyze", "-", "--depth", "2"], pgn).replace('\n', " ");
+    assert_has(&annotated, r#"[Annotator "x"] [Annotator "y"] [Analyzer "alquerque-engine "#);
+    assert_has(&annotated, "1. c2-c3! $14 {");
+    assert_has(&annotated, "; Black resigned} ({Or} 1. b2-c3) (1. d2-c3)");
+    assert_eq!(annotated.matches("[Event ").count(), 1);
+}
+
+#[test]
+fn scores_from_different_sources_are_labelled() {
+    let pgn = "1. c2-c3 {+0.10/9 0.040s} c4xc2 {-1.07/13 0.040s} 2. c1xc3 {+0.25} *";
+    let annotated = analyze(&Sandbox::new(), pgn);
+    assert_has(&annotated, " for White; in play, for White: +0.10/9 0.040s}");
+    assert_has(&annotated, " for White; in play, for Black: -1.07/13 0.040s}");
+    assert_has(&annotated, "; earlier: +0.25}");
+}
+
+#[test]
+fn a_position_may_be_reached_by_turns() {
+    let arguments = ["analyze", "--fen", "startpos", "--moves", "c2c3", "--depth", "2"];
+    assert_has(&Sandbox::new().run(&arguments, ""), "} 1... c4xc2");
+}
+
+#[test]
 fn a_position_gets_its_best_line() {
     let arguments = ["analyze", "--fen", "5/5/1w3/w4/b4 b", "--depth", "4"];
     assert_has(&Sandbox::new().run(&arguments, ""), "{#-1} 1... a1xa3xc3 0-1");

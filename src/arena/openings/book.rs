@@ -29,7 +29,7 @@ impl Book {
         if named_pgn || text.lines().any(|line| line.trim_start().starts_with('[')) {
             let mut reader = Reader::new(text.as_bytes(), variant);
             while let Some(record) = reader.next() {
-                let added = book.add(&record?.game, variant);
+                let added = book.add(&record?.game(), variant);
                 added.with_context(|| format!("line {}", reader.first_line()))?;
             }
         } else {
@@ -53,7 +53,7 @@ impl Book {
             Some(_) => {
                 let pgn = format!("[Variant \"{variant}\"] {line}");
                 for record in Reader::new(pgn.as_bytes(), variant) {
-                    let game = record.map_err(|error| error.without_line())?.game;
+                    let game = record.map_err(|error| error.without_line())?.game();
                     ensure!(!game.turns().is_empty(), "it holds neither a FEN nor turns");
                     self.add(&game, variant)?;
                 }

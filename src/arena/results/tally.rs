@@ -115,9 +115,10 @@ impl Tally {
     }
 
     fn add_other(&mut self, record: &Record, names: [String; 2], white_points: u8) {
-        let start = *record.game.start();
-        let hash = self.hasher.hash_one((&names, start, record.game.turns()));
-        self.repeats += u64::from(!record.game.turns().is_empty() && !self.hashes.insert(hash));
+        let game = record.game();
+        let start = *game.start();
+        let hash = self.hasher.hash_one((&names, start, game.turns()));
+        self.repeats += u64::from(!game.turns().is_empty() && !self.hashes.insert(hash));
         let account @ Account { index, reversed } = self.account(names, 0);
         let points = account.orient(white_points);
         let twin = self.unpaired.get_mut(&(index, start, !reversed)).and_then(VecDeque::pop_front);

@@ -144,7 +144,7 @@ impl<W: Write> Table<W> {
     }
 
     fn save(&mut self, name: Option<String>) -> io::Result<()> {
-        let mut record = Record::new(self.game.clone());
+        let mut record = Record::new(&self.game);
         record.set_tag(&self.person.to_string(), "You");
         let engine = format!("Level {} (alquerque-engine)", self.level);
         record.set_tag(&self.person.opponent().to_string(), engine);

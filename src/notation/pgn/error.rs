@@ -1,19 +1,30 @@
 use std::io;
 
+use super::GameResult;
 use crate::notation::{Excerpt, FenError, TurnError};
-use crate::rules::UnknownVariant;
+use crate::rules::{Outcome, UnknownVariant};
 
-/// Where and why PGN cannot be read. The caller adds the file's name.
+/// Where and why PGN cannot be read, or is in doubt. The caller adds the file's name.
+///
+/// ```
+/// use alquerque_engine::{Variant, pgn::Reader};
+///
+/// let error = Reader::new(&b"\n1. c2-c3 )"[..], Variant::Forced).next().unwrap().unwrap_err();
+/// assert_eq!(error.line, 2);
+/// assert_eq!(error.to_string(), "line 2: this ) closes nothing");
+/// ```
 #[derive(Debug, thiserror::Error)]
 #[error("line {line}: {cause}")]
-pub(crate) struct PgnError {
+pub struct PgnError {
+    /// The line of the text, from 1.
     pub line: u64,
     pub(super) cause: Cause,
 }
 
 impl PgnError {
     /// The cause alone, for text whose lines the caller counts.
-    pub fn without_line(self) -> impl std::error::Error + Send + Sync + 'static {
+    #[cfg(feature = "cli")]
+    pub(crate) fn without_line(self) -> impl std::error::Error + Send + Sync + 'static {
         self.cause
     }
 }
@@ -33,13 +44,42 @@ pub(super) enum Cause {
     #[error("the result is 1-0, 0-1, 1/2-1/2 or *, not {0}")]
     Result(Excerpt),
     #[error("the turns end in {0}, but the Result tag says {1}")]
-    TwoResults(super::GameResult, super::GameResult),
+    TwoResults(GameResult, GameResult),
+    #[error("this game has two {0} tags that differ")]
+    TwoTags(&'static str),
     #[error(transparent)]
     Variant(#[from] UnknownVariant),
     #[error(transparent)]
     Fen(#[from] FenError),
     #[error(transparent)]
     Turn(#[from] TurnError),
+
+    // The rest are warnings.
+    #[error(
+        "this is not UTF-8 (Latin-1, perhaps), so letters are lost from here on and different \
+         names may read alike: save the file as UTF-8"
+    )]
+    Encoding,
+    #[error("this game has two {0} tags that differ, and the first counts")]
+    TwoPlayers(&'static str),
+    #[error("SetUp is 1 but there is no FEN tag, so the game begins at the start")]
+    NoFen,
+    #[error("{0}; the variation is kept as a comment from there on")]
+    Variation(TurnError),
+    #[error("this variation follows no turn that it could replace, and is kept as a comment")]
+    EarlyVariation,
+    #[error("{0} is no mark on a turn, and is kept as a comment")]
+    Mark(Excerpt),
+    #[error("{0} is written as a capture, but is a step")]
+    NoCapture(Excerpt),
+    #[error("the record says move {0}, but the game is at move {1}")]
+    MoveNumber(Excerpt, u32),
+    #[error("play goes on after the game has ended ({0})")]
+    PastTheEnd(Outcome),
+    #[error("the result {0} contradicts the board ({1})")]
+    WrongResult(GameResult, Outcome),
+    #[error("this {0} follows the game's result, and is left out")]
+    SecondResult(GameResult),
 }
 
 impl Cause {

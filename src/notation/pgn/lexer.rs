@@ -1,6 +1,7 @@
 //! Splits PGN into tokens, holding one line at a time.
 
-use std::io::{BufRead, Read};
+use std::borrow::Cow;
+use std::io::{self, BufRead};
 
 use super::error::{Cause, PgnError};
 use crate::notation::Excerpt;
@@ -16,40 +17,69 @@ pub(super) enum Token<'a> {
     Close,
 }
 
+/// Where a token begins.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub line: u64,
+    pub after_blank_line: bool,
+}
+
 pub(super) struct Lexer<R> {
     input: R,
     line: String,
     /// The bytes of `line` that are used up.
     used: usize,
+    /// Where in `line` the latest token began.
+    token_start: usize,
+    /// The place of a token that was put back.
+    put_back: Option<Place>,
     pub line_number: u64,
     /// The bytes that the present game may still take.
     budget: usize,
     pub exhausted: bool,
+    /// The first line on which bytes were not UTF-8.
+    pub first_garbled_line: Option<u64>,
 }
 
 impl<R: BufRead> Lexer<R> {
     pub fn new(input: R) -> Lexer<R> {
-        let line = String::new();
-        Lexer { input, line, used: 0, line_number: 0, budget: MAX_GAME_BYTES, exhausted: false }
+        Lexer {
+            input,
+            line: String::new(),
+            used: 0,
+            token_start: 0,
+            put_back: None,
+            line_number: 0,
+            budget: MAX_GAME_BYTES,
+            exhausted: false,
+            first_garbled_line: None,
+        }
     }
 
     pub fn begin_game(&mut self) {
         self.budget = MAX_GAME_BYTES;
     }
 
-    /// The next token, with the line on which it begins.
-    pub fn next(&mut self) -> Result<Option<(u64, Token<'_>)>, PgnError> {
+    /// Makes the latest token the next again. It must not be a comment, which may span lines.
+    pub fn put_back(&mut self, place: Place) {
+        self.used = self.token_start;
+        self.put_back = Some(place);
+    }
+
+    pub fn next(&mut self) -> Result<Option<(Place, Token<'_>)>, PgnError> {
+        let mut after_blank_line = self.put_back.take().is_some_and(|place| place.after_blank_line);
         let first = loop {
             let rest = self.line[self.used..].trim_ascii_start();
             self.used = self.line.len() - rest.len();
             match rest.chars().next() {
-                Some('%' | '#') if self.used == 0 => self.used = self.end_of_line(),
+                Some('%' | '#') if self.used == 0 => self.used = self.line.len(),
                 Some(blank) if is_blank(blank) => self.used += blank.len_utf8(),
                 Some(first) => break first,
-                None if self.next_line()? => {}
+                None if self.next_line()? => after_blank_line |= self.line.chars().all(is_blank),
                 None => return Ok(None),
             }
         };
+        self.token_start = self.used;
         let (line, start) = (self.line_number, self.used);
         self.used += first.len_utf8();
         let token = match first {
@@ -58,7 +88,7 @@ impl<R: BufRead> Lexer<R> {
             '}' | ']' => return Err(Cause::Unopened(first).at(line)),
             '{' => Token::Comment(self.braced_comment()?),
             ';' => {
-                self.used = self.end_of_line();
+                self.used = self.line.len();
                 Token::Comment(self.line[start + 1..self.used].trim().to_owned())
             }
             '[' => {
@@ -68,16 +98,13 @@ impl<R: BufRead> Lexer<R> {
                 self.used = self.line.len() - rest.len();
                 Token::Tag(name.to_owned(), value)
             }
+            '*' => Token::Word("*"),
             _ => {
                 self.used += word_length(&self.line[self.used..]);
                 Token::Word(&self.line[start..self.used])
             }
         };
-        Ok(Some((line, token)))
-    }
-
-    fn end_of_line(&self) -> usize {
-        self.line[self.used..].find(['\r', '\n']).map_or(self.line.len(), |end| self.used + end)
+        Ok(Some((Place { line, after_blank_line }, token)))
     }
 
     fn braced_comment(&mut self) -> Result<String, PgnError> {
@@ -102,16 +129,40 @@ impl<R: BufRead> Lexer<R> {
     }
 
     fn next_line(&mut self) -> Result<bool, PgnError> {
-        self.line.clear();
+        let number = self.line_number + 1;
+        let mut bytes = std::mem::take(&mut self.line).into_bytes();
+        bytes.clear();
         self.used = 0;
-        let read = self.input.by_ref().take(self.budget as u64 + 1).read_line(&mut self.line);
-        let failed = |cause: Cause| cause.at(self.line_number + 1);
-        let length = read.map_err(|error| failed(error.into()))?;
-        self.budget = self.budget.checked_sub(length).ok_or_else(|| failed(Cause::TooLong))?;
-        self.exhausted = !self.line.ends_with('\n');
-        self.line_number += u64::from(length > 0);
-        Ok(length > 0)
+        read_line(&mut self.input, &mut bytes, self.budget)
+            .map_err(|error| Cause::Io(error).at(number))?;
+        self.budget = self.budget.checked_sub(bytes.len()).ok_or(Cause::TooLong.at(number))?;
+        self.line = String::from_utf8(bytes)
+            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+        if !self.line.is_ascii() && self.line.contains(char::REPLACEMENT_CHARACTER) {
+            self.first_garbled_line.get_or_insert(number);
+        }
+        self.exhausted = !self.line.ends_with(['\n', '\r']);
+        self.line_number += u64::from(!self.line.is_empty());
+        Ok(!self.line.is_empty())
     }
+}
+
+/// Reads through the next LF, CR or CRLF, or until `line` is longer than `limit`.
+fn read_line(input: &mut impl BufRead, line: &mut Vec<u8>, limit: usize) -> io::Result<()> {
+    while line.len() <= limit && !line.ends_with(b"\n") {
+        let available = match input.fill_buf() {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+            other => other?,
+        };
+        if available.is_empty() || line.ends_with(b"\r") && available[0] != b'\n' {
+            break;
+        }
+        let end = available.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
+        let length = end.map_or(available.len(), |end| end + 1);
+        line.extend(&available[..length]);
+        input.consume(length);
+    }
+    Ok(())
 }
 
 fn word_length(text: &str) -> usize {
@@ -121,8 +172,20 @@ fn word_length(text: &str) -> usize {
     if text[usual..].starts_with([' ', '\n']) {
         return usual;
     }
-    let ends_word = |c| is_blank(c) || matches!(c, '{' | '}' | '(' | ')' | '[' | ';' | '$' | '*');
-    text.find(ends_word).unwrap_or(text.len())
+    let ends_word = |&(index, c): &(usize, char)| match c {
+        // Before a point it is a jump, as in `e5*c3`; elsewhere it is a result.
+        '*' => !text[index + 1..].starts_with(|next: char| next.is_ascii_alphabetic()),
+        _ => is_blank(c) || matches!(c, '{' | '}' | '(' | ')' | '[' | ';' | '$'),
+    };
+    text.char_indices().find(ends_word).map_or(text.len(), |(index, _)| index)
+}
+
+/// Undoes what a word processor does to dashes, crosses and dots.
+pub(super) fn plain(word: &str) -> Cow<'_, str> {
+    if word.is_ascii() {
+        return word.into();
+    }
+    word.replace(['–', '—', '−', '‑'], "-").replace('×', "x").replace('…', "...").into()
 }
 
 /// Files joined with `cat` have byte-order marks inside, and DOS ended a file with Ctrl-Z.

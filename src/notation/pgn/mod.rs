@@ -1,13 +1,37 @@
-//! Game records in PGN: a streaming, forgiving reader and a strict writer.
+//! Game records in PGN: a streaming, forgiving [`Reader`], and a [`Record`] that writes itself.
+//!
+//! A record is a tree of turns. Its tags, comments, marks and variations survive reading and
+//! writing.
+//!
+//! ```
+//! use alquerque_engine::Variant;
+//! use alquerque_engine::pgn::{Glyph, NodeId, Reader};
+//!
+//! let text = "1. c2-c3 {usual} (1. b2-c3) 1... c4xc2 *";
+//! let mut record = Reader::new(text.as_bytes(), Variant::Forced).next().unwrap()?;
+//! let variation = record.children(NodeId::ROOT)[1];
+//! record.note_mut(variation).glyphs.push(Glyph::INTERESTING);
+//! assert!(record.to_string().contains("1. c2-c3 {usual} (1. b2-c3!?) 1... c4xc2 *"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod draft;
 mod error;
+mod glyph;
+mod header;
 mod lexer;
 mod reader;
 mod record;
+mod replay;
+mod result;
 #[cfg(test)]
 mod tests;
 mod writer;
 
-pub(crate) use reader::Reader;
-pub(crate) use record::{GameResult, Glyph, Note, Record};
+pub use error::PgnError;
+pub use glyph::Glyph;
+pub use reader::Reader;
+pub use record::{NodeId, Note, Record};
+pub use result::GameResult;
+#[cfg(feature = "cli")]
 pub(crate) use writer::one_line;

@@ -1,53 +1,66 @@
-//! Gathers tokens into games and replays them by the rules.
+//! Gathers tokens into games.
 
-use std::borrow::Cow;
 use std::io::BufRead;
-use std::ops::Range;
+use std::mem::take;
 
+use super::draft::{Draft, Item, Word};
 use super::error::{Cause, PgnError};
-use super::lexer::{Lexer, Token};
-use super::{GameResult, Glyph, Note, Record};
-use crate::notation::Excerpt;
-use crate::rules::{Game, Position, Variant};
+use super::header::Tag;
+use super::lexer::{Lexer, Token, plain};
+use super::replay::replay;
+use super::{GameResult, Record};
+use crate::rules::Variant;
 
-/// The games of a PGN text, one at a time. It ends after the first error.
+/// The games of a PGN text in UTF-8, one at a time.
 ///
-/// A file goes through [`decoded`](crate::notation::decoded) first; a string needs only `as_bytes`.
-pub(crate) struct Reader<R> {
+/// It goes on after a game that breaks the rules, and ends at text that is not PGN.
+///
+/// ```
+/// use alquerque_engine::{Variant, pgn::Reader};
+///
+/// let text = "[Event \"One\"]\n1. c2-c3 *\n\n[Event \"Two\"]\n1. b2-c3 (1. a1-a5) *";
+/// let mut reader = Reader::new(text.as_bytes(), Variant::Huffing);
+/// assert_eq!(reader.next().unwrap()?.tag("Event"), Some("One"));
+/// assert_eq!(reader.next().unwrap()?.game().turns().len(), 1);
+/// assert_eq!((reader.first_line(), reader.warnings()[0].line), (4, 5));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Reader<R> {
     lexer: Lexer<R>,
     likeliest: Variant,
-    /// A tag that proved to belong to the next game.
-    held_tag: Option<Tag>,
+    /// What proved to belong to the next game.
+    ahead: Draft,
+    /// An error that was met after the latest game had ended.
+    error_ahead: Option<PgnError>,
+    warnings: Vec<PgnError>,
+    has_warned_of_encoding: bool,
     first_line: u64,
+    last_line: u64,
     terminated: bool,
     failed: bool,
 }
 
-struct Tag {
-    line: u64,
-    name: String,
-    value: String,
-}
-
-/// A game as written, before the rules have seen it.
-#[derive(Default)]
-struct Draft {
-    tags: Vec<Tag>,
-    preface: String,
-    /// The text of every turn, end to end.
-    spelling: String,
-    /// Each turn's line, and its place in `spelling`.
-    turns: Vec<(u64, Range<usize>)>,
-    notes: Vec<Note>,
-    terminator: Option<GameResult>,
-}
-
 impl<R: BufRead> Reader<R> {
     /// A game without a `Variant` tag is taken to be of `likeliest` or, if its turns are illegal
-    /// there, of the first rule set that allows them.
+    /// there, of the first built-in rule set that allows them.
     pub fn new(input: R, likeliest: Variant) -> Reader<R> {
-        let lexer = Lexer::new(input);
-        Reader { lexer, likeliest, held_tag: None, first_line: 0, terminated: false, failed: false }
+        Reader {
+            lexer: Lexer::new(input),
+            likeliest,
+            ahead: Draft::default(),
+            error_ahead: None,
+            warnings: Vec::new(),
+            has_warned_of_encoding: false,
+            first_line: 0,
+            last_line: 0,
+            terminated: false,
+            failed: false,
+        }
+    }
+
+    /// What could not be placed in the latest game, or contradicts its board. Show these.
+    pub fn warnings(&self) -> &[PgnError] {
+        &self.warnings
     }
 
     /// The line on which the latest game began.
@@ -55,52 +68,151 @@ impl<R: BufRead> Reader<R> {
         self.first_line
     }
 
-    /// The line that reading has reached.
-    pub fn last_line(&self) -> u64 {
-        self.lexer.line_number
+    /// The line on which the latest game ended.
+    #[cfg(feature = "cli")]
+    pub(crate) fn last_line(&self) -> u64 {
+        self.last_line
     }
 
     /// Whether the text ran out before the latest game, good or bad, reached its closing result.
-    pub fn was_cut_short(&self) -> bool {
+    #[cfg(feature = "cli")]
+    pub(crate) fn was_cut_short(&self) -> bool {
         self.lexer.exhausted && !self.terminated
     }
 
     fn read_draft(&mut self) -> Result<Option<Draft>, PgnError> {
         self.lexer.begin_game();
         self.terminated = false;
-        let mut draft = Draft::default();
-        self.first_line = self.held_tag.as_ref().map_or(0, |tag| tag.line);
-        draft.tags.extend(self.held_tag.take());
-        // The lines on which the open variations began.
-        let mut variations = Vec::new();
-        while let Some((line, token)) = self.lexer.next()? {
-            if draft.is_empty() {
+        self.error_ahead.take().map_or(Ok(()), Err)?;
+        let mut draft = take(&mut self.ahead);
+        self.first_line = draft.header.first_line().unwrap_or_default();
+        self.read_body(&mut draft)?;
+        if draft.terminator.is_some() {
+            self.terminated = true;
+            self.read_afterword(&mut draft)?;
+        }
+        Ok(draft.is_game().then_some(draft))
+    }
+
+    /// Reads through the result, or up to the next game.
+    fn read_body(&mut self, draft: &mut Draft) -> Result<(), PgnError> {
+        while draft.terminator.is_none()
+            && let Some((place, token)) = self.lexer.next()?
+        {
+            let line = place.line;
+            if !draft.is_game() {
                 self.first_line = line;
             }
             match token {
-                Token::Open => variations.push(line),
-                Token::Close => _ = variations.pop().ok_or(Cause::Unopened(')').at(line))?,
+                Token::Tag(..) if draft.has_turns => {
+                    self.lexer.put_back(place);
+                    break;
+                }
                 Token::Tag(name, value) => {
-                    if !draft.turns.is_empty() || draft.has_had(&name) {
-                        self.held_tag = Some(Tag { line, name, value });
+                    draft.header.push(Tag { line, name, value });
+                    if let Some(header) = draft.header.split_off_next_game(place.after_blank_line) {
+                        self.ahead.header = header;
                         break;
                     }
-                    // What came before the first tag was about the file, or the game before.
-                    draft.preface.clear();
-                    draft.tags.push(Tag { line, name, value });
                 }
-                _ if !variations.is_empty() => {}
-                Token::Comment(comment) => draft.add_comment(comment),
-                Token::Word(word) => draft.add_word(line, word),
+                Token::Comment(comment) => draft.items.push((line, Item::Comment(comment))),
+                Token::Word(word) => {
+                    let word = plain(word);
+                    match GameResult::parse(&word) {
+                        Some(result) => draft.terminator = Some((line, result)),
+                        None => draft.add_word(line, &word),
+                    }
+                }
+                Token::Open => self.read_variation(draft, line)?,
+                Token::Close => return Err(Cause::Unopened(')').at(line)),
             }
-            if draft.terminator.is_some() {
-                self.terminated = true;
-                return Ok(Some(draft));
+            self.last_line = self.lexer.line_number;
+        }
+        Ok(())
+    }
+
+    /// Reads from after a `(` through its `)`.
+    fn read_variation(&mut self, draft: &mut Draft, line: u64) -> Result<(), PgnError> {
+        draft.items.push((line, Item::Open));
+        let (had_turns, mut opened) = (draft.has_turns, vec![line]);
+        while let Some(&innermost) = opened.last() {
+            let unclosed = || Cause::Unclosed('(').at(innermost);
+            let (place, token) = self.lexer.next()?.ok_or_else(unclosed)?;
+            let item = match token {
+                Token::Tag(..) => return Err(unclosed()),
+                Token::Comment(comment) => Item::Comment(comment),
+                Token::Word(word) => {
+                    let word = plain(word);
+                    if GameResult::parse(&word).is_none() {
+                        draft.add_word(place.line, &word);
+                        continue;
+                    }
+                    Item::Comment(word.into_owned())
+                }
+                Token::Open => {
+                    opened.push(place.line);
+                    Item::Open
+                }
+                Token::Close => {
+                    opened.pop();
+                    Item::Close
+                }
+            };
+            draft.items.push((place.line, item));
+        }
+        draft.has_turns = had_turns;
+        Ok(())
+    }
+
+    /// Reads the remarks that follow a result. They belong to this game, unless a blank line parts
+    /// them from it and none from the next.
+    fn read_afterword(&mut self, draft: &mut Draft) -> Result<(), PgnError> {
+        // Where the items begin that follow the latest blank line.
+        let mut paragraph = None;
+        loop {
+            let (place, token) = match self.lexer.next() {
+                Ok(Some(next)) => next,
+                Ok(None) => return Ok(()),
+                Err(error) => {
+                    self.error_ahead = Some(error);
+                    return Ok(());
+                }
+            };
+            if place.after_blank_line {
+                paragraph = Some(draft.items.len());
+            }
+            match token {
+                Token::Comment(comment) => draft.items.push((place.line, Item::Comment(comment))),
+                Token::Open => self.read_variation(draft, place.line)?,
+                Token::Word(word) if Word::split(word).is_only_marks() => {
+                    draft.add_word(place.line, word);
+                }
+                token => {
+                    if let Token::Word(word) = token
+                        && let Some(result) = GameResult::parse(&plain(word))
+                    {
+                        self.warnings.push(Cause::SecondResult(result).at(place.line));
+                        continue;
+                    }
+                    self.lexer.put_back(place);
+                    let is_comment = |(_, item): &(u64, Item)| matches!(item, Item::Comment(_));
+                    if let Some(start) = paragraph
+                        && draft.items[start..].iter().all(is_comment)
+                    {
+                        self.ahead.items = draft.items.split_off(start);
+                    }
+                    return Ok(());
+                }
             }
         }
-        match variations.pop() {
-            Some(line) => Err(Cause::Unclosed('(').at(line)),
-            None => Ok((!draft.is_empty()).then_some(draft)),
+    }
+
+    /// Once is enough, since one cure mends the whole file.
+    fn warn_of_encoding(&mut self, up_to_line: u64) {
+        if let Some(line) = self.lexer.first_garbled_line.filter(|&line| line <= up_to_line)
+            && !std::mem::replace(&mut self.has_warned_of_encoding, true)
+        {
+            self.warnings.push(Cause::Encoding.at(line));
         }
     }
 }
@@ -109,160 +221,16 @@ impl<R: BufRead> Iterator for Reader<R> {
     type Item = Result<Record, PgnError>;
 
     fn next(&mut self) -> Option<Self::Item> {
+        self.warnings.clear();
         if self.failed {
             return None;
         }
         let draft = self.read_draft().transpose()?;
-        let record = draft.and_then(|draft| draft.into_record(self.likeliest));
-        self.failed = record.is_err();
+        self.failed = draft.is_err();
+        let last_item = draft.as_ref().ok().and_then(|draft| draft.items.last());
+        self.warn_of_encoding(last_item.map_or(0, |(line, _)| *line).max(self.last_line));
+        let record = draft.and_then(|draft| replay(draft, self.likeliest, &mut self.warnings));
+        self.warnings.sort_by_key(|warning| warning.line);
         Some(record)
     }
-}
-
-impl Draft {
-    fn is_empty(&self) -> bool {
-        self.tags.is_empty() && self.turns.is_empty()
-    }
-
-    /// Whether a tag of this name would be the second, and so begin another game. Looking only
-    /// at the first few keeps a flood of tags linear.
-    fn has_had(&self, name: &str) -> bool {
-        self.tags.iter().take(64).any(|tag| tag.name.eq_ignore_ascii_case(name))
-    }
-
-    fn add_comment(&mut self, comment: String) {
-        let earlier = self.notes.last_mut().map_or(&mut self.preface, |note| &mut note.comment);
-        if earlier.is_empty() {
-            *earlier = comment;
-        } else if !comment.is_empty() {
-            earlier.extend([" ", &comment]);
-        }
-    }
-
-    fn add_word(&mut self, line: u64, word: &str) {
-        if word.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') {
-            return;
-        }
-        let word = plain(word);
-        if let Some(result) = GameResult::parse(&word) {
-            self.terminator = Some(result);
-            return;
-        }
-        let (turn, glyph) = split_word(&word);
-        if !turn.is_empty() {
-            let start = self.spelling.len();
-            self.spelling.push_str(turn.strip_suffix(',').unwrap_or(turn));
-            match self.turns.last_mut() {
-                // Nothing follows the huff of the last man, so a space cut this turn in two.
-                Some((_, last)) if is_bare_huff(&self.spelling[last.clone()]) => {
-                    last.end = self.spelling.len();
-                }
-                _ => {
-                    self.turns.push((line, start..self.spelling.len()));
-                    self.notes.push(Note::default());
-                }
-            }
-        }
-        if let Some(note) = self.notes.last_mut() {
-            note.glyph = glyph.or(note.glyph);
-        }
-    }
-
-    /// Removes a tag, and returns it unless its value is unknown.
-    fn take_tag(&mut self, name: &str) -> Option<Tag> {
-        let index = self.tags.iter().position(|tag| tag.name.eq_ignore_ascii_case(name))?;
-        Some(self.tags.remove(index)).filter(|tag| !matches!(tag.value.as_str(), "" | "?"))
-    }
-
-    fn into_record(mut self, likeliest: Variant) -> Result<Record, PgnError> {
-        self.take_tag("SetUp");
-        let fen = self.take_tag("FEN").filter(|tag| !tag.value.eq_ignore_ascii_case("startpos"));
-        let named =
-            self.take_tag("Variant").filter(|tag| !tag.value.eq_ignore_ascii_case("alquerque"));
-        let game = match named {
-            Some(tag) => {
-                let variant =
-                    tag.value.parse().map_err(|error| Cause::Variant(error).at(tag.line))?;
-                self.replay(variant, fen.as_ref()).map_err(|(_, error)| error)?
-            }
-            None => self.replay_by_any_rules(likeliest, fen.as_ref())?,
-        };
-        let mut record = Record::new(game);
-        record.result = self.stated_result()?.unwrap_or(record.result);
-        record.tags = self.tags.into_iter().map(|tag| (tag.name, tag.value)).collect();
-        Ok(Record { preface: self.preface, notes: self.notes, ..record })
-    }
-
-    fn stated_result(&mut self) -> Result<Option<GameResult>, PgnError> {
-        let known = |result: &GameResult| *result != GameResult::Unknown;
-        let terminator = self.terminator.filter(known);
-        let Some(tag) = self.take_tag("Result") else { return Ok(terminator) };
-        let tagged = GameResult::parse(&plain(&tag.value).replace(' ', ""));
-        let tagged = tagged.ok_or_else(|| Cause::Result(Excerpt::of(&tag.value)).at(tag.line))?;
-        match terminator {
-            Some(last) if known(&tagged) && last != tagged => {
-                Err(Cause::TwoResults(last, tagged).at(tag.line))
-            }
-            _ => Ok(terminator.or(Some(tagged).filter(known))),
-        }
-    }
-
-    /// Failing under every rule set, blames the fault that comes latest in the game.
-    fn replay_by_any_rules(&self, likeliest: Variant, fen: Option<&Tag>) -> Result<Game, PgnError> {
-        let mut latest = match self.replay(likeliest, fen) {
-            Ok(game) => return Ok(game),
-            Err(fault) => fault,
-        };
-        for &variant in Variant::ALL.iter().filter(|&&variant| variant != likeliest) {
-            match self.replay(variant, fen) {
-                Ok(game) => return Ok(game),
-                Err(fault) if fault.0 > latest.0 => latest = fault,
-                Err(_) => {}
-            }
-        }
-        Err(latest.1)
-    }
-
-    /// An error comes with how far the game got: 0 for a bad FEN, 1 for the first turn, and so on.
-    fn replay(&self, variant: Variant, fen: Option<&Tag>) -> Result<Game, (usize, PgnError)> {
-        let mut game = Game::new(match fen {
-            Some(tag) => Position::from_fen(variant, &tag.value)
-                .map_err(|error| (0, Cause::Fen(error).at(tag.line)))?,
-            None => Position::start(variant),
-        });
-        for (index, (line, place)) in self.turns.iter().enumerate() {
-            let turn = game.position().parse_turn(&self.spelling[place.clone()]);
-            game.push(turn.map_err(|error| (index + 1, Cause::Turn(error).at(*line)))?);
-        }
-        Ok(game)
-    }
-}
-
-/// Undoes what a word processor does to dashes, crosses and dots.
-fn plain(word: &str) -> Cow<'_, str> {
-    if word.is_ascii() {
-        return word.into();
-    }
-    word.replace(['–', '—', '−', '‑'], "-").replace('×', "x").replace('…', "...").into()
-}
-
-/// Takes the number off the front of a word and the marks off its end. The turn may be empty.
-fn split_word(word: &str) -> (&str, Option<Glyph>) {
-    if let [b'a'..=b'z', .., b'1'..=b'9'] = word.as_bytes() {
-        return (word, None);
-    }
-    if let Some(Ok(number)) = word.strip_prefix('$').map(str::parse::<usize>) {
-        return ("", Glyph::ALL.get(number.wrapping_sub(1)).copied());
-    }
-    let unnumbered = word.trim_start_matches(|c: char| c.is_ascii_digit());
-    let word = if unnumbered.starts_with('.') { unnumbered } else { word };
-    let word = word.trim_start_matches('.');
-    let is_mark = |c| matches!(c, '!' | '?' | '+' | '-' | '#' | '=' | '/' | '±' | '∓' | '∞');
-    let (turn, marks) = word.split_at(word.trim_end_matches(is_mark).len());
-    let marks = marks.trim_matches(['+', '#']);
-    (turn, Glyph::ALL.into_iter().find(|glyph| glyph.symbol() == marks))
-}
-
-fn is_bare_huff(turn: &str) -> bool {
-    turn.len() == 3 && turn.starts_with(['x', 'X'])
 }

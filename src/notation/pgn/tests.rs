@@ -3,17 +3,16 @@ use std::io;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::error::PgnError;
+use super::writer::one_line;
 use super::*;
-use crate::notation::decoded;
 use crate::rules::{Game, Position, Side, Variant};
 
 fn read(text: impl AsRef<[u8]>) -> Result<Vec<Record>, PgnError> {
-    Reader::new(decoded(text.as_ref()), Variant::Huffing).collect()
+    Reader::new(text.as_ref(), Variant::Huffing).collect()
 }
 
 fn turns(record: &Record) -> String {
-    record.game.turns().iter().map(|turn| turn.to_string()).collect::<Vec<_>>().join(" ")
+    record.game().turns().iter().map(|turn| turn.to_string()).collect::<Vec<_>>().join(" ")
 }
 
 #[test]
@@ -32,12 +31,145 @@ fn untidy_movetext_reads_like_clean() {
     }
 }
 
+fn warnings(text: impl AsRef<[u8]>) -> Vec<String> {
+    let (mut reader, mut all) = (Reader::new(text.as_ref(), Variant::Huffing), Vec::new());
+    while let Some(record) = reader.next() {
+        record.unwrap();
+        all.extend(reader.warnings().iter().map(PgnError::to_string));
+    }
+    all
+}
+
+/// What follows the tags of each game, once read and written.
+fn rewritten(text: &str) -> Vec<String> {
+    let movetext =
+        |record: &Record| record.to_string().split("\n\n").nth(1).unwrap().replace('\n', " ");
+    read(text).unwrap().iter().map(movetext).collect()
+}
+
+#[cfg(feature = "cli")]
 #[test]
-fn reads_utf_16_and_survives_other_encodings() {
+fn reads_utf_16() {
     let wide: Vec<u8> =
         "\u{feff}[White \"é\"] c2c3".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_eq!(read(wide).unwrap()[0].tag("white"), Some("é"));
-    assert_eq!(turns(&read(b"c2c3 {caf\xe9} c4c2").unwrap()[0]), "c2-c3 c4xc2");
+    let mut reader = Reader::new(crate::notation::decoded(&wide[..]), Variant::Huffing);
+    assert_eq!(reader.next().unwrap().unwrap().tag("white"), Some("é"));
+}
+
+#[test]
+fn another_encoding_is_read_with_one_warning() {
+    let text = b"c2c3 *\r[White \"Jos\xe9\"] c2c3 *\r[White \"Jos\xe8\"] c2c3 *";
+    assert_eq!(read(text).unwrap().len(), 3);
+    let [warning] = &warnings(text)[..] else { panic!("one warning") };
+    assert!(warning.starts_with("line 2: this is not UTF-8"), "{warning}");
+}
+
+#[test]
+fn a_tag_may_come_twice() {
+    let text = r#"[White "Ann"] [Black "Bob"] [Annotator "x"] [Annotator "y"] 1. c2-c3 1-0"#;
+    for text in [text.to_owned(), text.replace("] ", "]\n\n"), read(text).unwrap()[0].to_string()] {
+        let [record] = &read(&text).unwrap()[..] else { panic!("one game in {text}") };
+        assert_eq!((record.tag("White"), record.tag("Black")), (Some("Ann"), Some("Bob")));
+        assert!(record.to_string().contains("[Annotator \"x\"]\n[Annotator \"y\"]"));
+    }
+}
+
+#[test]
+fn remarks_after_the_result_stay_with_their_game() {
+    for gap in [" ", "\n", "\n\n"] {
+        let game = format!("[Event \"a\"]\n\n1. c2-c3 1-0{gap}{{Black resigned}}\n\n");
+        assert_eq!(rewritten(&game.repeat(2)), ["1. c2-c3 {Black resigned} 1-0"; 2]);
+    }
+    assert_eq!(rewritten("c2c3 * {a}\n\n{b} b2c3 *"), ["1. c2-c3 {a} *", "{b} 1. b2-c3 *"]);
+    assert_eq!(rewritten("c2c3 1-0 ! (b2c3)"), ["1. c2-c3! (1. b2-c3) 1-0"]);
+}
+
+#[test]
+fn a_tree_is_written_as_it_was_read() {
+    for text in [
+        "{a} 1. c2-c3!? $18 $1 {b} (1. d2-c3) {d} 1... c4xc2 *".to_owned(),
+        "1. c2-c3 ({c} 1. b2-c3 d4xb2 (1... d4xb2?) 2. a1xc3) *".to_owned(),
+        "1. c2-c3 (1. c2-c3 c4xc2) 1-0".to_owned(),
+        "{only ideas} (1. c2-c3) (1. b2-c3 {or this}) *".to_owned(),
+    ] {
+        assert_eq!(rewritten(&text), [text.as_str()]);
+        assert_eq!(warnings(&text), [""; 0]);
+    }
+    assert_eq!(turns(&read("(1. c2-c3) *").unwrap()[0]), "");
+    assert_eq!(rewritten("(b2c3) c2c3 +- ± *"), ["1. c2-c3 $18 $16 (1. b2-c3) *"]);
+}
+
+#[test]
+fn variations_nest_to_any_depth() {
+    let depth = 100_000;
+    let text = format!("c2c3 c4c2 {}{} *", "(c4c2 ".repeat(depth), ")".repeat(depth));
+    let record = read(text).unwrap().remove(0);
+    assert_eq!(read(record.to_string()).unwrap()[0].nodes().count(), depth + 3);
+
+    // Each variation lies within the one before.
+    let cycle = ["a1a2", "e5e4", "a2a1", "e4e5"].iter().cycle().take(depth);
+    let turns: Vec<&str> = cycle.copied().collect();
+    let nested: String =
+        turns.windows(2).map(|pair| format!("({} {} ", pair[0], pair[1])).collect();
+    let text = format!("[FEN \"4b/5/5/5/w4 w\"] a1a2 {nested}{} *", ")".repeat(depth - 1));
+    let record = read(text).unwrap().remove(0);
+    let copy = read(record.clone().to_string()).unwrap().remove(0);
+    assert_eq!(
+        copy.nodes().map(|node| copy.position(node).quiet_turns()).max(),
+        Some(depth as u32)
+    );
+}
+
+#[test]
+fn what_cannot_be_placed_is_kept_as_a_comment_with_a_warning() {
+    for (text, kept, warning) in [
+        (
+            "c2c3 (b2c3 a1a5 (x) {y}) *",
+            "1. c2-c3 (1. b2-c3 {a1a5 ( x ) y}) *",
+            "\"a1a5\" is illegal",
+        ),
+        ("c2c3 (on time) *", "1. c2-c3 {(on time)} *", "\"on\" is not a turn"),
+        (
+            "c2c3 ((d2c3) b2c3) *",
+            "1. c2-c3 ({(d2c3)} 1. b2-c3) *",
+            "this variation follows no turn",
+        ),
+        ("$1 c2c3 *", "{$1} 1. c2-c3 *", "\"$1\" is no mark"),
+        ("c2c3!!! *", "1. c2-c3 {!!!} *", "\"!!!\" is no mark"),
+    ] {
+        assert_eq!(rewritten(text), [kept]);
+        let found = warnings(text);
+        assert!(found.len() == 1 && found[0].contains(warning), "{text} gave {found:?}");
+    }
+}
+
+#[test]
+fn what_contradicts_the_board_gets_a_warning() {
+    let repeated = format!("[FEN \"4b/5/5/5/w4 w\"]\n{}", "a1a2 e5e4 a2a1 e4e5\n".repeat(4));
+    for (text, warning) in [
+        ("[FEN \"5/5/5/b4/w4 w\"]\na1xa3 0-1", "line 2: the result 0-1 contradicts the board"),
+        (&repeated, "line 4: play goes on after the game has ended (Draw: the same position"),
+        (
+            "1. c2c3 c4c2 3. c1c3 4. *",
+            "line 1: the record says move \"3\", but the game is at move 2",
+        ),
+        ("c2xc3", "line 1: \"c2xc3\" is written as a capture"),
+        ("[White \"a\"]\n[White \"b\"] *", "line 2: this game has two White tags"),
+        ("[SetUp \"1\"] *", "line 1: SetUp is 1 but there is no FEN tag"),
+        ("c2c3 1-0 0-1", "line 1: this 0-1 follows the game's result"),
+    ] {
+        let found = warnings(text);
+        assert!(found.len() == 1 && found[0].starts_with(warning), "{text} gave {found:?}");
+    }
+    for numbered in ["9... e5e4 10. a1a2", "1... e5e4 2. a1a2", "1. e5e4 a1a2 2. e4e5"] {
+        assert_eq!(warnings(format!("[FEN \"4b/5/5/5/w4 b - 0 9\"] {numbered}")), [""; 0]);
+    }
+}
+
+#[test]
+fn reading_goes_on_after_an_illegal_game() {
+    let games = Reader::new(&b"c2c5 * c2c3* b2c3 )"[..], Variant::Huffing);
+    assert!(games.map(|game| game.is_ok()).eq([false, true, false]));
 }
 
 #[test]
@@ -48,9 +180,16 @@ fn a_space_may_follow_a_huff() {
 
 #[test]
 fn games_need_no_result_to_be_told_apart() {
-    let records = read("[White \"a\"]\n[White \"b\"]\nc2c3\n[Black \"c\"]\nb2c3 * {end}").unwrap();
+    let records =
+        read("[White \"a\"]\n\n[White \"b\"]\nc2c3\n[Black \"c\"]\nb2c3 * {end}").unwrap();
     assert_eq!(records.iter().map(turns).collect::<Vec<_>>(), ["", "c2-c3", "b2-c3"]);
     assert!(records.iter().all(|record| record.result == GameResult::Unknown));
+
+    let positions =
+        "[Variant \"forced\"][FEN \"4b/5/5/5/w4 w\"]\n[Variant \"forced\"][FEN \"4b/5/5/5/w4 b\"]";
+    let starts = read(positions).unwrap().into_iter().map(|record| *record.position(NodeId::ROOT));
+    let of = |side| Position::from_fen(Variant::Forced, &format!("4b/5/5/5/w4 {side}")).unwrap();
+    assert!(starts.eq(["w", "b"].map(of)));
 }
 
 #[test]
@@ -65,7 +204,7 @@ fn reads_what_cutegames_writes() {
         "[white \"a \"b\" c\\d\"]\n[Result \"0-1\"]\n[FEN \"startpos\"]\n\n1. d3d4 d5d3 0-1\n";
     let record = &read(text).unwrap()[0];
     assert_eq!(record.tag("White"), Some("a \"b\" c\\d"));
-    assert_eq!(record.game.start().variant(), Variant::CodeCup);
+    assert_eq!(record.game().start().variant(), Variant::CodeCup);
 }
 
 #[test]
@@ -90,45 +229,54 @@ fn errors_name_the_line_and_the_cause() {
 
 #[test]
 fn an_endless_line_is_refused() {
-    let mut reader = Reader::new(decoded(io::repeat(b'a')), Variant::Huffing);
+    let mut reader = Reader::new(io::BufReader::new(io::repeat(b'a')), Variant::Huffing);
     let error = reader.next().unwrap().unwrap_err();
     assert_eq!(error.to_string(), "line 1: a line or game is longer than 8 MiB");
     assert!(reader.next().is_none());
 }
 
 #[test]
-fn writes_marks_comments_and_variations() {
-    let mut record = read("c2c3 c4c2").unwrap().remove(0);
-    record.notes[0] = Note {
-        glyph: Some(Glyph::Dubious),
-        comment: "a}\nb".to_owned(),
-        variation: read("b2c3 d4b2").unwrap()[0].game.turns().to_vec(),
-        variation_comment: "+0.10".to_owned(),
-    };
-    let text = record.to_string();
-    assert!(
-        text.ends_with("\n\n1. c2-c3?! {a) b} (1. b2-c3 d4xb2 {+0.10}) 1... c4xc2 *\n\n"),
-        "{text}"
-    );
-    assert_eq!(read(text).unwrap()[0].game, record.game);
+fn users_text_stays_text() {
+    let mut record = read("c2c3").unwrap().remove(0);
+    record.note_mut(NodeId::ROOT).comment = "a} b2c3\n[Event \"\"]".to_owned();
+    record.set_tag("a \"b\"]", "c");
+    record.set_tag("FEN", "nonsense");
+    let [copy] = &read(record.to_string()).unwrap()[..] else { panic!("one game") };
+    assert_eq!(copy.note(NodeId::ROOT).comment, "a) b2c3 [Event \"\"]");
+    assert_eq!((turns(copy).as_str(), copy.tag("a__b__")), ("c2-c3", Some("c")));
 }
 
 fn any_record() -> impl Strategy<Value = Record> {
-    let note = (proptest::option::of(proptest::sample::select(&Glyph::ALL[..])), "([!-z]{1,9})?");
-    let plies = proptest::collection::vec((any::<proptest::sample::Index>(), note), 0..60);
+    use proptest::collection::vec;
+    use proptest::sample::{Index, select};
+    let note = (vec((0..20_u8).prop_map(Glyph), 0..3), "([!-z]{1,9})?", "([!-z]{1,9})?");
+    let steps = vec((proptest::option::weighted(0.3, any::<Index>()), any::<Index>(), note), 0..60);
     let name = "[\\]\\[\"\\\\{}\n\r ;%a-c]{0,12}|\\PC{0,12}";
-    (proptest::sample::select(Variant::ALL), plies, name).prop_map(|(variant, plies, name)| {
-        let (mut game, mut notes) = (Game::new(Position::start(variant)), Vec::new());
-        for (choice, (glyph, comment)) in plies {
-            if game.outcome().is_none() {
-                game.push(*choice.get(&game.position().turns()));
-                notes.push(Note { glyph, comment, ..Note::default() });
+    (select(Variant::ALL), steps, name).prop_map(|(variant, steps, name)| {
+        let mut record = Record::new(&Game::new(Position::start(variant)));
+        let mut nodes = vec![NodeId::ROOT];
+        for (branch, choice, (glyphs, comment, before)) in steps {
+            let parent = branch.map_or(nodes[nodes.len() - 1], |index| *index.get(&nodes));
+            let turns = record.position(parent).turns();
+            if record.game_at(parent).outcome().is_none() {
+                let node = record.add(parent, *choice.get(&turns)).unwrap();
+                let comment_before =
+                    if record.children(parent)[0] == node { String::new() } else { before };
+                *record.note_mut(node) = Note { comment_before, glyphs, comment };
+                nodes.push(node);
             }
         }
-        let mut record = Record { notes, ..Record::new(game) };
+        record.result = GameResult::Draw;
         record.set_tag("White", name);
         record
     })
+}
+
+/// Enough to tell any two trees apart.
+fn shape(record: &Record) -> Vec<(Position, usize, Note)> {
+    let describe =
+        |node| (*record.position(node), record.children(node).len(), record.note(node).clone());
+    record.nodes().map(describe).collect()
 }
 
 proptest! {
@@ -139,7 +287,7 @@ proptest! {
         let copies = read(record.to_string().repeat(2)).unwrap();
         prop_assert_eq!(copies.len(), 2);
         let copy = &copies[1];
-        prop_assert_eq!((&copy.game, &copy.notes, copy.result), (&record.game, &record.notes, record.result));
+        prop_assert_eq!((shape(copy), copy.result), (shape(&record), record.result));
         prop_assert_eq!(copy.tag("White").unwrap(), one_line(record.tag("White").unwrap()));
     }
 
@@ -147,8 +295,12 @@ proptest! {
     fn any_text_gives_games_or_a_line_within_it(
         text in r#"(\[|\]|"|“|\\|\{|\}|\(|\)|\n|\r| |;|%|\$|[0-9]|\.|\*|c2c3|xb2|1-0|FEN|Result|\PC){0,40}"#
     ) {
-        if let Err(error) = read(&text) {
-            prop_assert!((1..=text.lines().count() as u64).contains(&error.line));
+        let lines = text.split(['\r', '\n']).count() as u64;
+        match read(&text) {
+            Ok(records) => for record in records {
+                prop_assert_eq!(read(record.to_string()).unwrap()[0].game(), record.game());
+            },
+            Err(error) => prop_assert!((1..=lines).contains(&error.line)),
         }
     }
 }

@@ -1,19 +1,10 @@
 use std::fmt::{self, Write};
 
-use super::{Note, Record};
-use crate::rules::{Position, Side, Turn};
+use super::header::{ROSTER, is_derived};
+use super::{NodeId, Record};
+use crate::rules::Side;
 
 const LINE_WIDTH: usize = 79;
-
-/// The tags that PGN puts first in every game, each with its value for "unknown".
-const ROSTER: [(&str, &str); 6] = [
-    ("Event", "?"),
-    ("Site", "?"),
-    ("Date", "????.??.??"),
-    ("Round", "?"),
-    ("White", "?"),
-    ("Black", "?"),
-];
 
 /// Text as a tag can hold it: trimmed, with a space for each control character.
 pub(crate) fn one_line(text: &str) -> String {
@@ -22,40 +13,43 @@ pub(crate) fn one_line(text: &str) -> String {
 
 impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut position = *self.game.start();
-        for (name, unknown) in ROSTER {
-            write_tag(f, name, self.tag(name).unwrap_or(unknown))?;
-        }
-        writeln!(f, "[Result \"{}\"]\n[Variant \"{}\"]", self.result, position.variant())?;
-        writeln!(f, "[SetUp \"1\"]\n[FEN \"{position}\"]")?;
-        for (name, value) in &self.tags {
-            if !ROSTER.iter().any(|(known, _)| known.eq_ignore_ascii_case(name)) {
-                write_tag(f, name, value)?;
-            }
-        }
-        writeln!(f)?;
-
-        let mut text = Movetext { out: f, word: String::new(), column: 0, interrupted: true };
-        let no_note = Note::default();
-        text.comment(&self.preface)?;
-        for (index, &turn) in self.game.turns().iter().enumerate() {
-            let note = self.notes.get(index).unwrap_or(&no_note);
-            text.turn(&position, turn, note.glyph.map_or("", |glyph| glyph.symbol()))?;
-            text.comment(&note.comment)?;
-            text.variation(position, note)?;
-            position = position.after(turn);
-        }
-        text.word(format_args!("{}", self.result))?;
+        write_header(f, self)?;
+        let word = String::new();
+        Movetext { record: self, out: f, word, column: 0, interrupted: true }.write()?;
         f.write_str("\n\n")
     }
 }
 
+fn write_header(f: &mut fmt::Formatter<'_>, record: &Record) -> fmt::Result {
+    let mut others: Vec<_> = record.tags.iter().filter(|(name, _)| !is_derived(name)).collect();
+    for (name, unknown) in ROSTER {
+        let index = others.iter().position(|(key, _)| key.eq_ignore_ascii_case(name));
+        write_tag(f, name, index.map_or(unknown, |index| &others.remove(index).1))?;
+    }
+    let start = record.position(NodeId::ROOT);
+    writeln!(f, "[Result \"{}\"]\n[Variant \"{}\"]", record.result, start.variant())?;
+    writeln!(f, "[SetUp \"1\"]\n[FEN \"{start}\"]")?;
+    others.into_iter().try_for_each(|(name, value)| write_tag(f, name, value))?;
+    writeln!(f)
+}
+
 fn write_tag(f: &mut fmt::Formatter<'_>, name: &str, value: &str) -> fmt::Result {
-    writeln!(f, "[{name} \"{}\"]", one_line(value).replace('\\', "\\\\").replace('"', "\\\""))
+    let name = name.replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
+    let value = one_line(value).replace('\\', "\\\\").replace('"', "\\\"");
+    writeln!(f, "[{name:_<1} \"{value}\"]")
+}
+
+/// What is left to write, kept on a stack in place of recursion.
+enum Step {
+    /// All that follows a node.
+    Continue(NodeId),
+    Open(NodeId),
+    Close,
 }
 
 /// Fills lines with words.
 struct Movetext<'a, 'b> {
+    record: &'a Record,
     out: &'a mut fmt::Formatter<'b>,
     word: String,
     column: usize,
@@ -64,6 +58,34 @@ struct Movetext<'a, 'b> {
 }
 
 impl Movetext<'_, '_> {
+    fn write(mut self) -> fmt::Result {
+        let record = self.record;
+        self.comment(&record.note(NodeId::ROOT).comment_before)?;
+        self.comment(&record.note(NodeId::ROOT).comment)?;
+        let mut steps = match record.is_unplayed {
+            true => record.children(NodeId::ROOT).iter().rev().copied().map(Step::Open).collect(),
+            false => vec![Step::Continue(NodeId::ROOT)],
+        };
+        while let Some(step) = steps.pop() {
+            match step {
+                Step::Continue(node) => {
+                    let [next, variations @ ..] = record.children(node) else { continue };
+                    self.turn(node, *next)?;
+                    steps.push(Step::Continue(*next));
+                    steps.extend(variations.iter().rev().map(|&first| Step::Open(first)));
+                }
+                Step::Open(first) => {
+                    self.word.push('(');
+                    self.interrupted = true;
+                    self.turn(record.parent(first).unwrap_or(NodeId::ROOT), first)?;
+                    steps.extend([Step::Close, Step::Continue(first)]);
+                }
+                Step::Close => self.close()?,
+            }
+        }
+        self.word(format_args!("{}", record.result))
+    }
+
     fn word(&mut self, word: fmt::Arguments<'_>) -> fmt::Result {
         self.word.write_fmt(word)?;
         if self.column > 0 {
@@ -77,13 +99,21 @@ impl Movetext<'_, '_> {
         Ok(())
     }
 
-    fn turn(&mut self, position: &Position, turn: Turn, glyph: &str) -> fmt::Result {
+    fn turn(&mut self, parent: NodeId, node: NodeId) -> fmt::Result {
+        let (position, note) = (self.record.position(parent), self.record.note(node));
+        let Some(turn) = self.record.turn(node) else { return Ok(()) };
+        self.comment(&note.comment_before)?;
         let number = position.move_number();
+        // Only one mark can be joined to the turn, since `!` and `?` would read as `!?`.
+        let suffix = note.glyphs.first().and_then(|glyph| glyph.suffix());
+        let (joined, apart) = (suffix.unwrap_or(""), &note.glyphs[usize::from(suffix.is_some())..]);
         match (position.side_to_move(), std::mem::take(&mut self.interrupted)) {
-            (Side::White, _) => self.word(format_args!("{number}. {turn}{glyph}")),
-            (Side::Black, true) => self.word(format_args!("{number}... {turn}{glyph}")),
-            (Side::Black, false) => self.word(format_args!("{turn}{glyph}")),
-        }
+            (Side::White, _) => self.word(format_args!("{number}. {turn}{joined}")),
+            (Side::Black, true) => self.word(format_args!("{number}... {turn}{joined}")),
+            (Side::Black, false) => self.word(format_args!("{turn}{joined}")),
+        }?;
+        apart.iter().try_for_each(|glyph| self.word(format_args!("${}", glyph.0)))?;
+        self.comment(&note.comment)
     }
 
     /// A comment stays on one line, so that no word of it can pass for a tag or an escape.
@@ -97,17 +127,7 @@ impl Movetext<'_, '_> {
         self.word(format_args!("{{{comment}}}"))
     }
 
-    fn variation(&mut self, mut position: Position, note: &Note) -> fmt::Result {
-        if note.variation.is_empty() {
-            return Ok(());
-        }
-        self.word.push('(');
-        self.interrupted = true;
-        for &turn in &note.variation {
-            self.turn(&position, turn, "")?;
-            position = position.after(turn);
-        }
-        self.comment(&note.variation_comment)?;
+    fn close(&mut self) -> fmt::Result {
         self.interrupted = true;
         self.column += 1;
         self.out.write_char(')')

@@ -1,0 +1,233 @@
+//! Plays a draft by the rules, to make a record of it.
+
+use std::mem::{replace, take};
+use std::slice;
+
+use super::draft::{Draft, Item};
+use super::error::{Cause, PgnError};
+use super::{GameResult, Glyph, NodeId, Record};
+use crate::notation::Excerpt;
+use crate::rules::{Game, Position, Turn, Variant};
+
+pub(super) fn replay(
+    draft: Draft,
+    likeliest: Variant,
+    warnings: &mut Vec<PgnError>,
+) -> Result<Record, PgnError> {
+    let tree = match draft.header.variant()? {
+        Some(variant) => Tree::grow(&draft, variant).map_err(|failure| failure.error)?,
+        None => grow_by_any_rules(&draft, likeliest)?,
+    };
+    let Tree { mut record, main_line, warnings: found, .. } = tree;
+    warnings.extend(draft.header.warnings().chain(found));
+    let on_board = main_line.outcome().map(|outcome| (outcome, GameResult::of(outcome.winner)));
+    let stated = draft.header.result(draft.terminator)?;
+    if let Some(((line, stated), (outcome, result))) = stated.zip(on_board)
+        && stated != result
+    {
+        warnings.push(Cause::WrongResult(stated, outcome).at(line));
+    }
+    let result = stated.map(|(_, result)| result).or(on_board.map(|(_, result)| result));
+    record.result = result.unwrap_or(GameResult::Unknown);
+    record.is_unplayed = main_line.turns().is_empty() && record.nodes().nth(1).is_some();
+    record.tags = draft.header.into_tags();
+    Ok(record)
+}
+
+/// Why the main line cannot be played under one rule set.
+struct Failure {
+    /// 0 for a bad FEN, 1 for the first turn, and so on.
+    progress: usize,
+    error: PgnError,
+}
+
+/// Failing under every rule set, reports the error that comes latest in the game.
+fn grow_by_any_rules(draft: &Draft, likeliest: Variant) -> Result<Tree<'_>, PgnError> {
+    let mut latest = match Tree::grow(draft, likeliest) {
+        Ok(tree) => return Ok(tree),
+        Err(failure) => failure,
+    };
+    for &variant in Variant::ALL.iter().filter(|&&variant| variant != likeliest) {
+        match Tree::grow(draft, variant) {
+            Ok(tree) => return Ok(tree),
+            Err(failure) if failure.progress > latest.progress => latest = failure,
+            Err(_) => {}
+        }
+    }
+    Err(latest.error)
+}
+
+/// The main line or a variation, as far as it has been read.
+struct Line {
+    /// The node from which its next turn is played.
+    end: NodeId,
+    has_turns: bool,
+    /// Whether a comment here leads up to the next turn, as at the head of a variation.
+    is_before_turn: bool,
+    comment_before: String,
+}
+
+impl Line {
+    fn from(end: NodeId, is_before_turn: bool) -> Line {
+        Line { end, has_turns: false, is_before_turn, comment_before: String::new() }
+    }
+}
+
+/// A record in the making.
+struct Tree<'a> {
+    draft: &'a Draft,
+    items: slice::Iter<'a, (u64, Item)>,
+    record: Record,
+    main_line: Game,
+    line: Line,
+    /// The lines that wait for a variation to close.
+    outer_lines: Vec<Line>,
+    warnings: Vec<PgnError>,
+    /// One slip of these kinds makes all that follows wrong too, so each is told once.
+    has_wrong_number: bool,
+    has_ended: bool,
+}
+
+impl<'a> Tree<'a> {
+    fn grow(draft: &'a Draft, variant: Variant) -> Result<Tree<'a>, Failure> {
+        let start = start(draft, variant).map_err(|error| Failure { progress: 0, error })?;
+        let main_line = Game::new(start);
+        let mut tree = Tree {
+            draft,
+            items: draft.items.iter(),
+            record: Record::new(&main_line),
+            main_line,
+            line: Line::from(NodeId::ROOT, false),
+            outer_lines: Vec::new(),
+            warnings: Vec::new(),
+            has_wrong_number: false,
+            has_ended: false,
+        };
+        while let Some((line, item)) = tree.items.next() {
+            let progress = tree.main_line.turns().len() + 1;
+            tree.add(*line, item).map_err(|cause| Failure { progress, error: cause.at(*line) })?;
+        }
+        append(&mut tree.record.note_mut(tree.line.end).comment, &tree.line.comment_before);
+        Ok(tree)
+    }
+
+    fn add(&mut self, line: u64, item: &Item) -> Result<(), Cause> {
+        let text = self.draft.spelling(item);
+        match item {
+            Item::Number(_) => self.check_number(line, text.trim_end_matches('.')),
+            Item::Turn(_) => match self.record.position(self.line.end).parse_turn(text) {
+                Ok(turn) => self.add_turn(line, text, turn),
+                Err(error) if self.outer_lines.is_empty() => return Err(error.into()),
+                Err(error) => {
+                    self.warnings.push(Cause::Variation(error).at(line));
+                    let rest = self.rest_of_variation(text);
+                    self.add_comment(&rest);
+                    self.close_variation();
+                }
+            },
+            Item::Mark(_) => match Glyph::parse(text).filter(|_| self.line.has_turns) {
+                Some(glyph) => self.record.note_mut(self.line.end).glyphs.push(glyph),
+                None => {
+                    self.warnings.push(Cause::Mark(Excerpt::of(text)).at(line));
+                    self.add_comment(text);
+                }
+            },
+            Item::Comment(_) => self.add_comment(text),
+            Item::Open => self.open_variation(line),
+            Item::Close => self.close_variation(),
+        }
+        Ok(())
+    }
+
+    fn add_turn(&mut self, line: u64, text: &str, turn: Turn) {
+        let after_huff = &text.as_bytes()[1..];
+        if turn.captured().next().is_none() && after_huff.iter().any(|byte| b"xX:*".contains(byte))
+        {
+            self.warnings.push(Cause::NoCapture(Excerpt::of(text)).at(line));
+        }
+        let node = self.record.push(self.line.end, turn);
+        if self.outer_lines.is_empty() {
+            if !self.has_ended
+                && let Some(outcome) = self.main_line.outcome()
+            {
+                self.has_ended = true;
+                self.warnings.push(Cause::PastTheEnd(outcome).at(line));
+            }
+            self.main_line.push(turn);
+            // Variations may have come before the first turn.
+            self.record.promote(node);
+        }
+        self.record.note_mut(node).comment_before = take(&mut self.line.comment_before);
+        self.line = Line { has_turns: true, ..Line::from(node, false) };
+    }
+
+    fn add_comment(&mut self, comment: &str) {
+        if self.line.is_before_turn {
+            append(&mut self.line.comment_before, comment);
+        } else {
+            append(&mut self.record.note_mut(self.line.end).comment, comment);
+        }
+    }
+
+    fn open_variation(&mut self, line: u64) {
+        if self.line.has_turns || self.outer_lines.is_empty() {
+            let parent = self.record.parent(self.line.end).unwrap_or(NodeId::ROOT);
+            self.outer_lines.push(replace(&mut self.line, Line::from(parent, true)));
+        } else {
+            self.warnings.push(Cause::EarlyVariation.at(line));
+            let rest = self.rest_of_variation("");
+            self.add_comment(&format!("({rest})"));
+        }
+    }
+
+    fn close_variation(&mut self) {
+        let Some(outer) = self.outer_lines.pop() else { return };
+        let closed = replace(&mut self.line, outer);
+        if closed.has_turns {
+            append(&mut self.record.note_mut(closed.end).comment, &closed.comment_before);
+            self.line.is_before_turn = true;
+        } else if !closed.comment_before.is_empty() {
+            self.add_comment(&format!("({})", closed.comment_before));
+        }
+    }
+
+    /// Uses up the items through the open variation's `)`, and spells them out after `first`.
+    fn rest_of_variation(&mut self, first: &str) -> String {
+        let (mut text, mut depth) = (first.to_owned(), 0_usize);
+        for (_, item) in self.items.by_ref() {
+            match item {
+                Item::Close if depth == 0 => break,
+                Item::Close => depth -= 1,
+                Item::Open => depth += 1,
+                _ => {}
+            }
+            append(&mut text, self.draft.spelling(item));
+        }
+        text
+    }
+
+    /// From a set-up position, some count moves as its FEN does, and some from 1. Where Black
+    /// begins, some of those put the number before Black's turn.
+    fn check_number(&mut self, line: u64, number: &str) {
+        let (start, now) = (self.main_line.start(), self.record.position(self.line.end));
+        let from_one = now.move_number() - start.move_number() + 1;
+        let is_in_pair = (now.side_to_move() as u32) < start.side_to_move() as u32;
+        let fitting = [now.move_number(), from_one, from_one - u32::from(is_in_pair)];
+        if !number.parse().is_ok_and(|number| fitting.contains(&number)) && !self.has_wrong_number {
+            self.has_wrong_number = true;
+            self.warnings.push(Cause::MoveNumber(Excerpt::of(number), fitting[0]).at(line));
+        }
+    }
+}
+
+fn start(draft: &Draft, variant: Variant) -> Result<Position, PgnError> {
+    let Some(tag) = draft.header.fen()? else { return Ok(Position::start(variant)) };
+    Position::from_fen(variant, &tag.value).map_err(|error| Cause::Fen(error).at(tag.line))
+}
+
+fn append(comment: &mut String, more: &str) {
+    if !comment.is_empty() && !more.is_empty() {
+        comment.push(' ');
+    }
+    comment.push_str(more);
+}
