@@ -12,6 +12,8 @@
 mod analysis;
 #[cfg(feature = "cli")]
 mod arena;
+#[cfg(feature = "cli")]
+mod batch;
 mod board;
 #[cfg(feature = "cli")]
 mod cli;

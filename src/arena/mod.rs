@@ -1,8 +1,10 @@
 //! Matches between engines: who plays what, the referee, the file of games and its statistics.
 
 mod fingerprint;
+mod forfeit;
 mod journal;
 mod limit;
+mod match_tags;
 mod openings;
 mod plan;
 mod player;
@@ -10,16 +12,14 @@ mod referee;
 mod results;
 mod runner;
 mod schedule;
-mod stamp;
 mod statistics;
-mod termination;
 
 pub(crate) use journal::Journal;
 pub(crate) use limit::Limit;
-pub(crate) use openings::{Book, Dice, Generator, Openings};
+pub(crate) use openings::{Book, Generator, Openings};
 pub(crate) use plan::Plan;
-pub(crate) use player::{Entrant, Player};
+pub(crate) use player::{EngineConfig, Player};
 pub(crate) use results::Tally;
 pub(crate) use runner::run;
-pub(crate) use schedule::{MAX_GAMES, MAX_PLAYERS, Shard, pairings};
+pub(crate) use schedule::{MAX_GAMES, MAX_PLAYERS, pairings};
 pub(crate) use statistics::Sprt;

@@ -3,9 +3,10 @@
 use std::time::SystemTime;
 
 use super::fingerprint::Fingerprint;
-use super::schedule::Fixture;
-use super::stamp::Stamp;
-use super::{Openings, Player, Shard, Sprt};
+use super::match_tags::MatchTags;
+use super::schedule::{Slot, games_in};
+use super::{Openings, Player, Sprt};
+use crate::batch::Shard;
 use crate::notation::pgn::Record;
 use crate::rules::{Game, Variant};
 
@@ -24,7 +25,7 @@ pub(crate) struct Plan {
 impl Plan {
     /// The number of games in this shard.
     pub fn size(&self) -> u64 {
-        self.shard.share(self.games) * self.pairings.len() as u64
+        games_in(self.shard, self.games) * self.pairings.len() as u64
     }
 
     /// The number of games is left out, so that a match can be resumed with more.
@@ -39,24 +40,24 @@ impl Plan {
     }
 
     /// This shard's games in order, each with its opening.
-    pub(super) fn fixtures(&self) -> impl Iterator<Item = (Fixture, Game)> + Send {
+    pub(super) fn slots(&self) -> impl Iterator<Item = (Slot, Game)> + Send {
         let rounds = (0..self.games.div_ceil(2)).zip(self.openings.iter(self.variant));
         let ours = rounds.filter(|&(round, _)| Shard::of(round, self.shard.count) == self.shard);
         ours.flat_map(|(round, opening)| {
-            let fixtures = Fixture::all_in(round, self.pairings.len() as u64, self.games);
-            fixtures.map(move |fixture| (fixture, opening.clone()))
+            let slots = Slot::all_in(round, self.pairings.len() as u64, self.games);
+            slots.map(move |slot| (slot, opening.clone()))
         })
     }
 
     /// The places in `players` of White and Black.
-    pub(super) fn seating(&self, fixture: Fixture) -> [usize; 2] {
-        let [first, second] = self.pairings[fixture.pairing as usize];
-        if fixture.swapped { [second, first] } else { [first, second] }
+    pub(super) fn by_colour(&self, slot: Slot) -> [usize; 2] {
+        let [first, second] = self.pairings[slot.pairing as usize];
+        if slot.swapped { [second, first] } else { [first, second] }
     }
 
     /// Adds the tags that say who played, how, and in which match.
-    pub(super) fn label(&self, record: &mut Record, id: u64, fixture: Fixture) {
-        let [white, black] = self.seating(fixture).map(|index| &self.players[index]);
+    pub(super) fn label(&self, record: &mut Record, id: u64, slot: Slot) {
+        let [white, black] = self.by_colour(slot).map(|index| &self.players[index]);
         let now = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
         record.set_tag("Date", now[.."YYYY-MM-DD".len()].replace('-', "."));
         let controls = [white, black].map(|player| player.limit.time_control());
@@ -67,7 +68,7 @@ impl Plan {
             record.set_tag(&format!("{side}Options"), player.options_text());
         }
         let Plan { games, shard, sprt, .. } = *self;
-        Stamp { id, games, pairings: self.pairings.len() as u64, shard, sprt, fixture }
+        MatchTags { id, games, pairings: self.pairings.len() as u64, shard, sprt, slot }
             .write(record);
     }
 }

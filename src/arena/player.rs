@@ -6,12 +6,13 @@ use anyhow::{Result, anyhow, bail};
 
 use super::Limit;
 use crate::notation::pgn::one_line;
-use crate::protocol::client::{Client, ClientError, Dialect, EngineCommand};
+use crate::protocol::Dialect;
+use crate::protocol::client::{Client, ClientError, EngineCommand};
 use crate::rules::Variant;
 
 /// An engine as the user describes it.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Entrant {
+pub(crate) struct EngineConfig {
     /// `None` for this program.
     pub command: Option<EngineCommand>,
     pub name: Option<String>,
@@ -34,21 +35,20 @@ pub(crate) struct Player {
 
 impl Player {
     /// Tries each engine once. `limit` is for those that have none of their own.
-    pub fn enrol(
-        entrants: &[Entrant],
+    pub fn prepare_all(
+        configs: &[EngineConfig],
         variant: Variant,
         limit: Limit,
         margin: Option<Duration>,
     ) -> Result<Vec<Player>> {
-        let players =
-            entrants.iter().map(|entrant| Player::try_out(entrant, variant, limit, margin));
+        let players = configs.iter().map(|config| Player::prepare(config, variant, limit, margin));
         let mut players = players.collect::<Result<Vec<_>>>()?;
         // Two builds of one engine differ in their commands, and two copies only in their places.
-        tell_apart(&mut players, entrants, |index, player| {
-            let copies = entrants.iter().filter(|other| other.command == entrants[index].command);
+        tell_apart(&mut players, configs, |index, player| {
+            let copies = configs.iter().filter(|other| other.command == configs[index].command);
             player.given_command.clone().filter(|_| copies.count() == 1)
         });
-        tell_apart(&mut players, entrants, |index, player| {
+        tell_apart(&mut players, configs, |index, player| {
             Some(format!("{} #{}", player.name, index + 1))
         });
         if let Some(index) = (0..players.len()).find(|&index| has_namesake(&players, index)) {
@@ -57,31 +57,31 @@ impl Player {
         Ok(players)
     }
 
-    fn try_out(
-        entrant: &Entrant,
+    fn prepare(
+        config: &EngineConfig,
         variant: Variant,
         limit: Limit,
         margin: Option<Duration>,
     ) -> Result<Player> {
-        let command = entrant.command.clone().map_or_else(EngineCommand::this_engine, Ok)?;
-        let blame = |error| anyhow!("the engine {:?} {error}", command.to_string());
-        let mut client = Client::start(&command).map_err(blame)?;
-        let mut options = entrant.options.clone();
+        let command = config.command.clone().map_or_else(EngineCommand::this_engine, Ok)?;
+        let describe = |error| anyhow!("the engine {:?} {error}", command.to_string());
+        let mut client = Client::start(&command).map_err(describe)?;
+        let mut options = config.options.clone();
         // Tables that happen to lie on one machine must not decide a match.
         let is_table_path = |(name, _): &(String, String)| name.eq_ignore_ascii_case("TablePath");
         if client.option("TablePath").is_some() && !options.iter().any(is_table_path) {
             options.insert(0, ("TablePath".to_owned(), "<empty>".to_owned()));
         }
-        configure(&mut client, variant, &options).map_err(blame)?;
+        configure(&mut client, variant, &options).map_err(describe)?;
 
-        let names = [entrant.name.as_deref(), client.name(), Some(&command.to_string())];
+        let names = [config.name.as_deref(), client.name(), Some(&command.to_string())];
         let name = names.into_iter().flatten().map(one_line).find(|name| !name.is_empty());
-        let limit = entrant.limit.unwrap_or(limit);
+        let limit = config.limit.unwrap_or(limit);
         Ok(Player {
             name: name.unwrap_or_default(),
             limit,
             margin: margin.unwrap_or(limit.default_margin()),
-            given_command: entrant.command.as_ref().map(|command| one_line(&command.to_string())),
+            given_command: config.command.as_ref().map(|command| one_line(&command.to_string())),
             dialect: client.dialect(),
             options,
             command,
@@ -108,7 +108,8 @@ fn configure(
     options: &[(String, String)],
 ) -> Result<(), ClientError> {
     client.set_variant(variant)?;
-    options.iter().try_for_each(|(name, value)| client.set_option(name, value))
+    options.iter().try_for_each(|(name, value)| client.set_option(name, value))?;
+    client.confirm_options()
 }
 
 fn has_namesake(players: &[Player], index: usize) -> bool {
@@ -118,10 +119,10 @@ fn has_namesake(players: &[Player], index: usize) -> bool {
 /// Renames the players that share a name which the user did not choose.
 fn tell_apart(
     players: &mut [Player],
-    entrants: &[Entrant],
+    configs: &[EngineConfig],
     rename: impl Fn(usize, &Player) -> Option<String>,
 ) {
-    let unclear = |&index: &usize| entrants[index].name.is_none() && has_namesake(players, index);
+    let unclear = |&index: &usize| configs[index].name.is_none() && has_namesake(players, index);
     for index in (0..players.len()).filter(unclear).collect::<Vec<_>>() {
         if let Some(name) = rename(index, &players[index]) {
             players[index].name = name;

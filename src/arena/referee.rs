@@ -3,75 +3,84 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use super::termination::Forfeit;
+use super::forfeit::ForfeitKind;
 use super::{Limit, Player};
 use crate::notation::pgn::{GameResult, NodeId, Record};
-use crate::protocol::client::{BestMove, Client, ClientError, Clocks, Go, Score};
+use crate::protocol::Go;
+use crate::protocol::client::{BestMove, Client, ClientError, Score};
 use crate::rules::{Game, Side, Turn};
 
 /// A player with a running engine.
-pub(super) struct Seat<'a> {
+pub(super) struct Participant<'a> {
     pub player: &'a Player,
     pub client: &'a mut Client,
 }
 
 /// How an engine lost off the board.
-pub(super) struct Fault {
+pub(super) struct Forfeit {
     pub side: Side,
-    kind: Forfeit,
+    kind: ForfeitKind,
     /// Continues a sentence that begins with the side.
-    account: String,
+    reason: String,
     /// Whether somebody ended the engine's process on purpose.
     pub was_terminated: bool,
 }
 
-impl Fault {
-    fn new(side: Side, kind: Forfeit, account: String) -> Fault {
-        Fault { side, kind, account, was_terminated: false }
+impl Forfeit {
+    fn new(side: Side, kind: ForfeitKind, reason: String) -> Forfeit {
+        Forfeit { side, kind, reason, was_terminated: false }
     }
 
-    fn of(side: Side, error: ClientError) -> Fault {
+    fn of(side: Side, error: ClientError) -> Forfeit {
         let kind = match error {
-            ClientError::Silent(_) => Forfeit::Hang,
-            ClientError::Flood => Forfeit::Flood,
-            _ => Forfeit::Crash,
+            ClientError::Silent(_) => ForfeitKind::Hang,
+            ClientError::Flood => ForfeitKind::Flood,
+            _ => ForfeitKind::Crash,
         };
-        Fault {
+        Forfeit {
             was_terminated: error.is_termination(),
-            ..Fault::new(side, kind, error.to_string())
+            ..Forfeit::new(side, kind, error.to_string())
         }
     }
 }
 
-/// Plays on from `opening`, White's seat first. An engine at fault is in no state to be used again.
-pub(super) fn play(opening: Game, mut seats: [Seat<'_>; 2]) -> (Record, Option<Fault>) {
+/// Plays on from `opening`, White first. An engine that forfeits is in no state to be used again.
+pub(super) fn play(
+    opening: Game,
+    mut participants: [Participant<'_>; 2],
+) -> (Record, Option<Forfeit>) {
     let mut record = Record::new(&Game::new(*opening.start()));
     let mut end = NodeId::ROOT;
     for &turn in opening.turns() {
         end = record.push(end, turn);
         record.note_mut(end).comment = "book".to_owned();
     }
-    let fault = play_out(&mut record, end, &mut seats).err();
-    if let Some(Fault { side, kind, account, .. }) = &fault {
+    let forfeit = play_out(&mut record, end, &mut participants).err();
+    if let Some(Forfeit { side, kind, reason, .. }) = &forfeit {
         record.result = GameResult::Win(side.opponent());
         record.set_tag("Termination", kind.name());
-        record.set_tag("Reason", format_args!("{} wins: {side} {account}", side.opponent()));
+        record.set_tag("Reason", format_args!("{} wins: {side} {reason}", side.opponent()));
     }
-    (record, fault)
+    (record, forfeit)
 }
 
-fn play_out(record: &mut Record, mut end: NodeId, seats: &mut [Seat<'_>; 2]) -> Result<(), Fault> {
+fn play_out(
+    record: &mut Record,
+    mut end: NodeId,
+    participants: &mut [Participant<'_>; 2],
+) -> Result<(), Forfeit> {
     for side in [Side::White, Side::Black] {
-        seats[side as usize].client.new_game().map_err(|error| Fault::of(side, error))?;
+        participants[side as usize].client.new_game().map_err(|error| Forfeit::of(side, error))?;
     }
-    let mut clocks = [Clock::of(seats[0].player.limit), Clock::of(seats[1].player.limit)];
+    let mut clocks =
+        [Clock::of(participants[0].player.limit), Clock::of(participants[1].player.limit)];
     let mut game = record.game();
     let outcome = loop {
         if let Some(outcome) = game.outcome() {
             break outcome;
         }
-        let seat = &mut seats[game.position().side_to_move() as usize];
-        let (turn, reply) = take_turn(&game, seat, &mut clocks)?;
+        let participant = &mut participants[game.position().side_to_move() as usize];
+        let (turn, reply) = take_turn(&game, participant, &mut clocks)?;
         game.push(turn);
         end = record.push(end, turn);
         record.note_mut(end).comment = comment(&reply);
@@ -99,33 +108,33 @@ impl Clock {
 
 fn take_turn(
     game: &Game,
-    seat: &mut Seat<'_>,
+    participant: &mut Participant<'_>,
     clocks: &mut [Option<Clock>; 2],
-) -> Result<(Turn, BestMove), Fault> {
+) -> Result<(Turn, BestMove), Forfeit> {
     let side = game.position().side_to_move();
-    let Player { limit, margin, .. } = *seat.player;
+    let Player { limit, margin, .. } = *participant.player;
     let (mut go, mut allowed) = (Go::default(), margin);
     match limit {
         Limit::Nodes(nodes) => go.nodes = Some(nodes),
         Limit::Depth(depth) => go.depth = Some(depth),
-        Limit::MoveTime(time) => (go.movetime, allowed) = (Some(time), time + margin),
+        Limit::MoveTime(time) => (go.move_time, allowed) = (Some(time), time + margin),
         Limit::Clock { .. } => {}
     }
     if let Some(own) = clocks[side as usize] {
         // The protocols want two clocks, even if the opponent has none.
         let both = clocks.map(|clock| clock.unwrap_or(own));
-        let remaining = both.map(|clock| clock.granted.saturating_sub(clock.used));
-        go.clocks = Some(Clocks { remaining, increment: both.map(|clock| clock.increment) });
+        go.times = both.map(|clock| Some(clock.granted.saturating_sub(clock.used)));
+        go.increments = both.map(|clock| clock.increment);
         allowed = (own.granted + margin).saturating_sub(own.used);
     }
 
-    seat.client.go(game, &go);
-    let is_timed = go.clocks.is_some() || go.movetime.is_some();
-    let reply = seat.client.best_move(allowed, |_| {}).map_err(|error| match error {
+    participant.client.go(game, &go);
+    let is_timed = matches!(limit, Limit::Clock { .. } | Limit::MoveTime(_));
+    let reply = participant.client.best_move(allowed, |_| {}).map_err(|error| match error {
         ClientError::Silent(_) if is_timed => {
-            Fault::new(side, Forfeit::Time, format!("ran out of time: it {error}"))
+            Forfeit::new(side, ForfeitKind::Time, format!("ran out of time: it {error}"))
         }
-        _ => Fault::of(side, error),
+        _ => Forfeit::of(side, error),
     })?;
     if let Some(own) = &mut clocks[side as usize] {
         own.used += reply.elapsed;
@@ -133,9 +142,11 @@ fn take_turn(
     }
     match game.position().parse_turn(&reply.text) {
         Ok(turn) => Ok((turn, reply)),
-        Err(error) => {
-            Err(Fault::new(side, Forfeit::IllegalTurn, format!("gave no legal turn: {error}")))
-        }
+        Err(error) => Err(Forfeit::new(
+            side,
+            ForfeitKind::IllegalTurn,
+            format!("gave no legal turn: {error}"),
+        )),
     }
 }
 

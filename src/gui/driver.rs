@@ -8,7 +8,8 @@ use serde::Serialize;
 use super::halt::Halt;
 use super::quota::{Permit, Quota};
 use crate::analysis::{Assessment, Evaluation};
-use crate::protocol::client::{self, Client, ClientError, Dialect, EngineCommand, Go, Info};
+use crate::protocol::client::{self, Client, ClientError, EngineCommand, Info};
+use crate::protocol::{Dialect, Go};
 use crate::rules::{Game, Position, Turn, Variant};
 use crate::search::Score;
 
@@ -39,15 +40,9 @@ impl Launcher {
     /// Runs the engine once to learn about it.
     pub fn try_out(command: EngineCommand) -> anyhow::Result<(Launcher, Profile)> {
         let blame = |error| anyhow::anyhow!("the engine {command} {error}");
-        let mut client = Client::start(&command).map_err(blame)?;
-        let mut variants = Vec::new();
-        for &variant in Variant::ALL {
-            match client.set_variant(variant) {
-                Ok(()) => variants.push(variant.name()),
-                Err(ClientError::NoVariant(_)) => {}
-                Err(error) => return Err(blame(error)),
-            }
-        }
+        let client = Client::start(&command).map_err(blame)?;
+        let offered = Variant::ALL.iter().filter(|&&variant| client.offers(variant));
+        let variants: Vec<_> = offered.map(|variant| variant.name()).collect();
         ensure!(!variants.is_empty(), "the engine {command} offers no rule set of Alquerque");
         let name = client.name().unwrap_or("Engine").chars().take(MAX_NAME_CHARS).collect();
         let [levels, tables] = ["Level", "TablePath"].map(|name| client.option(name).is_some());
@@ -98,6 +93,7 @@ impl Running {
             let lines = option.max.unwrap_or(i64::MAX).min(settings.lines.into());
             self.client.set_option("MultiPV", &lines.to_string())?;
         }
+        self.client.confirm_options()?;
         self.settings = Some(settings);
         self.client.new_game()
     }
@@ -137,8 +133,8 @@ impl<'a> Driver<'a> {
         mut on_line: impl FnMut(BestLine),
     ) -> anyhow::Result<Turn> {
         let position = game.position();
-        let on_clock = go.clocks.map(|clocks| clocks.remaining[position.side_to_move() as usize]);
-        let timeout = on_clock.or(go.movetime).unwrap_or_default() + OVERTIME;
+        let on_clock = go.times[position.side_to_move() as usize];
+        let timeout = on_clock.or(go.move_time).unwrap_or_default() + OVERTIME;
         let client = self.client(settings)?;
         halt.go(client, game, go)?;
         let best = client.best_move(timeout, |info| {
@@ -173,7 +169,8 @@ impl<'a> Driver<'a> {
     }
 
     fn client(&mut self, settings: Settings) -> anyhow::Result<&mut Client> {
-        let running = match self.running.take() {
+        // Some engines take options only before their first `isready`.
+        let running = match self.running.take().filter(|old| old.settings == Some(settings)) {
             Some(running) => running,
             None => self.launcher.launch()?,
         };

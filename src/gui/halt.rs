@@ -1,6 +1,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::protocol::client::{Client, Go, Remote};
+use crate::protocol::Go;
+use crate::protocol::client::{Client, EngineHandle};
 use crate::rules::Game;
 
 /// Lets another thread end one job, between its searches or during one.
@@ -11,7 +12,7 @@ pub struct Halt(Mutex<State>);
 struct State {
     stopped: bool,
     /// The engine, once it has been told to search.
-    engine: Option<Remote>,
+    engine: Option<EngineHandle>,
 }
 
 /// The job was ended to make way for another.
@@ -27,19 +28,19 @@ impl Halt {
             return Err(Interrupted);
         }
         client.go(game, go);
-        state.engine = Some(client.remote());
+        state.engine = Some(client.handle());
         Ok(())
     }
 
     pub fn stop(&self) {
         let mut state = self.lock();
         state.stopped = true;
-        state.engine.iter().for_each(Remote::stop);
+        state.engine.iter().for_each(EngineHandle::stop);
     }
 
     /// For an engine that ignores `stop`. Tells whether there was one to kill.
     pub fn kill(&self) -> bool {
-        self.lock().engine.take().inspect(Remote::kill).is_some()
+        self.lock().engine.take().inspect(EngineHandle::kill).is_some()
     }
 
     fn lock(&self) -> MutexGuard<'_, State> {

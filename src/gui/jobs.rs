@@ -13,7 +13,7 @@ use super::driver::{BestLine, Driver, Settings};
 use super::halt::{Halt, Interrupted};
 use super::wire::{GameText, spelled};
 use crate::analysis::{Assessment, Evaluation, Finding, review};
-use crate::protocol::client::{Clocks, Go};
+use crate::protocol::Go;
 use crate::rules::{Game, Side};
 
 const FULL_STRENGTH: u8 = 10;
@@ -45,10 +45,14 @@ struct Times {
     increment: u32,
 }
 
-impl From<Times> for Clocks {
-    fn from(Times { white, black, increment }: Times) -> Clocks {
+impl From<Times> for Go {
+    fn from(Times { white, black, increment }: Times) -> Go {
         let time = |milliseconds: u32| Duration::from_millis(milliseconds.into());
-        Clocks { remaining: [white, black].map(time), increment: [time(increment); 2] }
+        Go {
+            times: [white, black].map(time).map(Some),
+            increments: [time(increment); 2],
+            ..Go::default()
+        }
     }
 }
 
@@ -86,7 +90,7 @@ impl Worker<'_, '_> {
         let answer = match job {
             Job::Turn { game, level, clock } => {
                 ensure!((1..=FULL_STRENGTH).contains(&level), "there is no level {level}");
-                self.choose_turn(&game.replay()?, level, clock.map(Clocks::from))
+                self.choose_turn(&game.replay()?, level, clock)
             }
             Job::Analyse { game } => self.analyse(&game.replay()?).map(|()| Value::Null),
             Job::Review { game } => self.review(&game.replay()?).map(|()| Value::Null),
@@ -104,9 +108,9 @@ impl Worker<'_, '_> {
         &mut self,
         game: &Game,
         level: u8,
-        clocks: Option<Clocks>,
+        clock: Option<Times>,
     ) -> anyhow::Result<Value> {
-        let go = Go { clocks, movetime: clocks.is_none().then_some(TURN_TIME), ..Go::default() };
+        let go = clock.map_or(Go { move_time: Some(TURN_TIME), ..Go::default() }, Go::from);
         let settings = Settings { level, ..full_strength(game) };
         Ok(self.driver.search(game, settings, &go, self.halt, drop)?.to_string().into())
     }
@@ -121,7 +125,7 @@ impl Worker<'_, '_> {
         (self.report)(json!({ "values": listed.collect::<Vec<_>>() }));
 
         let mut lines: Vec<BestLine> = Vec::new();
-        let go = Go { movetime: Some(ANALYSIS_TIME), ..Go::default() };
+        let go = Go { move_time: Some(ANALYSIS_TIME), ..Go::default() };
         self.driver.search(game, settings, &go, self.halt, |mut line| {
             let Some(&first) = line.assessment.line.first() else { return };
             line.assessment.values.extend(values.iter().find(|(turn, _)| *turn == first));
@@ -137,7 +141,7 @@ impl Worker<'_, '_> {
 
     fn review(&mut self, game: &Game) -> anyhow::Result<()> {
         let settings = full_strength(game);
-        let go = Go { movetime: Some(REVIEW_TIME), ..Go::default() };
+        let go = Go { move_time: Some(REVIEW_TIME), ..Go::default() };
         let assess = |at: &Game| {
             let mut evaluation = None;
             let best = self.driver.search(at, settings, &go, self.halt, |line| {

@@ -1,5 +1,7 @@
 //! What a client can say. Reading a command needs no position; its turns are checked when it runs.
 
+use std::fmt;
+
 use super::go::Go;
 use crate::notation::Excerpt;
 
@@ -8,10 +10,17 @@ pub(super) const MAX_LINE_BYTES: usize = 1 << 20;
 
 /// The greeting picks the dialect, which changes a few words and the unit of `mate`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Dialect {
+pub(crate) enum Dialect {
     #[default]
     Ugi,
     Uci,
+}
+
+/// Writes the greeting.
+impl fmt::Display for Dialect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Dialect::Ugi { "ugi" } else { "uci" })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,7 +64,7 @@ pub(super) enum Query {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(super) enum BadCommand {
+pub(crate) enum BadCommand {
     #[error("the line is longer than 1 MiB")]
     TooLong,
     #[error("the line is not UTF-8 text")]

@@ -1,5 +1,6 @@
-//! The parameters of `go`, and the limits of the search that they ask for.
+//! The parameters of `go`, as a client writes them and a server reads them, and the limits of the search that they ask for.
 
+use std::fmt::Write;
 use std::num::IntErrorKind;
 use std::time::Duration;
 
@@ -13,7 +14,7 @@ const MAX_MILLISECONDS: u64 = 1_000_000_000_000;
 
 /// A `go` is never refused whole, since the client waits for its `bestmove`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Go {
+pub(crate) struct Go {
     pub depth: Option<u32>,
     pub nodes: Option<u64>,
     pub move_time: Option<Duration>,
@@ -95,6 +96,38 @@ impl Go {
         go
     }
 
+    /// The line that [`Go::parse`] reads back. With no limit it is `go infinite`.
+    pub fn command(&self, dialect: Dialect) -> String {
+        let (time_names, increment_names) = match dialect {
+            Dialect::Ugi => (["p1time", "p2time"], ["p1inc", "p2inc"]),
+            Dialect::Uci => (["wtime", "btime"], ["winc", "binc"]),
+        };
+        // Many engines read a time of zero as no limit.
+        let positive = |time: Option<Duration>| time.map(|time| time.as_millis().max(1));
+        let increments =
+            [0, 1].map(|side| self.times[side].map(|_| self.increments[side].as_millis()));
+        let times = time_names.into_iter().zip(self.times.map(positive));
+        let numbers = times.chain(increment_names.into_iter().zip(increments)).chain([
+            ("movestogo", self.moves_to_go.map(u128::from)),
+            ("movetime", positive(self.move_time)),
+            ("nodes", self.nodes.map(u128::from)),
+            ("depth", self.depth.map(u128::from)),
+            ("mate", self.mate.map(u128::from)),
+            ("perft", self.perft.map(u128::from)),
+        ]);
+        let mut line = String::from(if self.ponder { "go ponder" } else { "go" });
+        if self.infinite || !self.is_bounded() {
+            line.push_str(" infinite");
+        }
+        for (name, number) in numbers.filter_map(|(name, number)| Some((name, number?))) {
+            _ = write!(line, " {name} {number}");
+        }
+        if !self.turns.is_empty() {
+            line.extend([" searchmoves ", self.turns.trim()]);
+        }
+        line
+    }
+
     /// Whether it would end by itself, pondering aside.
     pub fn is_bounded(&self) -> bool {
         let counted = self.depth.or(self.mate).is_some() || self.nodes.is_some();
@@ -134,4 +167,28 @@ fn count(number: u64) -> u32 {
 
 fn milliseconds(number: u64) -> Duration {
     Duration::from_millis(number.min(MAX_MILLISECONDS))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_command_is_written_as_it_was_read() {
+        for (dialect, text) in [
+            (Dialect::Ugi, "p1time 1 p2time 2000 p1inc 0 p2inc 5 movestogo 7"),
+            (Dialect::Uci, "ponder wtime 1 btime 2000 winc 0 binc 5"),
+            (Dialect::Uci, "movetime 3 nodes 4 depth 5 mate 6 searchmoves c2c3 b2c3"),
+            (Dialect::Ugi, "infinite"),
+            (Dialect::Ugi, "perft 2"),
+        ] {
+            assert_eq!(Go::parse(text).command(dialect), format!("go {text}"));
+        }
+    }
+
+    #[test]
+    fn neither_no_time_nor_no_limit_is_left_to_guess() {
+        assert_eq!(Go::parse("movetime 0").command(Dialect::Uci), "go movetime 1");
+        assert_eq!(Go::default().command(Dialect::Uci), "go infinite");
+    }
 }

@@ -9,6 +9,8 @@ mod server;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use command::Dialect;
+pub(crate) use go::Go;
 pub(crate) use server::serve;
 
 /// The answer to `go perft`, from the count below each turn and their sum.

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::model::{Model, View, random_layers, to_floats, to_integers, views};
 use super::optimizer::Optimizer;
 use super::samples::{Sample, Samples};
-use crate::arena::Dice;
+use crate::batch::SeededRng;
 use crate::eval::{Layers, Weights};
 use crate::system::vectorized;
 
@@ -40,21 +40,21 @@ impl Fit {
             !training.is_empty() && !validation.is_empty(),
             "there are too few games to keep some apart: play at least 100, and give every shard"
         );
-        let (mut dice, views) = (Dice::new(self.seed), views(variant.rules()));
+        let (mut rng, views) = (SeededRng::new(self.seed), views(variant.rules()));
         let mut layers = to_floats(&start.layers);
         on_epoch(
             0,
             Errors { training: None, validation: mean_error(&layers, &validation, &views[0]) },
         );
         if start.layers == Layers::zero() {
-            layers = random_layers(&mut dice);
+            layers = random_layers(&mut rng);
         }
         let (mut optimizer, mut gradients) = (Optimizer::new(), vec![Layers::zero(); PARTS]);
         let steps = u64::from(self.epochs) * training.len().div_ceil(BATCH) as u64;
         let mut steps_left = steps;
         for epoch in 1..=self.epochs {
             for last in (1..training.len()).rev() {
-                training.swap(last, dice.below(last + 1));
+                training.swap(last, rng.below(last + 1));
             }
             let mut error = 0.0;
             for batch in training.chunks(BATCH) {

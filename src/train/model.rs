@@ -5,7 +5,7 @@
 use arrayvec::ArrayVec;
 
 use super::samples::Sample;
-use crate::arena::Dice;
+use crate::batch::SeededRng;
 use crate::board::Symmetry;
 use crate::eval::{BIAS_ROW, INPUT_ONE, Inputs, Layers, NEURONS, WEIGHT_ONE, WIDTH, outlook};
 use crate::rules::{Rules, Stepping};
@@ -40,10 +40,10 @@ pub(super) fn views(rules: Rules) -> Vec<View> {
     Symmetry::all().filter(|symmetry| !is_forward || keeps_ranks(symmetry)).map(view).collect()
 }
 
-pub(super) fn random_layers(dice: &mut Dice) -> Layers<f32> {
+pub(super) fn random_layers(rng: &mut SeededRng) -> Layers<f32> {
     let mut layers = Layers::zero();
     for (part, size) in layers.parts_mut().into_iter().zip([0.1, 0.2, 0.1, 0.1, 0.0]) {
-        part.fill_with(|| size * (dice.below(2001) as f32 / 1000.0 - 1.0));
+        part.fill_with(|| size * (rng.below(2001) as f32 / 1000.0 - 1.0));
     }
     // A count that no game has shown should add nothing.
     layers.rows[Inputs::count_row(0, 0)..].fill([0.0; WIDTH]);

@@ -5,11 +5,11 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::corpus::Writer;
-use super::recipe::Recipe;
+use super::games_file::Writer;
 use super::record::{Moment, Record};
+use super::settings::Settings;
 use super::starts::{is_scattered, random_start};
-use crate::arena::Dice;
+use crate::batch::SeededRng;
 use crate::engine::Engine;
 use crate::eval::{MAX_EVALUATION, Weights};
 use crate::rules::{Game, Position, Turn};
@@ -21,14 +21,14 @@ const BATCH: u64 = 64;
 /// A start is kept if its score is within one of these, taken in turn.
 const BALANCES: [i32; 2] = [100, 400];
 /// After this many tries any start will do, since foreign weights may find none balanced.
-const PATIENCE: u32 = 100;
+const MAX_START_TRIES: u32 = 100;
 /// Where stagnation draws, this many quiet turns do. No win in the tables needs more.
 const STAGNANT_TURNS: u32 = 50;
 /// One entry for each node of a turn is ample.
 const NODES_PER_MIB: u32 = 1 << 17;
 
 pub(crate) struct SelfPlay<'a> {
-    pub recipe: Recipe,
+    pub settings: Settings,
     pub weights: &'a Weights,
     pub tables: Option<&'a Tablebase>,
 }
@@ -44,26 +44,25 @@ impl SelfPlay<'_> {
             let records = batch.into_par_iter().map(|index| {
                 let engine = &engines[rayon::current_thread_index().unwrap_or(0)];
                 let mut engine = engine.lock().unwrap_or_else(PoisonError::into_inner);
-                self.play(&mut engine, self.recipe.game_number(index) as u32)
+                self.play(&mut engine, self.settings.shard.item(index) as u32)
             });
             writer.append(&records.collect::<Result<Vec<_>>>()?)?;
             on_progress(writer.games);
         }
-        Ok(())
+        writer.sync()
     }
 
     fn engine(&self) -> Result<Engine> {
         let mut engine = Engine::new();
-        engine.set_hash(self.recipe.nodes.div_ceil(NODES_PER_MIB).min(64) as usize)?;
+        engine.set_hash(self.settings.nodes.div_ceil(NODES_PER_MIB).min(64) as usize)?;
         engine.set_weights(Some(self.weights));
         Ok(engine)
     }
 
     fn play(&self, engine: &mut Engine, number: u32) -> Result<Record> {
         engine.forget();
-        let mut dice = Dice::new(self.recipe.seed.rotate_left(32) ^ u64::from(number));
-        let (mut game, mut moments) =
-            (Game::new(self.start(engine, number, &mut dice)), Vec::new());
+        let mut rng = SeededRng::new(self.settings.seed.rotate_left(32) ^ u64::from(number));
+        let (mut game, mut moments) = (Game::new(self.start(engine, number, &mut rng)), Vec::new());
         let winner = loop {
             let position = *game.position();
             if let Some(outcome) = game.outcome() {
@@ -81,8 +80,8 @@ impl SelfPlay<'_> {
                     (turn, Some(score as i16))
                 }
             };
-            let slip = self.slip(&position, score, &mut dice);
-            let is_last = score.is_some() && moments.len() + 1 >= self.recipe.turns.into();
+            let slip = self.slip(&position, score, &mut rng);
+            let is_last = score.is_some() && moments.len() + 1 >= self.settings.turns.into();
             let (turn, is_break) = (slip.unwrap_or(turn), slip.is_some() || is_last);
             let tables =
                 self.tables.filter(|tables| tables.covers(position.state()) && position.is_quiet());
@@ -103,32 +102,32 @@ impl SelfPlay<'_> {
 
     /// Now and then, a random step that offers no man. Good play alone would show the network none of
     /// the positions that the search must avoid.
-    fn slip(&self, position: &Position, score: Option<i16>, dice: &mut Dice) -> Option<Turn> {
+    fn slip(&self, position: &Position, score: Option<i16>, rng: &mut SeededRng) -> Option<Turn> {
         let is_open = score.is_some_and(|score| i32::from(score.abs()) <= MAX_EVALUATION);
-        if !is_open || !position.is_quiet() || dice.below(100) >= self.recipe.slips.into() {
+        if !is_open || !position.is_quiet() || rng.below(100) >= self.settings.slips.into() {
             return None;
         }
         let mut steps = position.turns();
         steps.retain(|&step| position.after(step).is_quiet());
-        steps.get(dice.below(steps.len().max(1))).copied()
+        steps.get(rng.below(steps.len().max(1))).copied()
     }
 
-    fn start(&self, engine: &mut Engine, number: u32, dice: &mut Dice) -> Position {
+    fn start(&self, engine: &mut Engine, number: u32, rng: &mut SeededRng) -> Position {
         let (balance, mut tries) = (BALANCES[number as usize % BALANCES.len()], 0);
         loop {
-            let start = random_start(self.recipe.variant, is_scattered(number), dice);
+            let start = random_start(self.settings.variant, is_scattered(number), rng);
             let Some(game) = start.map(Game::new).filter(|game| game.outcome().is_none()) else {
                 continue;
             };
             tries += 1;
-            if tries > PATIENCE || self.search(engine, &game).1.abs() <= balance {
+            if tries > MAX_START_TRIES || self.search(engine, &game).1.abs() <= balance {
                 return *game.position();
             }
         }
     }
 
     fn search(&self, engine: &mut Engine, game: &Game) -> (Turn, i32) {
-        let limits = Limits { nodes: Some(self.recipe.nodes.into()), ..Limits::default() };
+        let limits = Limits { nodes: Some(self.settings.nodes.into()), ..Limits::default() };
         let mut score = 0;
         let decision =
             engine.search(game, &limits, &Signals::new(), |report| score = report.points);

@@ -1,6 +1,6 @@
 //! Where games of self-play begin: after random play, or from men scattered at random.
 
-use crate::arena::Dice;
+use crate::batch::SeededRng;
 use crate::board::{Bitboard, Point};
 use crate::rules::{Capturing, Position, Setup, Side, State, Turn, Variant};
 
@@ -11,9 +11,9 @@ const SCATTERED: usize = 3;
 pub(super) fn random_start(
     variant: Variant,
     is_scattered: bool,
-    dice: &mut Dice,
+    rng: &mut SeededRng,
 ) -> Option<Position> {
-    let state = if is_scattered { scatter(variant, dice) } else { walk(variant, dice)? };
+    let state = if is_scattered { scatter(variant, rng) } else { walk(variant, rng)? };
     Setup::of(variant, &state).validate().ok()
 }
 
@@ -21,30 +21,30 @@ pub(super) fn is_scattered(game_number: u32) -> bool {
     game_number as usize % SCATTERED == SCATTERED - 1
 }
 
-fn walk(variant: Variant, dice: &mut Dice) -> Option<State> {
+fn walk(variant: Variant, rng: &mut SeededRng) -> Option<State> {
     // A random player would be huffed at every turn.
     let is_huffing = variant.rules().capturing == Capturing::Huffing;
     let mut position = Position::start(if is_huffing { Variant::Forced } else { variant });
     let men = position.state().us.len() as usize;
-    let care = dice.below(4);
-    for _ in 0..4 + dice.below(2 * men) {
+    let care = rng.below(4);
+    for _ in 0..4 + rng.below(2 * men) {
         let mut turns = position.turns();
         // Careless play soon empties the board.
         let is_safe = |&turn: &Turn| position.after(turn).is_quiet();
-        if dice.below(4) < care && turns.iter().any(is_safe) {
+        if rng.below(4) < care && turns.iter().any(is_safe) {
             turns.retain(is_safe);
         }
-        position = position.after(*turns.get(dice.below(turns.len().max(1)))?);
+        position = position.after(*turns.get(rng.below(turns.len().max(1)))?);
     }
     Some(*position.state())
 }
 
-fn scatter(variant: Variant, dice: &mut Dice) -> State {
+fn scatter(variant: Variant, rng: &mut SeededRng) -> State {
     let mut free: Vec<Point> = variant.rules().grid.points.into_iter().collect();
-    let men = 2 + dice.below(free.len() / 3);
+    let men = 2 + rng.below(free.len() / 3);
     let [us, them] = [(); 2].map(|()| {
-        let count = men + dice.below(2);
-        (0..count).map(|_| free.swap_remove(dice.below(free.len()))).collect::<Bitboard>()
+        let count = men + rng.below(2);
+        (0..count).map(|_| free.swap_remove(rng.below(free.len()))).collect::<Bitboard>()
     });
-    State::unmarked(us, them, [Side::White, Side::Black][dice.below(2)])
+    State::unmarked(us, them, [Side::White, Side::Black][rng.below(2)])
 }

@@ -5,7 +5,7 @@ use super::model::{Model, random_layers, to_floats, views};
 use super::record::Moment;
 use super::samples::Sample;
 use super::*;
-use crate::arena::Dice;
+use crate::batch::SeededRng;
 use crate::eval::tests::{Scores, states};
 use crate::eval::{Inputs, Layers, MAX_GAIN, Network, Odds, Weights, progress};
 use crate::rules::{Position, Side, Variant};
@@ -25,15 +25,16 @@ fn moment(position: Position) -> Moment {
 }
 
 fn random_record(variant: Variant, seed: u64) -> Record {
-    let (mut dice, mut position, mut moments) = (Dice::new(seed), Position::start(variant), vec![]);
+    let (mut rng, mut position, mut moments) =
+        (SeededRng::new(seed), Position::start(variant), vec![]);
     while moments.len() < 60 && !position.turns().is_empty() {
-        let turn = position.turns()[dice.below(position.turns().len())];
-        let score = [None, Some(dice.below(1 << 16) as i16)][dice.below(2)];
-        let exact = [None, Some(Value::Loss), Some(Value::Draw), Some(Value::Win)][dice.below(4)];
-        moments.push(Moment { position, score, exact, turn, is_break: dice.below(2) == 0 });
+        let turn = position.turns()[rng.below(position.turns().len())];
+        let score = [None, Some(rng.below(1 << 16) as i16)][rng.below(2)];
+        let exact = [None, Some(Value::Loss), Some(Value::Draw), Some(Value::Win)][rng.below(4)];
+        moments.push(Moment { position, score, exact, turn, is_break: rng.below(2) == 0 });
         position = position.after(turn);
     }
-    let winner = [None, Some(Side::White), Some(Side::Black)][dice.below(3)];
+    let winner = [None, Some(Side::White), Some(Side::Black)][rng.below(3)];
     Record { number: seed as u32, winner, moments }
 }
 
@@ -57,7 +58,8 @@ fn play_evaluates_as_training_does() {
 #[test]
 fn the_gradient_is_the_slope_of_the_output() {
     let sample = sample(position(Variant::Forced, "1bb2/3b1/5/w4/2ww1 w"));
-    let (layers, view) = (random_layers(&mut Dice::new(3)), &views(Variant::Forced.rules())[0]);
+    let (layers, view) =
+        (random_layers(&mut SeededRng::new(3)), &views(Variant::Forced.rules())[0]);
     let output = |layers: &Layers<f32>| {
         let outlook = Model::new(layers).trace(&sample, view).outlook;
         outlook / (1.0 - outlook * outlook).sqrt()
@@ -76,7 +78,7 @@ fn the_gradient_is_the_slope_of_the_output() {
 
 #[test]
 fn a_view_is_the_board_mirrored() {
-    let layers = random_layers(&mut Dice::new(3));
+    let layers = random_layers(&mut SeededRng::new(3));
     let model = Model::new(&layers);
     for (variant, count) in [(Variant::Forced, 8), (Variant::Forward, 2)] {
         // Under `forward`, these steps leave a bar on one side.

@@ -38,7 +38,7 @@ fn a_closed_pipe_ends_printing_but_not_work() {
         "train fit games --epochs 1 --out weights",
     ] {
         let run = folder.command(arguments).stdout(closed_pipe()).output().unwrap();
-        assert!(run.status.success() && run.stderr.is_empty(), "{arguments}: {run:?}");
+        assert!(run.status.success(), "{arguments}: {run:?}");
     }
     assert_eq!(folder.tags("g.pgn", "Round").len(), 2);
     assert!(folder.path("weights").exists());

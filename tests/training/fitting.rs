@@ -23,6 +23,20 @@ fn version_1_of_both_formats_opens_whole() {
     let lines: Vec<&str> = report.lines().collect();
     assert_eq!(lines[0], "20 games, and 0 left out: 164 positions to fit, 10 kept apart");
     assert!(lines[2].ends_with(" 0.07241"), "{report}");
+    let piped = "train fit - --weights 1.weights --epochs 1 --out new";
+    assert_eq!(folder.feed(piped, bytes(&folder, "1.games")), report);
+}
+
+#[test]
+fn the_weights_of_another_rule_set_are_not_replaced() {
+    let folder = with_version_1();
+    let before = bytes(&folder, "1.weights");
+    folder.run(&format!("{PLAY} --games 40 --out games"));
+    folder.refuses(
+        "train fit games --out 1.weights",
+        "weights for huffing, and these are for forced",
+    );
+    assert!(bytes(&folder, "1.weights") == before);
 }
 
 #[test]
@@ -58,7 +72,7 @@ fn unfit_games_are_refused_with_the_cause() {
     for (files, cause) in [
         ("damaged", "game 1, from byte 50: it is damaged"),
         ("later", "version 9"),
-        ("missing", "cannot read missing"),
+        ("missing", "cannot open missing"),
         ("1.weights", "not a file of self-play games"),
         ("1.games 1.games", "the games of an earlier file"),
         ("1.games few", "its games are of forced, not huffing"),

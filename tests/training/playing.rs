@@ -17,7 +17,8 @@ fn a_file_cut_anywhere_resumes_to_the_same_bytes() {
     let folder = Folder::new();
     folder.run(&format!("{PLAY} --games 20 --out whole"));
     let whole = bytes(&folder, "whole");
-    for length in [0, 50, 51, 200, whole.len() / 2, whole.len() - 1, whole.len()] {
+    for length in [0, 3, 9, 12, 30, 49, 50, 51, 200, whole.len() / 2, whole.len() - 1, whole.len()]
+    {
         // A power cut can leave zeros where the rest should be.
         for zeros in [0, if length > 0 { 5000 } else { 0 }] {
             folder.write("part", [&whole[..length], &vec![0; zeros]].concat());

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::dice::Dice;
+use crate::batch::SeededRng;
 use crate::notation::pgn::Reader;
 use crate::notation::{begins_with_position, decoded, parse_game_line};
 use crate::rules::{Game, Position, Turn, Variant};
@@ -78,9 +78,9 @@ impl Book {
 
     /// Puts the openings in an order that depends on the seed alone, in every version.
     pub fn shuffle(&mut self, seed: u64) {
-        let mut dice = Dice::new(seed);
+        let mut rng = SeededRng::new(seed);
         for last in (1..self.0.len()).rev() {
-            self.0.swap(last, dice.below(last + 1));
+            self.0.swap(last, rng.below(last + 1));
         }
     }
 

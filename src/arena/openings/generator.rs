@@ -3,8 +3,8 @@
 //! They are judged by counting men and not by the engine, whose every change would otherwise give
 //! a seed other openings, and split a match that is resumed or shared between machines.
 
-use super::dice::Dice;
 use crate::arena::fingerprint::Fingerprint;
+use crate::batch::SeededRng;
 use crate::rules::{Capturing, Drawing, Position, Rules, Setup, State, Turn, Variant};
 
 /// Turns in which neither side may be able to change the balance by force.
@@ -45,7 +45,7 @@ pub(crate) struct Generator {
     variant: Variant,
     /// Always under compulsory capture: a random player would be huffed at every turn.
     start: Position,
-    dice: Dice,
+    rng: SeededRng,
     /// A bit for each hash of a position that has been judged. A collision only skips a candidate.
     seen: Vec<u64>,
 }
@@ -55,7 +55,7 @@ impl Generator {
         let seen = vec![0; FILTER_BITS / 64];
         let is_huffing = variant.rules().capturing == Capturing::Huffing;
         let start = Position::start(if is_huffing { Variant::Forced } else { variant });
-        Generator { variant, start, dice: Dice::new(seed), seen }
+        Generator { variant, start, rng: SeededRng::new(seed), seen }
     }
 
     /// Plays at random until it meets a new opening, or too many men have gone.
@@ -79,7 +79,7 @@ impl Generator {
             {
                 return Setup { variant: self.variant, ..position.setup() }.validate().ok();
             }
-            position = position.after(turns[self.dice.below(turns.len())]);
+            position = position.after(turns[self.rng.below(turns.len())]);
         }
         None
     }

@@ -1,11 +1,9 @@
 //! Where games begin: in a user's book, or in positions made from a seed.
 
 mod book;
-mod dice;
 mod generator;
 
 pub(crate) use book::Book;
-pub(crate) use dice::Dice;
 pub(crate) use generator::Generator;
 
 use super::fingerprint::Fingerprint;

@@ -1,8 +1,8 @@
 //! Counts games, from a running match or from files, and says what they add up to.
 
 mod json;
-mod ledger;
 mod pairing;
+mod progress;
 mod tally;
 mod text;
 

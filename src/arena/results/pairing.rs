@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
+use crate::arena::forfeit::ForfeitKind;
 use crate::arena::statistics::{Estimate, Pentanomial};
-use crate::arena::termination::Forfeit;
 
 /// The games between two players, seen from the first. A game scores 0, 1 or 2 half-points.
 #[derive(Default)]
@@ -15,12 +15,12 @@ pub(super) struct Pairing {
     /// Those of `results` that are in no pair.
     pub singles: [u64; 3],
     /// Each player's losses off the board.
-    pub forfeits: [BTreeMap<Forfeit, u64>; 2],
+    pub forfeits: [BTreeMap<ForfeitKind, u64>; 2],
 }
 
 impl Pairing {
     /// Counts a game. `twin` is the score of the other game of its pair, if that came before.
-    pub fn add(&mut self, points: u8, twin: Option<u8>, forfeit: Option<Forfeit>) {
+    pub fn add(&mut self, points: u8, twin: Option<u8>, forfeit: Option<ForfeitKind>) {
         let points = usize::from(points);
         self.results[points] += 1;
         match twin.map(usize::from) {
@@ -46,12 +46,12 @@ impl Pairing {
 
 /// Where a game is counted: a pairing's index, and whether it names the players the other way round.
 #[derive(Clone, Copy)]
-pub(super) struct Account {
+pub(super) struct PairingRef {
     pub index: usize,
     pub reversed: bool,
 }
 
-impl Account {
+impl PairingRef {
     pub fn orient(self, points: u8) -> u8 {
         if self.reversed { 2 - points } else { points }
     }

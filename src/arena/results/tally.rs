@@ -4,12 +4,12 @@ use std::io::{self, BufRead};
 
 use anyhow::{Context, Result};
 
-use super::ledger::Ledger;
-use super::pairing::{Account, Pairing};
-use crate::arena::Shard;
-use crate::arena::stamp::{Stamp, could_begin_game};
+use super::pairing::{Pairing, PairingRef};
+use super::progress::MatchProgress;
+use crate::arena::forfeit::ForfeitKind;
+use crate::arena::match_tags::{MatchTags, could_begin_game};
 use crate::arena::statistics::SprtState;
-use crate::arena::termination::Forfeit;
+use crate::batch::Shard;
 use crate::notation::decoded;
 use crate::notation::pgn::{GameResult, Reader, Record, one_line};
 use crate::rules::{Position, Side, Variant};
@@ -20,7 +20,7 @@ pub(crate) struct Tally {
     pairings: Vec<Pairing>,
     by_names: HashMap<[String; 2], usize>,
     /// Our own matches, by their id.
-    ledgers: BTreeMap<u64, Ledger>,
+    matches: BTreeMap<u64, MatchProgress>,
     /// Other games that wait for one from the same start with the colours swapped: their scores,
     /// by pairing, start and whether the first player had Black.
     unpaired: HashMap<(usize, Position, bool), VecDeque<u8>>,
@@ -81,8 +81,8 @@ impl Tally {
             }
         };
         let names = ["White", "Black"].map(|side| one_line(record.tag(side).unwrap_or("?")));
-        match Stamp::read(record)? {
-            Some(stamp) => self.add_scheduled(record, names, white_points, &stamp),
+        match MatchTags::read(record)? {
+            Some(tags) => self.add_scheduled(record, names, white_points, &tags),
             None => self.add_other(record, names, white_points),
         }
         Ok(())
@@ -93,25 +93,30 @@ impl Tally {
         record: &Record,
         mut names: [String; 2],
         mut points: u8,
-        stamp: &Stamp,
+        tags: &MatchTags,
     ) {
-        let fixture = stamp.fixture;
-        let mut ledger = self.ledgers.remove(&stamp.id).unwrap_or_else(|| Ledger::new(stamp));
-        if ledger.points(fixture).is_some() {
+        let slot = tags.slot;
+        let mut progress =
+            self.matches.remove(&tags.id).unwrap_or_else(|| MatchProgress::new(tags));
+        if progress.points(slot).is_some() {
             self.duplicates += 1;
         } else {
-            if fixture.swapped {
+            if slot.swapped {
                 names.reverse();
                 points = 2 - points;
             }
-            ledger.enter(stamp, points);
-            let account = ledger.accounts.entry(fixture.pairing);
-            let account = *account.or_insert_with(|| self.account(names, fixture.pairing));
-            let twin = ledger.points(fixture.twin()).map(|twin| account.orient(twin));
-            self.pairings[account.index].add(account.orient(points), twin, Forfeit::of(record));
+            progress.enter(tags, points);
+            let pairing_ref = progress.pairing_refs.entry(slot.pairing);
+            let pairing_ref = *pairing_ref.or_insert_with(|| self.pairing_ref(names, slot.pairing));
+            let twin = progress.points(slot.twin()).map(|twin| pairing_ref.orient(twin));
+            self.pairings[pairing_ref.index].add(
+                pairing_ref.orient(points),
+                twin,
+                ForfeitKind::of(record),
+            );
             self.games += 1;
         }
-        self.ledgers.insert(stamp.id, ledger);
+        self.matches.insert(tags.id, progress);
     }
 
     fn add_other(&mut self, record: &Record, names: [String; 2], white_points: u8) {
@@ -119,39 +124,40 @@ impl Tally {
         let start = *game.start();
         let hash = self.hasher.hash_one((&names, start, game.turns()));
         self.repeats += u64::from(!game.turns().is_empty() && !self.hashes.insert(hash));
-        let account @ Account { index, reversed } = self.account(names, 0);
-        let points = account.orient(white_points);
+        let pairing_ref @ PairingRef { index, reversed } = self.pairing_ref(names, 0);
+        let points = pairing_ref.orient(white_points);
         let twin = self.unpaired.get_mut(&(index, start, !reversed)).and_then(VecDeque::pop_front);
         if twin.is_none() {
             self.unpaired.entry((index, start, reversed)).or_default().push_back(points);
         }
-        self.pairings[index].add(points, twin, Forfeit::of(record));
+        self.pairings[index].add(points, twin, ForfeitKind::of(record));
         self.games += 1;
     }
 
-    fn account(&mut self, names: [String; 2], rank: u64) -> Account {
+    fn pairing_ref(&mut self, names: [String; 2], rank: u64) -> PairingRef {
         let mut sorted = names.clone();
         sorted.sort_unstable();
         let index = *self.by_names.entry(sorted).or_insert(self.pairings.len());
         if index == self.pairings.len() {
             self.pairings.push(Pairing { names: names.clone(), rank, ..Pairing::default() });
         }
-        Account { index, reversed: self.pairings[index].names != names }
+        PairingRef { index, reversed: self.pairings[index].names != names }
     }
 
-    pub(in crate::arena) fn ledger(&self, id: u64) -> Option<&Ledger> {
-        self.ledgers.get(&id)
+    pub(in crate::arena) fn progress(&self, id: u64) -> Option<&MatchProgress> {
+        self.matches.get(&id)
     }
 
     /// The pairings in their match's order, each with the SPRT of a match of that pairing.
     pub(super) fn pairings(&self) -> Vec<(&Pairing, Option<SprtState>)> {
         let mut pairings: Vec<_> = self.pairings.iter().map(|pairing| (pairing, None)).collect();
-        for ledger in self.ledgers.values() {
+        for progress in self.matches.values() {
             // A verdict belongs to its own games, and says nothing of others added to them.
-            if let Some(account) = ledger.accounts.get(&0).filter(|_| ledger.sprt.is_some())
-                && self.pairings[account.index].games() == ledger.entered
+            if let Some(pairing_ref) =
+                progress.pairing_refs.get(&0).filter(|_| progress.sprt.is_some())
+                && self.pairings[pairing_ref.index].games() == progress.entered
             {
-                pairings[account.index].1 = ledger.sprt;
+                pairings[pairing_ref.index].1 = progress.sprt;
             }
         }
         pairings.sort_by_key(|(pairing, _)| pairing.rank);
@@ -178,8 +184,8 @@ impl Tally {
 
     /// For each shard that lacks games: its match's id, the shard, and how many.
     pub(super) fn missing(&self) -> impl Iterator<Item = (u64, Shard, u64)> {
-        self.ledgers.iter().flat_map(|(&id, ledger)| {
-            ledger.missing().into_iter().map(move |(shard, games)| (id, shard, games))
+        self.matches.iter().flat_map(|(&id, progress)| {
+            progress.missing().into_iter().map(move |(shard, games)| (id, shard, games))
         })
     }
 }

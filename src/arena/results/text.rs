@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::Tally;
 use super::pairing::Pairing;
-use crate::arena::Shard;
 use crate::arena::statistics::{Estimate, SprtState, Verdict};
+use crate::batch::Shard;
 
 impl Tally {
     /// The state of a match in a few words.

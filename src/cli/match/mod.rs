@@ -1,4 +1,4 @@
-mod entrants;
+mod engines;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -9,15 +9,14 @@ use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use self::entrants::Entrants;
+use self::engines::Engines;
 use super::arguments::VariantArg;
 use super::console::{commentary, warn};
 use super::openings::DEFAULT_SEED;
 use super::status_line::StatusLine;
 use super::{input, report};
-use crate::arena::{
-    self, Book, Journal, Limit, MAX_GAMES, Openings, Plan, Player, Shard, Sprt, Tally,
-};
+use crate::arena::{self, Book, Journal, Limit, MAX_GAMES, Openings, Plan, Player, Sprt, Tally};
+use crate::batch::Shard;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -67,7 +66,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    entrants: Entrants,
+    configs: Engines,
     #[command(flatten)]
     limits: Limits,
 }
@@ -116,15 +115,15 @@ pub fn run(args: &Args) -> Result<()> {
             tally.headline()
         ))
     };
-    let (boards, interrupted) = (args.concurrency.into(), watch_for_interruption()?);
-    let outcome = arena::run(&plan, boards, journal, &mut tally, &interrupted, show);
+    let (workers, interrupted) = (args.concurrency.into(), watch_for_interruption()?);
+    let outcome = arena::run(&plan, workers, journal, &mut tally, &interrupted, show);
     drop(status);
     outcome.and(report::print(commentary(), &tally, args.json))
 }
 
 fn plan(args: &Args) -> Result<Plan> {
-    let (variant, Entrants(entrants)) = (args.rules.variant, &args.entrants);
-    ensure!(args.sprt.is_none() || entrants.len() == 2, "--sprt compares two engines, no more");
+    let (variant, Engines(configs)) = (args.rules.variant, &args.configs);
+    ensure!(args.sprt.is_none() || configs.len() == 2, "--sprt compares two engines, no more");
     let openings = match &args.openings {
         Some(path) => {
             let mut book = Book::read(&input::read(path, Book::MAX_BYTES)?, path, variant)
@@ -141,8 +140,8 @@ fn plan(args: &Args) -> Result<Plan> {
     let margin = margin.map(|margin| Duration::from_millis(margin.into()));
     Ok(Plan {
         variant,
-        players: Player::enrol(entrants, variant, limit, margin)?,
-        pairings: arena::pairings(entrants.len(), args.gauntlet),
+        players: Player::prepare_all(configs, variant, limit, margin)?,
+        pairings: arena::pairings(configs.len(), args.gauntlet),
         games: args.games.unwrap_or(if args.sprt.is_some() { 100_000 } else { 100 }),
         openings,
         shard: args.shard.unwrap_or(Shard::WHOLE),

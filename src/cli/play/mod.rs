@@ -3,14 +3,14 @@
 mod picture;
 mod request;
 mod save;
-mod table;
+mod session;
 
 use std::io;
 
 use super::arguments::{NEWCOMER_LEVEL, VariantArg};
 use crate::engine::LEVEL;
 use crate::rules::Side;
-use table::Table;
+use session::Session;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,12 +28,12 @@ pub struct Args {
     #[arg(value_parser = clap::value_parser!(u8).range(LEVEL.min as i64..=LEVEL.max as i64))]
     level: u8,
     /// Your side; White moves first
-    #[arg(long, value_enum, default_value_t = Seat::White, ignore_case = true)]
-    side: Seat,
+    #[arg(long, value_enum, default_value_t = SideChoice::White, ignore_case = true)]
+    side: SideChoice,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Seat {
+enum SideChoice {
     White,
     Black,
     Dice,
@@ -43,11 +43,11 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     // anstream drops the colours where they are not wanted, as in a pipe or under NO_COLOR.
     let mut out = anstream::stdout();
     let person = match args.side {
-        Seat::White => Side::White,
-        Seat::Black => Side::Black,
-        Seat::Dice => roll_dice(&mut out)?,
+        SideChoice::White => Side::White,
+        SideChoice::Black => Side::Black,
+        SideChoice::Dice => roll_dice(&mut out)?,
     };
-    Table::new(args.rules.variant, person, args.level.into(), out)?.play(io::stdin().lock())
+    Session::new(args.rules.variant, person, args.level.into(), out)?.play(io::stdin().lock())
 }
 
 /// The higher throw takes White.

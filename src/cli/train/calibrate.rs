@@ -3,10 +3,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use super::files::{for_each_game, write_weights};
+use super::files::{GameFiles, write_weights};
 use crate::cli::console::commentary;
 use crate::eval::Weights;
-use crate::train::{Calibration, Recipe};
+use crate::train::{Calibration, Settings};
 
 const MIN_GAMES: u64 = 100;
 
@@ -19,7 +19,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Files from `train play`
+    /// Files from `train play`; - for standard input
     #[arg(required = true, value_name = "GAMES")]
     files: Vec<PathBuf>,
     /// The weights that played them; only their odds change
@@ -30,15 +30,20 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let mut weights = Weights::read(&args.weights)?;
     let (variant, fingerprint) = (weights.variant, weights.fingerprint());
-    let check = |recipe: &Recipe| {
-        ensure!(recipe.variant == variant, "its games are of {}, not {variant}", recipe.variant);
-        ensure!(recipe.weights == fingerprint, "other weights played its games");
-        let are_whole = recipe.slips == 0 && recipe.turns == Recipe::MAX_TURNS;
+    let files = GameFiles::open(&args.files)?;
+    files.check(|settings| {
+        ensure!(
+            settings.variant == variant,
+            "its games are of {}, not {variant}",
+            settings.variant
+        );
+        ensure!(settings.weights == fingerprint, "other weights played its games");
+        let are_whole = settings.slips == 0 && settings.turns == Settings::MAX_TURNS;
         ensure!(are_whole, "games played with --slips or --turns do not show the true odds");
         Ok(())
-    };
+    })?;
     let (mut calibration, mut games) = (Calibration::default(), 0);
-    for_each_game(&args.files, check, |record| {
+    files.for_each_game(|record| {
         calibration.add(record);
         games += 1;
         Ok(())

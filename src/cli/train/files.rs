@@ -1,15 +1,16 @@
 //! The files that the steps of training share.
 
-use std::io;
+use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::cli::console::warn;
+use crate::cli::input;
 use crate::eval::Weights;
 use crate::rules::Variant;
 use crate::system::{check_writable, write_whole};
-use crate::train::{Reader, Recipe, Record};
+use crate::train::{Reader, Record, Settings};
 
 #[derive(clap::Args)]
 pub struct StartArgs {
@@ -45,40 +46,86 @@ impl StartArgs {
     }
 }
 
-/// Calls `visit` with every game, once `check` has accepted the recipe of every file.
-pub fn for_each_game(
-    paths: &[PathBuf],
-    check: impl Fn(&Recipe) -> Result<()>,
-    mut visit: impl FnMut(&Record) -> Result<()>,
-) -> Result<()> {
-    let mut recipes = Vec::new();
-    for path in paths {
-        let recipe = Reader::open(path)?.recipe;
-        check(&recipe).with_context(|| format!("cannot use {}", path.display()))?;
-        let is_fresh = !recipes.iter().any(|earlier| recipe.overlaps(earlier));
-        ensure!(is_fresh, "{} may repeat the games of an earlier file", path.display());
-        recipes.push(recipe);
-    }
-    for path in paths {
-        let mut reader = Reader::open(path)?;
-        while let Some(record) = reader.next_game()? {
-            visit(&record)?;
-        }
-        reader.warning().into_iter().for_each(warn);
-    }
-    Ok(())
+type GameReader = Reader<BufReader<Box<dyn Read + Send>>>;
+
+/// Files of games whose headers have been read. There is at least one, and all are of its rule set.
+pub struct GameFiles(Vec<GameFile>);
+
+struct GameFile {
+    path: PathBuf,
+    settings: Settings,
+    /// Only a pipe is kept open, since there may be more shards than a process can have files.
+    pipe: Option<GameReader>,
 }
 
-/// Finds out before the work is done, and lets nothing but weights be replaced.
-pub fn check_destination(path: &Path) -> Result<()> {
+impl GameFiles {
+    pub fn open(paths: &[PathBuf]) -> Result<GameFiles> {
+        let mut files: Vec<GameFile> = Vec::new();
+        for path in paths {
+            let (reader, name) = (open_games(path)?, input::name(path));
+            let settings = reader.settings;
+            let (found, first) =
+                (settings.variant, files.first().map(|file| file.settings.variant));
+            if let Some(first) = first.filter(|&first| first != found) {
+                bail!("cannot use {name}: its games are of {found}, not {first}");
+            }
+            let is_fresh = !files.iter().any(|earlier| settings.overlaps(&earlier.settings));
+            ensure!(is_fresh, "{name} may repeat the games of an earlier file");
+            let pipe = (input::is_stdin(path) || !path.is_file()).then_some(reader);
+            files.push(GameFile { path: path.clone(), settings, pipe });
+        }
+        Ok(GameFiles(files))
+    }
+
+    pub fn variant(&self) -> Variant {
+        self.0[0].settings.variant
+    }
+
+    pub fn check(&self, check: impl Fn(&Settings) -> Result<()>) -> Result<()> {
+        self.0.iter().try_for_each(|GameFile { path, settings, .. }| {
+            check(settings).with_context(|| format!("cannot use {}", input::name(path)))
+        })
+    }
+
+    pub fn for_each_game(self, mut visit: impl FnMut(&Record) -> Result<()>) -> Result<()> {
+        for GameFile { path, pipe, .. } in self.0 {
+            let mut reader = pipe.map_or_else(|| open_games(&path), Ok)?;
+            while let Some(record) = reader.next_game().with_context(|| input::name(&path))? {
+                visit(&record)?;
+            }
+            if reader.is_cut_short {
+                warn(format_args!(
+                    "{} is cut short after {} games",
+                    input::name(&path),
+                    reader.games
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn open_games(path: &Path) -> Result<GameReader> {
+    Reader::new(BufReader::new(input::open(path)?))
+        .with_context(|| format!("cannot read {}", input::name(path)))
+}
+
+/// Finds out before the work is done, and lets nothing but weights for `variant` be replaced.
+pub fn check_destination(path: &Path, variant: Variant) -> Result<()> {
     let is_vacant = match path.metadata() {
         Ok(file) => file.is_file() && file.len() == 0,
         Err(error) => error.kind() == io::ErrorKind::NotFound,
     };
     check_writable(path).with_context(|| cannot_write(path))?;
     if !is_vacant {
-        Weights::read(path)
+        let old = Weights::read(path)
             .with_context(|| format!("{}: it exists, and holds no weights", cannot_write(path)))?;
+        ensure!(
+            old.variant == variant,
+            "{}: it holds weights for {}, and these are for {variant}; remove it or choose another file",
+            cannot_write(path),
+            old.variant
+        );
     }
     Ok(())
 }

@@ -1,12 +1,14 @@
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
-use super::files::{StartArgs, check_destination, for_each_game, write_weights};
+use super::files::{GameFiles, StartArgs, check_destination, write_weights};
+use crate::cli::console::commentary;
+use crate::cli::input;
 use crate::cli::positions::for_each_in_file;
 use crate::system::available_memory;
-use crate::train::{Fit, Reader, Recipe, Samples};
+use crate::train::{Fit, Samples};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -17,7 +19,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Files from `train play`, all of one rule set
+    /// Files from `train play`, all of one rule set; - for standard input
     #[arg(required = true, value_name = "GAMES")]
     files: Vec<PathBuf>,
     /// The file of weights, for the EvalFile option
@@ -37,8 +39,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    check_destination(&args.out)?;
-    let variant = Reader::open(&args.files[0])?.recipe.variant;
+    let files = GameFiles::open(&args.files)?;
+    let variant = files.variant();
+    check_destination(&args.out, variant)?;
     let start = args.start.weights(Some(variant))?;
     let mut samples = Samples::new(variant);
     for path in &args.exclude {
@@ -48,14 +51,10 @@ pub fn run(args: &Args) -> Result<()> {
             is_empty = false;
             Ok(())
         })?;
-        ensure!(!is_empty, "{} has no positions", path.display());
+        ensure!(!is_empty, "{} has no positions", input::name(path));
     }
-    let check = |recipe: &Recipe| {
-        ensure!(recipe.variant == variant, "its games are of {}, not {variant}", recipe.variant);
-        Ok(())
-    };
     let memory = available_memory();
-    for_each_game(&args.files, check, |record| {
+    files.for_each_game(|record| {
         samples.add(record);
         ensure!(
             samples.bytes() < memory / 4 * 3,
@@ -64,8 +63,13 @@ pub fn run(args: &Args) -> Result<()> {
         );
         Ok(())
     })?;
-    // The weights are worth finishing though nobody reads on.
-    let say = |line: &str| _ = writeln!(io::stdout(), "{line}");
+    // The weights are worth finishing though their errors cannot be printed.
+    let mut printed = Ok(());
+    let mut say = |line: &str| {
+        if let Err(error) = writeln!(commentary(), "{line}") {
+            printed = Err(error);
+        }
+    };
     let ((training, validation), Samples { games, games_excluded, .. }) =
         (samples.counts(), &samples);
     say(&format!(
@@ -77,5 +81,6 @@ pub fn run(args: &Args) -> Result<()> {
             let training = errors.training.map(|error| format!("{error:.5}")).unwrap_or_default();
             say(&format!("{epoch:5} {training:>15} {:17.5}", errors.validation));
         })?;
-    write_weights(&args.out, &weights)
+    write_weights(&args.out, &weights)?;
+    printed.context("the weights are written, but their errors could not be printed")
 }

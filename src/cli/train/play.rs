@@ -5,14 +5,14 @@ use anyhow::{Result, ensure};
 use clap::value_parser;
 
 use super::files::StartArgs;
-use crate::arena::Shard;
+use crate::batch::Shard;
 use crate::cli::arguments::variant_parser;
 use crate::cli::console::commentary;
 use crate::cli::status_line::StatusLine;
 use crate::rules::Variant;
 use crate::storage::Folder;
 use crate::tablebase::Tablebase;
-use crate::train::{Recipe, SelfPlay, Writer};
+use crate::train::{SelfPlay, Settings, Writer};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -36,8 +36,8 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(1..))]
     nodes: u32,
     /// Cut a game off after this many turns, to see more crowded positions
-    #[arg(long, value_name = "N", default_value_t = Recipe::MAX_TURNS)]
-    #[arg(value_parser = value_parser!(u16).range(1..=i64::from(Recipe::MAX_TURNS)))]
+    #[arg(long, value_name = "N", default_value_t = Settings::MAX_TURNS)]
+    #[arg(value_parser = value_parser!(u16).range(1..=i64::from(Settings::MAX_TURNS)))]
     turns: u16,
     /// Play a random step in this share of quiet positions, to see more varied ones
     #[arg(long, value_name = "PERCENT", default_value_t = 0, value_parser = value_parser!(u8).range(..=100))]
@@ -62,7 +62,7 @@ pub fn run(args: &Args) -> Result<()> {
     let weights = args.start.weights(args.variant)?;
     let (variant, shard) = (weights.variant, args.shard.unwrap_or(Shard::WHOLE));
     let tables = args.dir.as_deref().map(|folder| open_tables(folder, variant)).transpose()?;
-    let recipe = Recipe {
+    let settings = Settings {
         variant,
         seed: args.seed,
         nodes: args.nodes,
@@ -72,10 +72,10 @@ pub fn run(args: &Args) -> Result<()> {
         table_men: tables.as_ref().map_or(0, |tables| tables.max_men() as u8),
         shard,
     };
-    let mut writer = Writer::open(&args.out, &recipe, args.resume)?;
-    let share = (u64::from(args.games) + shard.count - shard.number) / shard.count;
+    let mut writer = Writer::open(&args.out, &settings, args.resume)?;
+    let share = shard.share(args.games.into());
     let status = StatusLine::new()?;
-    let self_play = SelfPlay { recipe, weights: &weights, tables: tables.as_ref() };
+    let self_play = SelfPlay { settings, weights: &weights, tables: tables.as_ref() };
     self_play
         .run(&mut writer, share, |games| status.show(format_args!("{games} of {share} games")))?;
     drop(status);

@@ -33,10 +33,22 @@ impl FromStr for EngineCommand {
         if Path::new(text).is_file() {
             return Ok(EngineCommand { program: text.into(), arguments: Vec::new() });
         }
-        let mut words = shlex::split(text).ok_or(BadCommand::OpenQuote)?.into_iter();
+        let words = if cfg!(windows) { split_for_windows(text) } else { shlex::split(text) };
+        let mut words = words.ok_or(BadCommand::OpenQuote)?.into_iter();
         let program = words.next().ok_or(BadCommand::Empty)?.into();
         Ok(EngineCommand { program, arguments: words.collect() })
     }
+}
+
+/// There a backslash is part of a path, and only double quotes hold words together.
+fn split_for_windows(text: &str) -> Option<Vec<String>> {
+    let mut is_quoted = false;
+    let words = text.split(|c: char| {
+        is_quoted ^= c == '"';
+        c.is_whitespace() && !is_quoted
+    });
+    let words = words.filter(|word| !word.is_empty()).map(|word| word.replace('"', "")).collect();
+    (!is_quoted).then_some(words)
 }
 
 impl fmt::Display for EngineCommand {
@@ -53,6 +65,15 @@ mod tests {
     use super::*;
 
     #[test]
+    fn windows_keeps_backslashes() {
+        let words =
+            split_for_windows(r#" "C:\My Engines\a.exe"  --net=\\host\O'Neil\ """#).unwrap();
+        assert_eq!(words, [r"C:\My Engines\a.exe", r"--net=\\host\O'Neil\", ""]);
+        assert_eq!(split_for_windows(r#"a "b"#), None);
+    }
+
+    #[test]
+    #[cfg(not(windows))]
     fn splits_words_without_expanding_them() {
         let command: EngineCommand = r#"'my engine'  --net "a b" $HOME;"#.parse().unwrap();
         assert_eq!(command.program, Path::new("my engine"));

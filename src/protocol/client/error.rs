@@ -1,4 +1,5 @@
 use std::io;
+use std::path::PathBuf;
 use std::process::ExitStatus;
 use std::time::Duration;
 
@@ -12,10 +13,19 @@ use crate::rules::Variant;
 pub(crate) enum ClientError {
     #[error("cannot be started: {0}")]
     Spawn(io::Error),
-    #[error("answers neither ugi nor uci")]
-    NoGreeting,
-    #[error("exited{}", describe_exit(.status, .last_words))]
-    Exited { status: Option<ExitStatus>, last_words: Option<Excerpt> },
+    #[error(
+        "is not on the PATH: for the file in this folder, write .{}{}",
+        std::path::MAIN_SEPARATOR,
+        .0.display()
+    )]
+    NotOnPath(PathBuf),
+    #[error(
+        "answered neither ugi nor uci in {} s: see that it flushes its output after every line",
+        .0.as_secs()
+    )]
+    NoGreeting(Duration),
+    #[error("exited{}", describe_exit(.status, .last_error_line))]
+    Exited { status: Option<ExitStatus>, last_error_line: Option<Excerpt> },
     #[error("did not answer within {:.3} s", .0.as_secs_f64())]
     Silent(Duration),
     #[error("flooded its output")]
@@ -26,7 +36,7 @@ pub(crate) enum ClientError {
     NoOption { name: Excerpt, offered: String },
     #[error("takes {expected} for the option {name}, not {value}")]
     BadValue { name: Excerpt, value: Excerpt, expected: String },
-    #[error("refused a command: {0}")]
+    #[error("refused an option: {0}")]
     Refused(String),
 }
 
@@ -43,8 +53,8 @@ impl ClientError {
     }
 }
 
-fn describe_exit(status: &Option<ExitStatus>, last_words: &Option<Excerpt>) -> String {
+fn describe_exit(status: &Option<ExitStatus>, last_error_line: &Option<Excerpt>) -> String {
     let status = status.map(|status| format!(" ({status})"));
-    let last_words = last_words.as_ref().map(|words| format!(" after saying {words}"));
-    status.into_iter().chain(last_words).collect()
+    let last_error_line = last_error_line.as_ref().map(|words| format!(" after saying {words}"));
+    status.into_iter().chain(last_error_line).collect()
 }

@@ -1,20 +1,77 @@
 //! What an engine says of itself in answer to `ugi` or `uci`.
 
-use std::fmt;
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
 
-/// Which of the two protocols an engine speaks. `{}` writes the greeting.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Dialect {
-    Ugi,
-    Uci,
+use super::process::{Process, REPLY_TIMEOUT, ReplyBudget};
+use super::{ClientError, EngineCommand, after_word};
+use crate::protocol::Dialect;
+
+/// How long `ugi` may go unanswered before `uci` is tried beside it.
+const HEAD_START: Duration = Duration::from_secs(1);
+
+pub(super) struct Greeting {
+    pub dialect: Dialect,
+    pub name: Option<String>,
+    pub options: Vec<OfferedOption>,
 }
 
-impl fmt::Display for Dialect {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Dialect::Ugi => "ugi",
-            Dialect::Uci => "uci",
-        })
+impl Greeting {
+    /// Greets a fresh process. No `isready` goes with it, since UGI has the options first.
+    pub fn exchange(process: &mut Process, dialect: Dialect) -> Result<Greeting, ClientError> {
+        process.send(&[&dialect.to_string()]);
+        let (mut name, mut options) = (None, Vec::new());
+        let mut budget = ReplyBudget::new(REPLY_TIMEOUT);
+        let dialect = loop {
+            let line = process.read(&mut budget)?;
+            match (line.as_str(), after_word(&line, "id").and_then(|id| after_word(id, "name"))) {
+                ("ugiok", _) => break Dialect::Ugi,
+                ("uciok", _) => break Dialect::Uci,
+                (_, Some(given)) => name = Some(given.to_owned()),
+                _ => options.extend(OfferedOption::parse(&line)),
+            }
+        };
+        Ok(Greeting { dialect, name, options })
+    }
+
+    /// Starts an engine whose dialect is unknown. Each greeting goes to a process of its own, since
+    /// the wrong one may upset it. They overlap, since an engine that ignores `ugi` cannot be told
+    /// from one that is slow to start.
+    pub fn detect(command: &EngineCommand) -> Result<(Process, Greeting), ClientError> {
+        let (sender, answers) = mpsc::channel();
+        let greet = |dialect| {
+            let (mut process, sender) = (Process::spawn(command)?, sender.clone());
+            let handle = process.handle();
+            let exchange = move || {
+                let greeting = Greeting::exchange(&mut process, dialect);
+                _ = sender.send(greeting.map(|greeting| (process, greeting)));
+            };
+            thread::Builder::new().spawn(exchange).map_err(ClientError::Spawn)?;
+            Ok(handle)
+        };
+        let ugi = greet(Dialect::Ugi)?;
+        let early_failure = match answers.recv_timeout(HEAD_START) {
+            Ok(Ok(greeted)) => return Ok(greeted),
+            Ok(Err(error)) => Some(error),
+            Err(_) => None,
+        };
+        let uci = greet(Dialect::Uci).inspect_err(|_| ugi.kill())?;
+        drop(sender);
+        let mut failure = early_failure;
+        for answer in answers {
+            match answer {
+                Ok((process, greeting)) => {
+                    [ugi, uci].iter().filter(|other| !process.has(other)).for_each(|p| p.kill());
+                    return Ok((process, greeting));
+                }
+                Err(error) => failure = Some(error),
+            }
+        }
+        match failure {
+            Some(ClientError::Silent(_)) | None => Err(ClientError::NoGreeting(REPLY_TIMEOUT)),
+            Some(error) => Err(error),
+        }
     }
 }
 

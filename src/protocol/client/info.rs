@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Dialect;
+use crate::protocol::Dialect;
 
 /// A score for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,8 +2,9 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::schedule::Fixture;
-use super::{MAX_GAMES, MAX_PLAYERS, Shard, Sprt};
+use super::schedule::Slot;
+use super::{MAX_GAMES, MAX_PLAYERS, Sprt};
+use crate::batch::Shard;
 use crate::notation::Excerpt;
 use crate::notation::pgn::Record;
 
@@ -18,7 +19,7 @@ pub(super) fn could_begin_game(text: &[u8]) -> bool {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Stamp {
+pub(super) struct MatchTags {
     /// A fingerprint of all that decides how the games are played.
     pub id: u64,
     /// For each pairing.
@@ -26,13 +27,13 @@ pub(super) struct Stamp {
     pub pairings: u64,
     pub shard: Shard,
     pub sprt: Option<Sprt>,
-    pub fixture: Fixture,
+    pub slot: Slot,
 }
 
-impl Stamp {
+impl MatchTags {
     pub fn write(&self, record: &mut Record) {
         record.set_tag("Event", EVENT);
-        record.set_tag("Round", self.fixture);
+        record.set_tag("Round", self.slot);
         record.set_tag("MatchFormat", FORMAT);
         record.set_tag("MatchId", format_args!("{:016x}", self.id));
         record.set_tag("MatchGames", self.games);
@@ -44,22 +45,22 @@ impl Stamp {
     }
 
     /// `None` for a game that no match of ours played.
-    pub fn read(record: &Record) -> Result<Option<Stamp>> {
+    pub fn read(record: &Record) -> Result<Option<MatchTags>> {
         let Some(format) = record.tag("MatchFormat") else { return Ok(None) };
         ensure!(format == FORMAT, "match format {} needs a later version", Excerpt::of(format));
         let up_to = |most| move |text: &str| text.parse().ok().filter(|n| (1..=most).contains(n));
         let games = tag(record, "MatchGames", up_to(MAX_GAMES))?;
         let pairings = tag(record, "MatchPairings", up_to(MAX_PLAYERS.pow(2) as u64))?;
-        let in_match = |fixture: &Fixture| fixture.number() < games && fixture.pairing < pairings;
+        let in_match = |slot: &Slot| slot.number() < games && slot.pairing < pairings;
         let sprt =
             record.tag("MatchSprt").map(|_| tag(record, "MatchSprt", |text| text.parse().ok()));
-        Ok(Some(Stamp {
+        Ok(Some(MatchTags {
             id: tag(record, "MatchId", |text| u64::from_str_radix(text, 16).ok())?,
             games,
             pairings,
             shard: tag(record, "MatchShard", |text| text.parse().ok())?,
             sprt: sprt.transpose()?,
-            fixture: tag(record, "Round", |text| Fixture::parse(text).filter(in_match))?,
+            slot: tag(record, "Round", |text| Slot::parse(text).filter(in_match))?,
         }))
     }
 }

@@ -3,11 +3,11 @@ use rand::{Rng, SeedableRng};
 
 /// Random numbers that a seed fixes for good. `rand` promises that of this generator's raw output,
 /// but not of its ranges and shuffles.
-pub(crate) struct Dice(Xoshiro256PlusPlus);
+pub(crate) struct SeededRng(Xoshiro256PlusPlus);
 
-impl Dice {
-    pub fn new(seed: u64) -> Dice {
-        Dice(Xoshiro256PlusPlus::seed_from_u64(seed))
+impl SeededRng {
+    pub fn new(seed: u64) -> SeededRng {
+        SeededRng(Xoshiro256PlusPlus::seed_from_u64(seed))
     }
 
     pub fn below(&mut self, bound: usize) -> usize {

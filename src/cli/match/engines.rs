@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use clap::error::ErrorKind;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 
-use crate::arena::{Entrant, Limit, MAX_PLAYERS};
+use crate::arena::{EngineConfig, Limit, MAX_PLAYERS};
 use crate::protocol::client::EngineCommand;
 
 #[derive(clap::Args)]
@@ -36,49 +36,48 @@ fn option(text: &str) -> Result<(String, String)> {
     Ok((name.to_owned(), value.trim().to_owned()))
 }
 
-pub struct Entrants(pub Vec<Entrant>);
+pub struct Engines(pub Vec<EngineConfig>);
 
-impl Entrants {
-    fn gather(flags: Flags, matches: &ArgMatches) -> Result<Entrants> {
+impl Engines {
+    fn gather(flags: Flags, matches: &ArgMatches) -> Result<Engines> {
         let places = |flag| matches.indices_of(flag).into_iter().flatten();
         let engines: Vec<usize> = places("engine").collect();
         let owners = |flag| places(flag).map(|at| engines.iter().rposition(|&engine| engine < at));
         ensure!(engines.len() != 1, "give --engine twice or more, or not at all");
         ensure!(engines.len() <= MAX_PLAYERS, "a match has at most {MAX_PLAYERS} engines");
 
-        let mut entrants = vec![Entrant::default(); engines.len().max(2)];
-        for (entrant, command) in entrants.iter_mut().zip(flags.engine) {
-            entrant.command = Some(command);
+        let mut configs = vec![EngineConfig::default(); engines.len().max(2)];
+        for (config, command) in configs.iter_mut().zip(flags.engine) {
+            config.command = Some(command);
         }
         for (owner, option) in owners("option").zip(flags.option) {
-            let concerned = owner.map_or(0..entrants.len(), |owner| owner..owner + 1);
-            entrants[concerned].iter_mut().for_each(|entrant| entrant.options.push(option.clone()));
+            let concerned = owner.map_or(0..configs.len(), |owner| owner..owner + 1);
+            configs[concerned].iter_mut().for_each(|config| config.options.push(option.clone()));
         }
         for (owner, name) in owners("name").zip(flags.name) {
-            let is_first = owner.is_some_and(|owner| entrants[owner].name.replace(name).is_none());
+            let is_first = owner.is_some_and(|owner| configs[owner].name.replace(name).is_none());
             ensure!(is_first, "each --name follows an --engine of its own");
         }
         for (owner, limit) in owners("limit").zip(flags.limit) {
-            let is_first =
-                owner.is_some_and(|owner| entrants[owner].limit.replace(limit).is_none());
+            let is_first = owner.is_some_and(|owner| configs[owner].limit.replace(limit).is_none());
             ensure!(is_first, "each --limit follows an --engine of its own");
         }
-        Ok(Entrants(entrants))
+        Ok(Engines(configs))
     }
 }
 
-impl FromArgMatches for Entrants {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Entrants, clap::Error> {
-        Entrants::gather(Flags::from_arg_matches(matches)?, matches)
+impl FromArgMatches for Engines {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Engines, clap::Error> {
+        Engines::gather(Flags::from_arg_matches(matches)?, matches)
             .map_err(|error| clap::Error::raw(ErrorKind::ArgumentConflict, error))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        Entrants::from_arg_matches(matches).map(|entrants| *self = entrants)
+        Engines::from_arg_matches(matches).map(|configs| *self = configs)
     }
 }
 
-impl Args for Entrants {
+impl Args for Engines {
     fn augment_args(command: Command) -> Command {
         Flags::augment_args(command)
     }

@@ -1,12 +1,12 @@
 //! The settings of self-play, which head its file.
 
 use super::record::take;
-use crate::arena::Shard;
+use crate::batch::Shard;
 use crate::rules::Variant;
 
 /// All that decides which games a file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Recipe {
+pub(crate) struct Settings {
     pub variant: Variant,
     pub seed: u64,
     /// For each turn.
@@ -22,17 +22,12 @@ pub(crate) struct Recipe {
     pub shard: Shard,
 }
 
-impl Recipe {
+impl Settings {
     /// Keeps a game within the 16 bits of its length.
     pub const MAX_TURNS: u16 = 2000;
 
-    /// The number of the file's game at `index`.
-    pub fn game_number(&self, index: u64) -> u64 {
-        index * self.shard.count + self.shard.number - 1
-    }
-
     /// The first thing in which two differ.
-    pub(super) fn difference(&self, other: &Recipe) -> Option<&'static str> {
+    pub(super) fn difference(&self, other: &Settings) -> Option<&'static str> {
         let comparisons = [
             ("--variant", self.variant == other.variant),
             ("--seed", self.seed == other.seed),
@@ -47,9 +42,9 @@ impl Recipe {
     }
 
     /// Whether one game could be in the files of both.
-    pub fn overlaps(&self, other: &Recipe) -> bool {
+    pub fn overlaps(&self, other: &Settings) -> bool {
         let are_apart = self.shard.count == other.shard.count && self.shard != other.shard;
-        !are_apart && *self == Recipe { shard: self.shard, table_men: self.table_men, ..*other }
+        !are_apart && *self == Settings { shard: self.shard, table_men: self.table_men, ..*other }
     }
 
     pub(super) fn encode(&self) -> Vec<u8> {
@@ -67,9 +62,9 @@ impl Recipe {
         fields.concat()
     }
 
-    pub(super) fn decode(mut bytes: &[u8]) -> Option<Recipe> {
+    pub(super) fn decode(mut bytes: &[u8]) -> Option<Settings> {
         let input = &mut bytes;
-        let recipe = Recipe {
+        let settings = Settings {
             variant: Variant::from_padded_name(&take(input)?)?,
             seed: u64::from_le_bytes(take(input)?),
             nodes: u32::from_le_bytes(take(input)?),
@@ -82,6 +77,6 @@ impl Recipe {
                 count: u16::from_le_bytes(take(input)?).into(),
             },
         };
-        input.is_empty().then_some(recipe)
+        input.is_empty().then_some(settings)
     }
 }

@@ -39,7 +39,7 @@ fn rules_in_brief(variant: Variant) -> &'static str {
     }
 }
 
-pub struct Table<W> {
+pub struct Session<W> {
     game: Game,
     person: Side,
     level: usize,
@@ -48,16 +48,16 @@ pub struct Table<W> {
     out: W,
 }
 
-impl<W: Write> Table<W> {
-    pub fn new(variant: Variant, person: Side, level: usize, out: W) -> anyhow::Result<Table<W>> {
+impl<W: Write> Session<W> {
+    pub fn new(variant: Variant, person: Side, level: usize, out: W) -> anyhow::Result<Session<W>> {
         let mut opponent = engine_with_tables();
         opponent.set_level(level)?;
         let game = Game::new(Position::start(variant));
-        Ok(Table { game, person, level, opponent, saver: Saver::default(), out })
+        Ok(Session { game, person, level, opponent, saver: Saver::default(), out })
     }
 
     pub fn play(mut self, mut input: impl BufRead) -> anyhow::Result<()> {
-        let Table { person, level, .. } = self;
+        let Session { person, level, .. } = self;
         let variant = self.game.position().variant();
         writeln!(self.out, "Alquerque ({variant}). You play {person} against level {level}.")?;
         writeln!(self.out, "{}", rules_in_brief(variant))?;
