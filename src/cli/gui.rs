@@ -40,5 +40,5 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             }
         });
     }
-    server.run()
+    Ok(server.run()?)
 }

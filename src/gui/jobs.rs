@@ -1,16 +1,12 @@
-//! The work that the page gives an engine. Each job ends the one before.
+//! The work that the page gives an engine.
 
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow, ensure};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::channel::Channel;
 use super::driver::{BestLine, Driver, Settings};
-use super::halt::{Halt, Interrupted};
 use super::wire::{GameText, spelled};
 use crate::analysis::{Assessment, Evaluation, Finding, review};
 use crate::protocol::Go;
@@ -25,12 +21,10 @@ const TURN_TIME: Duration = Duration::from_secs(1);
 const ANALYSIS_TIME: Duration = Duration::from_secs(60);
 /// For each position of a review.
 const REVIEW_TIME: Duration = Duration::from_millis(150);
-/// An engine that has not obeyed `stop` by then is replaced.
-const STOP_GRACE: Duration = Duration::from_millis(400);
 
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "camelCase")]
-enum Job {
+pub enum Job {
     Turn { game: GameText, level: u8, clock: Option<Times> },
     Analyse { game: GameText },
     Review { game: GameText },
@@ -39,7 +33,7 @@ enum Job {
 
 /// In milliseconds.
 #[derive(Deserialize)]
-struct Times {
+pub struct Times {
     white: u32,
     black: u32,
     increment: u32,
@@ -56,36 +50,20 @@ impl From<Times> for Go {
     }
 }
 
-pub fn serve(Channel { mut inbox, mut outbox }: Channel, mut driver: Driver<'_>) {
-    let mut next = inbox.receive();
-    while let Some((id, job)) = next.take() {
-        let halt = Halt::default();
-        let (working, finished) = mpsc::channel::<()>();
-        let killed = thread::scope(|scope| {
-            scope.spawn(|| {
-                let report = &mut |progress| outbox.report(id, progress);
-                let mut worker = Worker { driver: &mut driver, halt: &halt, report };
-                let answer = job.and_then(|job| worker.run(job));
-                outbox.answer(id, answer);
-                drop(working);
-            });
-            next = inbox.receive();
-            halt.stop();
-            finished.recv_timeout(STOP_GRACE) == Err(RecvTimeoutError::Timeout) && halt.kill()
-        });
-        if killed {
-            driver.dismiss();
-        }
-    }
+pub fn run(
+    job: Job,
+    driver: &mut dyn Driver,
+    report: &mut dyn FnMut(Value),
+) -> anyhow::Result<Value> {
+    Worker { driver, report }.run(job)
 }
 
-struct Worker<'a, 'b> {
-    driver: &'a mut Driver<'b>,
-    halt: &'a Halt,
+struct Worker<'a> {
+    driver: &'a mut dyn Driver,
     report: &'a mut dyn FnMut(Value),
 }
 
-impl Worker<'_, '_> {
+impl Worker<'_> {
     fn run(&mut self, job: Job) -> anyhow::Result<Value> {
         let answer = match job {
             Job::Turn { game, level, clock } => {
@@ -96,12 +74,7 @@ impl Worker<'_, '_> {
             Job::Review { game } => self.review(&game.replay()?).map(|()| Value::Null),
             Job::Stop => Ok(Value::Null),
         };
-        answer.map_err(|error| {
-            if !error.is::<Interrupted>() {
-                self.driver.dismiss();
-            }
-            anyhow!("the engine {error:#}")
-        })
+        answer.map_err(|error| anyhow!("the engine {error:#}"))
     }
 
     fn choose_turn(
@@ -112,7 +85,7 @@ impl Worker<'_, '_> {
     ) -> anyhow::Result<Value> {
         let go = clock.map_or(Go { move_time: Some(TURN_TIME), ..Go::default() }, Go::from);
         let settings = Settings { level, ..full_strength(game) };
-        Ok(self.driver.search(game, settings, &go, self.halt, drop)?.to_string().into())
+        Ok(self.driver.search(game, settings, &go, &mut drop)?.to_string().into())
     }
 
     fn analyse(&mut self, game: &Game) -> anyhow::Result<()> {
@@ -126,7 +99,7 @@ impl Worker<'_, '_> {
 
         let mut lines: Vec<BestLine> = Vec::new();
         let go = Go { move_time: Some(ANALYSIS_TIME), ..Go::default() };
-        self.driver.search(game, settings, &go, self.halt, |mut line| {
+        self.driver.search(game, settings, &go, &mut |mut line| {
             let Some(&first) = line.assessment.line.first() else { return };
             line.assessment.values.extend(values.iter().find(|(turn, _)| *turn == first));
             line.assessment = line.assessment.with_exact_value();
@@ -144,7 +117,7 @@ impl Worker<'_, '_> {
         let go = Go { move_time: Some(REVIEW_TIME), ..Go::default() };
         let assess = |at: &Game| {
             let mut evaluation = None;
-            let best = self.driver.search(at, settings, &go, self.halt, |line| {
+            let best = self.driver.search(at, settings, &go, &mut |line| {
                 evaluation = Some(line.assessment.evaluation);
             })?;
             let evaluation = evaluation.context("reports no scores")?;

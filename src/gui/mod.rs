@@ -1,18 +1,13 @@
-//! The board in a browser: a loopback server for the page in `web/page`.
+//! What answers the page in `web/page`, whether from a loopback `server` or a WebAssembly worker.
 //!
-//! The page talks over three kinds of WebSocket. `/rules` answers questions about the rules and
-//! notation, and keeps no state. Each `/engine` owns one engine process, which ends with it.
-//! `/build` makes the tables and the proof of a rule set.
+//! The page sends numbered requests on three kinds of socket. `/rules` answers `questions` about the
+//! rules and notation, and keeps no state. Each `/engine` owns one engine, and runs `jobs` on it.
+//! `/build`, which only the server has, makes the tables and the proof of a rule set.
 
-mod assets;
-mod building;
-mod channel;
 mod driver;
-mod halt;
-mod http;
 mod jobs;
+mod message;
 mod questions;
-mod quota;
 mod server;
 mod wire;
 

@@ -7,8 +7,8 @@ use anyhow::{Context, ensure};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::channel::{Channel, MAX_MESSAGE_BYTES};
 use super::driver::Profile;
+use super::message::MAX_MESSAGE_BYTES;
 use super::wire::{self, GameText, Verdict};
 use crate::board::Bitboard;
 use crate::notation::parse_route;
@@ -20,18 +20,12 @@ const MAX_PGN_BYTES: usize = MAX_MESSAGE_BYTES / 8;
 
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "camelCase")]
-enum Question {
+pub enum Question {
     About,
     Replay { game: GameText },
     Next { variant: String, fen: String, prefix: String },
     ReadPgn { text: String, variant: String },
     WritePgn { game: GameText, white: String, black: String, result: Option<Verdict> },
-}
-
-pub fn serve(Channel { mut inbox, mut outbox }: Channel, about: &Value) {
-    while let Some((id, question)) = inbox.receive() {
-        outbox.answer(id, question.and_then(|question| answer(question, about)));
-    }
 }
 
 /// What the page needs before it can show a game.
@@ -47,7 +41,7 @@ pub fn about(engine: &Profile, first_level: u8) -> Value {
     })
 }
 
-fn answer(question: Question, about: &Value) -> anyhow::Result<Value> {
+pub fn answer(question: Question, about: &Value) -> anyhow::Result<Value> {
     match question {
         Question::About => Ok(about.clone()),
         Question::Replay { game } => Ok(wire::line(&game.replay()?)),

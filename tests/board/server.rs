@@ -1,7 +1,7 @@
 //! The server's guards and its care of engines. `web/test` plays through the page itself.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
+use std::net::{Shutdown, TcpStream};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -146,6 +146,30 @@ fn only_its_own_page_is_served() {
     for origin in [None, Some("null"), Some("http://other.example"), Some("http://127.0.0.1:1")] {
         assert!(gui.socket_from(origin, "/engine").is_none(), "{origin:?}");
     }
+}
+
+#[test]
+fn plain_http_clients_are_understood() {
+    let gui = Gui::with_stub_engine();
+    let fetch = |first_line: &str, headers: &str| {
+        let (mut stream, mut reply) = (gui.connect(), String::new());
+        write!(stream, "{first_line}\r\nHost: {}\r\n{headers}\r\n", gui.host).unwrap();
+        stream.shutdown(Shutdown::Write).unwrap();
+        stream.read_to_string(&mut reply).unwrap();
+        let (head, body) = reply.split_once("\r\n\r\n").unwrap();
+        (head.to_owned(), body.to_owned())
+    };
+    let (_, page) = fetch("GET / HTTP/1.1", "");
+    assert_has(&page, "<title>");
+    assert_eq!(fetch("GET / HTTP/1.0", "").1, page);
+    let h2c = "Connection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\nHTTP2-Settings: \r\n";
+    assert_eq!(fetch("GET /?from=curl HTTP/1.1", h2c).1, page);
+
+    let (head, body) = fetch("HEAD / HTTP/1.1", "");
+    assert_has(&head, "200 OK");
+    assert_has(&head, &format!("content-length: {}", page.len()));
+    assert_eq!(body, "");
+    assert_has(&fetch("POST / HTTP/1.1", "").0, "405");
 }
 
 #[test]

@@ -1,4 +1,8 @@
-// Requests to the server over a WebSocket, which is opened when first needed and again if lost.
+// Numbered requests over a connection, which is opened when first needed and again if lost.
+
+import { connect, WHEN_LOST } from "./transport.js";
+
+/** @import { Connection, Reply } from "./transport.js" */
 
 /**
  * @typedef {object} Pending
@@ -7,19 +11,25 @@
  * @property {(progress: any) => void} [onProgress]
  */
 
-const GONE = "the server does not answer: run alquerque-engine gui again, and the game goes on";
+/** What an open request is rejected with when its connection is lost. */
+export class Disconnected extends Error {}
 
 export class Socket {
-  #url;
-  /** @type {Promise<WebSocket> | null} */
+  #path;
+  #onLost;
+  /** @type {Connection | null} */
   #connection = null;
   /** @type {Map<number, Pending>} */
   #pending = new Map();
   #lastId = 0;
 
-  /** @param {string} path */
-  constructor(path) {
-    this.#url = `ws://${location.host}${path}`;
+  /**
+   * @param {string} path
+   * @param {() => void} [onLost] called when the connection fails, or closes by itself
+   */
+  constructor(path, onLost) {
+    this.#path = path;
+    this.#onLost = onLost;
   }
 
   /**
@@ -29,8 +39,12 @@ export class Socket {
    */
   ask(request, onProgress) {
     const id = ++this.#lastId;
-    this.#connection ??= this.#connect();
-    this.#connection.then((socket) => socket.send(JSON.stringify({ id, ...request })));
+    this.#connection ??= connect(
+      this.#path,
+      (reply) => this.#receive(reply),
+      () => this.#lose(),
+    );
+    this.#connection.send({ id, ...request });
     return new Promise((resolve, reject) => this.#pending.set(id, { resolve, reject, onProgress }));
   }
 
@@ -43,26 +57,17 @@ export class Socket {
 
   close() {
     this.forget();
-    this.#connection?.then((socket) => socket.close());
+    this.#connection?.close();
     this.#connection = null;
   }
 
-  #connect() {
-    const socket = new WebSocket(this.#url);
-    /** @type {Promise<WebSocket>} */
-    const connection = new Promise((resolve) => {
-      socket.onopen = () => resolve(socket);
-    });
-    socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
-    socket.onclose = () => {
-      if (this.#connection !== connection) return;
-      for (const { reject } of this.#pending.values()) reject(new Error(GONE));
-      this.close();
-    };
-    return connection;
+  #lose() {
+    for (const { reject } of this.#pending.values()) reject(new Disconnected(WHEN_LOST));
+    this.close();
+    this.#onLost?.();
   }
 
-  /** @param {{id: number, progress?: unknown, answer?: unknown, error?: string}} reply */
+  /** @param {Reply} reply */
   #receive({ id, progress, answer, error }) {
     const pending = this.#pending.get(id);
     if (progress !== undefined) return pending?.onProgress?.(progress);
