@@ -23,7 +23,6 @@ mod eval;
 mod gui;
 mod notation;
 mod proof;
-#[cfg(feature = "cli")]
 mod protocol;
 mod rules;
 mod search;
@@ -41,9 +40,11 @@ pub use board::Point;
 pub use cli::main;
 pub use engine::{Engine, OptionError};
 pub use notation::{FenError, TurnError, pgn};
+pub use protocol::Session;
 pub use rules::{
     Ending, Game, IllegalTurn, Outcome, Position, Side, Turn, UnknownVariant, Variant,
 };
 pub use search::{Clock, Decision, Limits, Report, Score, Signals};
 pub use storage::{Storage, StoredFile};
+pub use system::{Platform, ThreadPool};
 pub use tablebase::Value;

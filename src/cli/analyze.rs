@@ -9,11 +9,10 @@ use super::arguments::PositionArgs;
 use super::status_line::StatusLine;
 use super::{console, input};
 use crate::analysis::{Assessment, Evaluation, annotate, record_of, review};
-use crate::engine::Engine;
+use crate::engine::{Engine, Notice};
 use crate::notation::decoded;
 use crate::notation::pgn::{Reader, Record};
 use crate::rules::{Game, Variant};
-use crate::search::News;
 use crate::search::{Limits, Signals};
 use crate::storage::default_folder;
 
@@ -108,8 +107,8 @@ impl Analyst {
         let known =
             |(turn, value): (_, Option<_>)| Some((turn, Evaluation::of_value(value?, mover)));
         let values = self.engine.turn_values(game).into_iter().filter_map(known).collect();
-        for news in self.engine.shelf().take_news() {
-            if let News::Unusable(cause) = news {
+        for notice in self.engine.tablebases().take_notices() {
+            if let Notice::Unusable(cause) = notice {
                 console::warn(cause);
             }
         }

@@ -1,12 +1,15 @@
 use std::io::{self, BufWriter, Write};
-use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use anyhow::Context;
+use rayon::prelude::*;
 
 use super::arguments::PositionArgs;
 use crate::protocol::perft_reply;
-use crate::rules::{MAX_PERFT_DEPTH, divide};
+use crate::rules::{MAX_PERFT_DEPTH, Position, Turn};
+
+/// Below this depth a subtree is too small to be worth handing to another thread.
+const MIN_SHARED_DEPTH: u32 = 5;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,9 +43,8 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads.into()).build();
     let pool = pool.context("cannot start the threads")?;
     let started = Instant::now();
-    let counts = pool.install(|| divide(&position, args.depth, &AtomicBool::new(false)));
+    let counts = pool.install(|| divide(&position, args.depth));
     let seconds = started.elapsed().as_secs_f64();
-    let counts = counts.unwrap_or_default();
     let total: u64 = if args.depth == 0 { 1 } else { counts.iter().map(|(_, count)| count).sum() };
 
     let mut out = BufWriter::new(io::stdout().lock());
@@ -59,4 +61,27 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     writeln!(out, "{seconds:.3} s, {:.1} million a second", total as f64 / seconds / 1e6)?;
     writeln!(out, "{total}")?;
     Ok(out.flush()?)
+}
+
+/// The count below each legal turn, on the current rayon pool.
+fn divide(position: &Position, depth: u32) -> Vec<(Turn, u64)> {
+    let turns = if depth == 0 { Vec::new() } else { position.turns() };
+    let count = |turn| (turn, shared_count(&position.after(turn), depth - 1));
+    turns.into_par_iter().map(count).collect()
+}
+
+fn shared_count(position: &Position, depth: u32) -> u64 {
+    if depth < MIN_SHARED_DEPTH || rayon::current_num_threads() == 1 {
+        return position.perft(depth);
+    }
+    divide(position, depth).into_iter().map(|(_, count)| count).sum()
+}
+
+#[test]
+fn counts_shared_among_threads_add_up() {
+    let position = Position::start(crate::rules::Variant::Forced);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    for (turn, count) in pool.install(|| divide(&position, 10)) {
+        assert_eq!(count, position.after(turn).perft(9));
+    }
 }

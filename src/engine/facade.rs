@@ -2,12 +2,20 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use rand::SeedableRng;
+use rand::rngs::SmallRng;
+
 use super::level::Handicap;
-use super::options::{Cause, check_hash, check_threads};
-use super::{HASH_MIB, LEVEL, MOVE_OVERHEAD_MS, MULTI_PV, OptionError};
+use super::options::{Cause, check_hash};
+use super::{HASH_MIB, LEVEL, MOVE_OVERHEAD_MS, MULTI_PV, OptionError, THREADS, Tablebases};
 use crate::eval::{Network, Weights};
 use crate::rules::{Game, Turn, Variant};
-use crate::search::{Decision, Limits, Report, Request, Searcher, Shelf, Signals};
+use crate::search::{
+    Budget, Decision, Limits, Poll, Report, Request, RootTurns, Searcher, Signals, Stopwatch,
+    judge_by_proof, judge_turns,
+};
+use crate::storage::{Folder, Storage};
+use crate::system::{Platform, default_platform};
 use crate::tablebase::Value;
 
 /// Chooses turns, and remembers what it learns for the next search.
@@ -27,43 +35,55 @@ use crate::tablebase::Value;
 /// # Ok::<(), alquerque_engine::FenError>(())
 /// ```
 pub struct Engine {
+    platform: Box<dyn Platform>,
+    rng: SmallRng,
     searcher: Searcher,
     hash_mib: usize,
     line_count: usize,
     move_overhead: Duration,
     handicap: Option<Handicap>,
-    shelf: Arc<Shelf>,
+    tablebases: Arc<Tablebases>,
     /// Stands in for the built-in network of its rule set.
     network: Option<Network>,
 }
 
 impl Engine {
     /// An engine at full strength, with one thread, a 16 MiB transposition table and no endgame
-    /// tables.
+    /// tables. It takes time, chance and threads from the operating system, if there is one.
     ///
     /// # Panics
     /// If the system has not even that much address space to give.
     pub fn new() -> Engine {
+        Engine::on(default_platform())
+    }
+
+    /// Like [`Engine::new`], with the time, chance and threads of a [`Platform`], which has an example.
+    pub fn on(platform: impl Platform + 'static) -> Engine {
         Engine {
+            rng: SmallRng::seed_from_u64(platform.random_seed()),
+            platform: Box::new(platform),
             searcher: Searcher::new(HASH_MIB.default).expect("out of memory"),
             hash_mib: HASH_MIB.default,
             line_count: MULTI_PV.default,
             move_overhead: Duration::from_millis(MOVE_OVERHEAD_MS.default as u64),
             handicap: None,
-            shelf: Arc::default(),
+            tablebases: Arc::default(),
             network: None,
         }
     }
 
     /// Sets the number of threads that search, the caller's included.
     pub fn set_threads(&mut self, count: usize) -> Result<(), OptionError> {
-        Ok(self.searcher.set_threads(check_threads(count)?).map_err(Cause::Threads)?)
+        let pool = (THREADS.check(count)? > 1).then(|| self.platform.thread_pool(count));
+        let pool = pool.transpose().map_err(|error| Cause::Threads(count, error))?;
+        self.searcher.set_threads(count, pool);
+        Ok(())
     }
 
     /// Replaces the transposition table with an empty one of this size, claimed at once.
     pub fn set_hash(&mut self, mib: usize) -> Result<(), OptionError> {
         check_hash(mib, self.hash_mib)?;
-        self.searcher.resize_table(mib).map_err(|error| Cause::Hash(mib, error))?;
+        self.searcher.resize_tt(mib).map_err(|error| Cause::Hash(mib, error))?;
         self.hash_mib = mib;
         Ok(())
     }
@@ -92,7 +112,28 @@ impl Engine {
     /// Sets the folder of endgame tables and proofs, or none. Files that are missing or damaged are
     /// done without.
     pub fn set_table_path(&mut self, folder: Option<&Path>) {
-        self.shelf = Arc::new(Shelf::new(folder.map(Path::to_owned)));
+        self.set_table_source(folder.map(|folder| Arc::new(Folder::new(folder)) as _));
+    }
+
+    /// Like [`Engine::set_table_path`], for files that are not in a folder.
+    ///
+    /// ```
+    /// use std::{collections::HashMap, sync::Arc};
+    ///
+    /// use alquerque_engine::{Engine, Game, Position, Value, Variant};
+    ///
+    /// let mut files = HashMap::<String, Arc<[u8]>>::new();
+    /// for name in ["forced-01.values", "forced-02.values"] {
+    ///     files.insert(name.to_owned(), std::fs::read(format!("tests/data/tables-v1/{name}"))?.into());
+    /// }
+    /// let mut engine = Engine::new();
+    /// engine.set_table_source(Some(Arc::new(files)));
+    /// let game = Game::new(Position::from_fen(Variant::Forced, "5/5/5/b4/w4 w")?);
+    /// assert_eq!(engine.turn_values(&game)[0].1, Some(Value::Win));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn set_table_source(&mut self, storage: Option<Arc<dyn Storage>>) {
+        self.tablebases = Arc::new(Tablebases::new(storage));
         self.forget();
     }
 
@@ -103,6 +144,25 @@ impl Engine {
         let weights = file.map(Weights::read).transpose().map_err(Cause::Weights)?;
         self.set_weights(weights.as_ref());
         Ok(weights.map(|weights| weights.variant))
+    }
+
+    /// Like [`Engine::set_eval_file`], given the file's bytes.
+    ///
+    /// ```
+    /// use alquerque_engine::{Engine, Variant};
+    ///
+    /// let bytes = std::fs::read("weights/forward.weights")?;
+    /// assert_eq!(Engine::new().set_eval_bytes(&bytes)?, Variant::Forward);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn set_eval_bytes(&mut self, bytes: &[u8]) -> Result<Variant, OptionError> {
+        let weights = Weights::from_bytes(bytes).map_err(Cause::Weights)?;
+        self.set_weights(Some(&weights));
+        Ok(weights.variant)
+    }
+
+    pub(crate) fn variant_of_weights(&self) -> Option<Variant> {
+        self.network.as_ref().map(|network| network.variant)
     }
 
     pub(crate) fn set_weights(&mut self, weights: Option<&Weights>) {
@@ -119,17 +179,21 @@ impl Engine {
     /// assert!(values.len() == 4 && values.iter().all(|(_, value)| value.is_none()));
     /// ```
     pub fn turn_values(&self, game: &Game) -> Vec<(Turn, Option<Value>)> {
-        self.shelf.turn_values(game)
+        self.tablebases.turn_values(game)
     }
 
     /// The tables, for use while a search has the engine.
-    pub(crate) fn shelf(&self) -> Arc<Shelf> {
-        Arc::clone(&self.shelf)
+    pub(crate) fn tablebases(&self) -> Arc<Tablebases> {
+        Arc::clone(&self.tablebases)
+    }
+
+    pub(crate) fn platform(&self) -> &dyn Platform {
+        &*self.platform
     }
 
     /// Does the work that would otherwise take some milliseconds from the first search.
     pub(crate) fn warm_up(&mut self, variant: Variant) {
-        self.searcher.claim_table();
+        self.searcher.claim_tt();
         Network::built_in(variant);
     }
 
@@ -149,15 +213,52 @@ impl Engine {
         signals: &Signals,
         mut on_report: impl FnMut(&Report),
     ) -> Decision {
-        let Engine { line_count, move_overhead, .. } = *self;
-        let (variant, shelf) = (game.position().variant(), Some(&*self.shelf));
+        let decision = self.search_polling(game, limits, signals, None, &mut on_report);
+        signals.wait_until_answer_is_due(limits);
+        decision
+    }
+
+    /// Returns as soon as the work is done, even from an infinite or pondering search.
+    pub(crate) fn search_polling(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        signals: &Signals,
+        poll: Poll<'_>,
+        on_report: &mut dyn FnMut(&Report),
+    ) -> Decision {
+        let stopwatch = Stopwatch::start(&*self.platform, poll);
+        let budget = Budget::new(game, limits, signals, stopwatch, self.move_overhead);
+        let variant = game.position().variant();
         let network = self.network.as_ref().filter(|network| network.variant == variant);
         let network = network.unwrap_or_else(|| Network::built_in(variant));
-        let request = Request { game, network, limits, signals, line_count, move_overhead, shelf };
+        let mut root = RootTurns::new(game, limits);
+        // A table's answer would hide how soon the game can be ended.
+        let is_exact = self.handicap.is_none() && limits.win_in.is_none() && !root.turns.is_empty();
+        if is_exact {
+            let turns = &root.turns;
+            let by_tables = self
+                .tablebases
+                .consult(variant, |tables| judge_turns(tables, game, turns, &budget));
+            let by_proof = || {
+                self.tablebases
+                    .consult_proof(variant, |checker| judge_by_proof(checker, game, turns, &budget))
+            };
+            let verdicts = by_tables.filter(|verdicts| !verdicts.is_empty()).or_else(by_proof);
+            root.verdicts = verdicts.unwrap_or_default();
+        }
+        let tablebase = is_exact.then(|| self.tablebases.tablebase(variant)).flatten();
+        let (line_count, tablebase) = (self.line_count, tablebase.as_deref());
+        let request = Request { game, network, limits, budget, root, line_count, tablebase };
         let decision = match self.handicap {
-            Some(handicap) => handicap.search(&mut self.searcher, request, &mut on_report),
-            None => self.searcher.search(request, &mut on_report),
+            Some(level) => level.search(&mut self.searcher, request, &mut self.rng, on_report),
+            None => {
+                let answer = self.searcher.search(request, on_report);
+                answer.damage.map(|error| self.tablebases.set_aside(variant, error));
+                answer.decision
+            }
         };
+        #[cfg(feature = "cli")]
         tracing::debug!(position = ?game.position(), ?limits, ?decision, "searched");
         decision
     }

@@ -2,6 +2,7 @@
 //! misjudges each of its best few turns by a random amount, so that games vary.
 
 use rand::RngExt;
+use rand::rngs::SmallRng;
 
 use crate::search::{Decision, Limits, Report, Request, Searcher};
 
@@ -27,25 +28,21 @@ impl Handicap {
         self,
         searcher: &mut Searcher,
         request: Request<'_>,
+        rng: &mut SmallRng,
         on_report: &mut dyn FnMut(&Report),
     ) -> Decision {
         let depth = Some(request.limits.depth.map_or(self.depth, |depth| depth.min(self.depth)));
         let limits = Limits { depth, ..request.limits.clone() };
-        let wider = Request {
-            limits: &limits,
-            line_count: request.line_count.max(CANDIDATES),
-            shelf: None,
-            ..request
-        };
+        let line_count = request.line_count;
+        let wider = Request { limits: &limits, line_count: line_count.max(CANDIDATES), ..request };
         let mut candidates: Vec<Report> = Vec::new();
         searcher.search(wider, &mut |report| {
             candidates.truncate(report.rank - 1);
             candidates.push(report.clone());
-            if report.rank <= request.line_count {
+            if report.rank <= line_count {
                 on_report(report);
             }
         });
-        let mut rng = rand::rng();
         let seeming =
             |report: &Report| report.score.merit() + rng.random_range(0..=self.misjudgement);
         let scores: Vec<i32> = candidates.iter().map(seeming).collect();

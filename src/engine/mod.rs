@@ -1,9 +1,13 @@
-//! The library's front door: options and searching.
+//! The library's front door: options, levels, the files of tables and proofs, and searching.
 
 mod facade;
 mod level;
+mod notice;
 mod options;
+mod tablebases;
 
 pub use facade::Engine;
+pub(crate) use notice::Notice;
 pub use options::OptionError;
 pub(crate) use options::{HASH_MIB, LEVEL, MOVE_OVERHEAD_MS, MULTI_PV, Spin, THREADS};
+pub(crate) use tablebases::Tablebases;

@@ -19,9 +19,6 @@ pub(crate) const MOVE_OVERHEAD_MS: Spin =
     Spin { name: "MoveOverhead", default: 10, min: 0, max: 5000 };
 pub(crate) const LEVEL: Spin = Spin { name: "Level", default: 10, min: 1, max: 10 };
 
-/// Threads allowed for each processor. More only slow each other down and overrun the clock.
-const THREADS_PER_PROCESSOR: usize = 8;
-
 /// A value that an option cannot take; the old one stays. `{}` names the cause.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
@@ -31,10 +28,8 @@ pub struct OptionError(#[from] Cause);
 pub(super) enum Cause {
     #[error("{} must be from {} to {}, not {}", .0.name, .0.min, .0.max, .1)]
     OutOfRange(Spin, usize),
-    #[error("Threads {0} is far past this machine's {1} processors")]
-    TooManyThreads(usize, usize),
-    #[error("cannot start the threads: {0}")]
-    Threads(rayon::ThreadPoolBuildError),
+    #[error("Threads {0} cannot be started: {1}")]
+    Threads(usize, std::io::Error),
     #[error("Hash {0} MiB is more than the {1} MiB of memory available")]
     TooMuchHash(usize, u64),
     #[error("cannot allocate a Hash of {0} MiB: {1}")]
@@ -51,14 +46,6 @@ impl Spin {
             Err(Cause::OutOfRange(self, value))
         }
     }
-}
-
-pub(super) fn check_threads(count: usize) -> Result<usize, Cause> {
-    let processors = std::thread::available_parallelism().map_or(1, usize::from);
-    if THREADS.check(count)? > processors * THREADS_PER_PROCESSOR {
-        return Err(Cause::TooManyThreads(count, processors));
-    }
-    Ok(count)
 }
 
 /// The system would promise more memory than it has, and kill the engine for using it.

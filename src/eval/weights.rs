@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::{Layers, Odds};
 use crate::rules::Variant;
@@ -20,9 +20,9 @@ pub(crate) struct Weights {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("cannot use the weights in {path:?}: {fault}")]
+#[error("cannot use the weights{place}: {fault}")]
 pub(crate) struct WeightsError {
-    path: PathBuf,
+    place: String,
     fault: Fault,
 }
 
@@ -66,7 +66,11 @@ impl Weights {
             File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes)?;
             Weights::decode(&bytes)
         };
-        read().map_err(|fault| WeightsError { path: path.to_owned(), fault })
+        read().map_err(|fault| WeightsError { place: format!(" in {path:?}"), fault })
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Weights, WeightsError> {
+        Weights::decode(bytes).map_err(|fault| WeightsError { place: String::new(), fault })
     }
 
     /// Tells one network from another, whatever its odds.

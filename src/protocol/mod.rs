@@ -1,19 +1,26 @@
-//! UGI and UCI: commands and replies as types, the serving side and the client side.
+//! UGI and UCI: commands and replies as types, the session, its server, and the client side.
 
 #[cfg(feature = "cli")]
 pub(crate) mod client;
 mod command;
 mod go;
 mod reply;
+#[cfg(feature = "cli")]
 mod server;
-#[cfg(test)]
+mod session;
+#[cfg(all(test, feature = "cli"))]
 mod tests;
 
+#[cfg(feature = "cli")]
 pub(crate) use command::Dialect;
+#[cfg(feature = "cli")]
 pub(crate) use go::Go;
+#[cfg(feature = "cli")]
 pub(crate) use server::serve;
+pub use session::Session;
 
 /// The answer to `go perft`, from the count below each turn and their sum.
+#[cfg(feature = "cli")]
 pub(crate) fn perft_reply(counts: Vec<(crate::rules::Turn, u64)>, total: u64) -> String {
     reply::Reply::Perft(counts, total).to_string()
 }

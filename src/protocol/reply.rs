@@ -3,10 +3,11 @@
 use std::fmt;
 
 use super::command::Dialect;
+use crate::engine::Notice;
 use crate::eval::Chances;
 use crate::notation::board_text;
 use crate::rules::{Game, Turn};
-use crate::search::{News, Report, Score};
+use crate::search::{Report, Score};
 
 /// How the client wants `info` lines.
 #[derive(Clone, Copy)]
@@ -32,8 +33,8 @@ pub(super) enum Reply<'a> {
     PerftStopped,
     Response(Vec<String>),
     Board(&'a Game),
-    Tablebase(&'a News),
-    Error(&'a dyn fmt::Display),
+    Tables(&'a Notice),
+    Error(&'a (dyn fmt::Display + Sync)),
 }
 
 impl fmt::Display for Reply<'_> {
@@ -73,19 +74,7 @@ impl fmt::Display for Reply<'_> {
                     None => write!(f, "{} to move", position.side_to_move()),
                 }
             }
-            Reply::Tablebase(News::Found { variant, men, folder }) => {
-                write!(f, "info string tables: {variant} to {men} men in {folder:?}")
-            }
-            Reply::Tablebase(News::Proof { variant, path }) => {
-                write!(f, "info string tables: the proof of {variant} in {path:?}")
-            }
-            Reply::Tablebase(News::Unusable(cause)) => {
-                write!(
-                    f,
-                    "info string tables: going without {}",
-                    cause.replace(char::is_control, " ")
-                )
-            }
+            Reply::Tables(notice) => write!(f, "info string tables: {notice}"),
             Reply::Error(cause) => write!(f, "info string error: {cause}"),
         }
     }

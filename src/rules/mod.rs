@@ -16,7 +16,7 @@ mod turn;
 mod variant;
 
 pub use game::{Ending, Game, Outcome};
-pub(crate) use perft::{MAX_PERFT_DEPTH, divide};
+pub(crate) use perft::MAX_PERFT_DEPTH;
 pub use position::Position;
 pub use route::IllegalTurn;
 pub(crate) use route::{Continuations, Route};

@@ -4,15 +4,11 @@ use std::marker::PhantomData;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use fearless_simd::Simd;
-use rayon::prelude::*;
 
-use super::{Capturing, Position, RuleSet, Specialized, SpillVec, State, Turn};
+use super::{Capturing, Position, RuleSet, Specialized, SpillVec, State};
 
 /// Deeper counts are refused: none would finish, and each level takes stack.
 pub(crate) const MAX_PERFT_DEPTH: u32 = 64;
-
-/// Below this depth a subtree is too small to be worth handing to another thread.
-const MIN_SHARED_DEPTH: u32 = 5;
 
 impl Position {
     /// The number of sequences of `depth` turns from here, ignoring draws. Counts on the calling
@@ -24,28 +20,13 @@ impl Position {
     /// assert_eq!(Position::start(Variant::Huffing).perft(4), 736);
     /// ```
     pub fn perft(&self, depth: u32) -> u64 {
-        self.variant.specialize(Perft { state: self.state, depth, stop: &AtomicBool::new(false) })
+        self.perft_until(depth, &AtomicBool::new(false))
     }
-}
 
-/// The count below each legal turn, on the current rayon pool; `None` if `stop` cut it short.
-pub(crate) fn divide(
-    position: &Position,
-    depth: u32,
-    stop: &AtomicBool,
-) -> Option<Vec<(Turn, u64)>> {
-    let turns = if depth == 0 { Vec::new() } else { position.turns() };
-    let count = |turn| (turn, shared_count(&position.after(turn), depth - 1, stop));
-    let counts = turns.into_par_iter().map(count).collect();
-    (!stop.load(Ordering::Relaxed)).then_some(counts)
-}
-
-fn shared_count(position: &Position, depth: u32, stop: &AtomicBool) -> u64 {
-    let is_shared = rayon::current_num_threads() > 1 && !stop.load(Ordering::Relaxed);
-    if depth < MIN_SHARED_DEPTH || !is_shared {
-        return position.variant.specialize(Perft { state: position.state, depth, stop });
+    /// The same, but cut short, and so too low, once `stop` is set.
+    pub(crate) fn perft_until(&self, depth: u32, stop: &AtomicBool) -> u64 {
+        self.variant.specialize(Perft { state: self.state, depth, stop })
     }
-    divide(position, depth, stop).into_iter().flatten().map(|(_, count)| count).sum()
 }
 
 #[derive(Clone, Copy)]

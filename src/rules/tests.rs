@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use rand::prelude::*;
 
 use super::perft::Perft;
-use super::{Continuations, Position, Route, Variant, divide};
+use super::{Continuations, Position, Route, Variant};
 use crate::board::Bitboard;
 
 /// The positions of some random games under each rule set.
@@ -58,15 +58,6 @@ fn the_portable_path_counts_like_the_fast_one() {
 }
 
 #[test]
-fn counts_shared_among_threads_add_up() {
-    let position = Position::start(Variant::Forced);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
-    for (turn, count) in pool.install(|| divide(&position, 10, &AtomicBool::new(false))).unwrap() {
-        assert_eq!(count, position.after(turn).perft(9));
-    }
-}
-
-#[test]
-fn a_stopped_count_gives_no_result() {
-    assert_eq!(divide(&Position::start(Variant::Huffing), 6, &AtomicBool::new(true)), None);
+fn a_stopped_count_goes_no_deeper() {
+    assert_eq!(Position::start(Variant::Huffing).perft_until(60, &AtomicBool::new(true)), 0);
 }

@@ -1,26 +1,28 @@
-//! How much of the clock one turn may take.
+//! Time management: the soft and the hard limit of one turn.
 
-use std::time::{Duration, Instant};
+use std::sync::OnceLock;
+use std::time::Duration;
 
-use super::{Clock, Limits, Signals};
+use super::{Clock, Limits, Signals, Stopwatch};
 use crate::rules::{Game, Stepping};
 
 /// The most turns that a clock is spread over.
 const HORIZON: u32 = 22;
 /// The same where men never step back, so that games are short and decided early.
 const FORWARD_HORIZON: u32 = 12;
-/// How far past its share a turn may run to finish an iteration.
-const STRETCH: u32 = 4;
+/// How many times its soft limit a turn may take to finish an iteration.
+const HARD_PER_SOFT: u32 = 4;
 
-pub(super) struct Budget<'a> {
+pub(crate) struct Budget<'a> {
     signals: &'a Signals,
-    started: Instant,
+    stopwatch: Stopwatch<'a>,
     infinite: bool,
-    ponder: bool,
+    /// When the side's own clock began to run: at once, or when a ponder hit was seen.
+    clock_start: OnceLock<Duration>,
     /// What a turn should take on average, when there is a clock to save for later.
-    share: Option<Duration>,
+    soft_limit: Option<Duration>,
     /// What a turn must not exceed.
-    cap: Option<Duration>,
+    hard_limit: Option<Duration>,
 }
 
 impl<'a> Budget<'a> {
@@ -28,50 +30,46 @@ impl<'a> Budget<'a> {
         game: &Game,
         limits: &Limits,
         signals: &'a Signals,
+        stopwatch: Stopwatch<'a>,
         overhead: Duration,
     ) -> Budget<'a> {
-        let allowance = limits.clock.map(|clock| allow(clock, overhead, horizon(game)));
+        let (soft, hard) = limits.clock.map(|clock| allot(clock, overhead, horizon(game))).unzip();
         Budget {
             signals,
-            started: Instant::now(),
+            stopwatch,
             infinite: limits.infinite,
-            ponder: limits.ponder,
-            share: allowance.map(|(share, _)| share),
-            cap: allowance.map(|(_, cap)| cap).into_iter().chain(limits.move_time).min(),
+            clock_start: if limits.ponder { OnceLock::new() } else { Duration::ZERO.into() },
+            soft_limit: soft,
+            hard_limit: hard.into_iter().chain(limits.move_time).min(),
         }
     }
 
     pub fn elapsed(&self) -> Duration {
-        self.started.elapsed()
+        self.stopwatch.elapsed()
     }
 
-    /// Whether the search must end now.
+    /// Whether the search must end now. To be asked after every few tens of microseconds of work.
     pub fn is_spent(&self) -> bool {
-        let overdue = |(start, cap): (Instant, Duration)| start.elapsed() >= cap;
-        self.signals.is_stopped() || self.clock_start().zip(self.cap).is_some_and(overdue)
+        self.stopwatch.tick();
+        let is_overdue = |(start, limit)| self.elapsed().saturating_sub(start) >= limit;
+        self.signals.is_stopped() || self.clock_start().zip(self.hard_limit).is_some_and(is_overdue)
     }
 
-    /// Whether `fraction` of the turn's share is used. Time spent pondering counts: it did the work.
+    /// Whether `fraction` of the soft limit is used. Time spent pondering counts: it did the work.
     pub fn has_used(&self, fraction: f64) -> bool {
-        let used = |share: Duration| self.elapsed().as_secs_f64() >= share.as_secs_f64() * fraction;
-        self.clock_start().is_some() && self.share.is_some_and(used)
+        let used = |limit: Duration| self.elapsed().as_secs_f64() >= limit.as_secs_f64() * fraction;
+        self.clock_start().is_some() && self.soft_limit.is_some_and(used)
     }
 
     pub fn is_timed(&self) -> bool {
-        self.cap.is_some()
+        self.hard_limit.is_some()
     }
 
-    /// An infinite or pondering search that runs out of work may not answer before it is told to.
-    pub fn wait_for_leave(&self) {
-        self.signals.wait_until(|| self.signals.is_stopped() || self.clock_start().is_some());
-    }
-
-    fn clock_start(&self) -> Option<Instant> {
-        match (self.infinite, self.ponder) {
-            (true, _) => None,
-            (false, true) => self.signals.ponder_hit_at(),
-            (false, false) => Some(self.started),
+    fn clock_start(&self) -> Option<Duration> {
+        if self.signals.is_ponder_hit() {
+            self.clock_start.get_or_init(|| self.elapsed());
         }
+        self.clock_start.get().copied().filter(|_| !self.infinite)
     }
 }
 
@@ -84,14 +82,14 @@ fn horizon(game: &Game) -> u32 {
     game.turns_until_move_limit().map_or(most, |turns| turns.div_ceil(2).min(most))
 }
 
-/// The share and the cap of one turn.
-fn allow(clock: Clock, overhead: Duration, horizon: u32) -> (Duration, Duration) {
+/// The soft and the hard limit of one turn.
+fn allot(clock: Clock, overhead: Duration, horizon: u32) -> (Duration, Duration) {
     let turns = clock.moves_to_go.map_or(horizon, |turns| turns.min(horizon)).max(1);
     // A reserve of several overheads absorbs the stalls of a busy machine.
     let usable = clock.remaining.saturating_sub(overhead.saturating_mul(turns.min(5)));
-    let share = (usable / turns).saturating_add(clock.increment / 4 * 3);
-    let cap = share.saturating_mul(STRETCH).min(usable / if turns == 1 { 4 } else { 6 } * 3);
-    (share.min(cap), cap)
+    let soft = (usable / turns).saturating_add(clock.increment / 4 * 3);
+    let hard = soft.saturating_mul(HARD_PER_SOFT).min(usable / if turns == 1 { 4 } else { 6 } * 3);
+    (soft.min(hard), hard)
 }
 
 #[cfg(test)]
@@ -113,19 +111,19 @@ mod tests {
             horizon in 0..=HORIZON,
         ) {
             let [remaining, increment, overhead] = [remaining, increment, overhead].map(Duration::from_millis);
-            let (share, cap) = allow(Clock { remaining, increment, moves_to_go }, overhead, horizon);
-            prop_assert!(share <= cap && cap <= remaining.saturating_sub(overhead));
+            let (soft, hard) = allot(Clock { remaining, increment, moves_to_go }, overhead, horizon);
+            prop_assert!(soft <= hard && hard <= remaining.saturating_sub(overhead));
         }
     }
 
     #[test]
     fn fewer_turns_to_go_get_more_time_each() {
         let clock = Clock::new(Duration::from_secs(60), Duration::ZERO);
-        let share = |clock, horizon| allow(clock, Duration::ZERO, horizon).0;
+        let soft = |clock, horizon| allot(clock, Duration::ZERO, horizon).0;
         let refilled = Clock { moves_to_go: Some(10), ..clock };
-        assert_eq!(share(refilled, HORIZON), Duration::from_secs(6));
-        assert_eq!(share(refilled, 4), Duration::from_secs(15));
-        assert!(share(clock, HORIZON) < Duration::from_secs(3));
+        assert_eq!(soft(refilled, HORIZON), Duration::from_secs(6));
+        assert_eq!(soft(refilled, 4), Duration::from_secs(15));
+        assert!(soft(clock, HORIZON) < Duration::from_secs(3));
     }
 
     #[test]

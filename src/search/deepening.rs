@@ -4,16 +4,16 @@ use std::cmp::Reverse;
 use std::sync::atomic::Ordering::Relaxed;
 
 use fearless_simd::Simd;
-use rayon::ThreadPool;
 
 use super::negamax::Window;
 use super::root::search_root;
 use super::score::{INFINITY, distance_to_end, is_decisive};
 use super::verdicts::{Verdict, Verdicts};
 use super::worker::{Shared, Worker};
-use super::{Limits, Report, Score};
+use super::{Limits, Report, RootTurns, Score};
 use crate::eval::{Chances, MAN};
 use crate::rules::{Game, RuleSet, Turn};
+use crate::system::ThreadPool;
 
 const MAX_DEPTH: u32 = 100;
 const FIRST_ASPIRATION_DEPTH: u32 = 5;
@@ -31,7 +31,7 @@ struct Line {
 pub(super) struct Deepening<'a, R, S> {
     shared: &'a Shared<'a>,
     workers: Vec<Worker<'a, R, S>>,
-    pool: Option<&'a ThreadPool>,
+    pool: Option<&'a dyn ThreadPool>,
     /// The root turns, best first.
     turns: Vec<Turn>,
     /// The line of each of the first few of `turns`.
@@ -44,9 +44,8 @@ impl<'a, R: RuleSet, S: Simd> Deepening<'a, R, S> {
     pub fn new(
         shared: &'a Shared<'a>,
         workers: Vec<Worker<'a, R, S>>,
-        pool: Option<&'a ThreadPool>,
-        mut turns: Vec<Turn>,
-        verdicts: Verdicts,
+        pool: Option<&'a dyn ThreadPool>,
+        RootTurns { mut turns, verdicts }: RootTurns,
     ) -> Self {
         turns.sort_by_key(|turn| Reverse(verdicts.get(turn)));
         let score = -workers[0].evaluate(shared.game.position().after(turns[0]).state());
@@ -173,7 +172,7 @@ impl<'a, R: RuleSet, S: Simd> Deepening<'a, R, S> {
         self.lines.insert(rank, line);
     }
 
-    /// The part of the turn's share of time after which no iteration is begun.
+    /// The part of the soft limit after which no iteration is begun.
     fn patience(&self, steady_iterations: u32, previous_score: i32) -> f64 {
         if self.peer_count(0) == 1 && !self.has_only_a_floor() {
             return 0.02;

@@ -9,12 +9,12 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use fearless_simd::Simd;
-use rayon::ThreadPool;
 
 use super::negamax::Window;
 use super::score::INFINITY;
 use super::worker::{Node, Worker};
 use crate::rules::{RuleSet, Turn};
+use crate::system::{ThreadPool, locked};
 
 /// Shallower passes end before a sleeping thread would wake.
 const MIN_SHARED_DEPTH: i32 = 5;
@@ -45,32 +45,29 @@ struct Pass<'a> {
 /// Searches `turns`, best guess first. The first worker runs on the calling thread.
 pub(super) fn search_root<R: RuleSet, S: Simd>(
     workers: &mut [Worker<'_, R, S>],
-    pool: Option<&ThreadPool>,
+    pool: Option<&dyn ThreadPool>,
     turns: &[Turn],
     window: Window,
     depth: i32,
 ) -> Findings {
-    let (first, helpers) = workers.split_first_mut().expect("a search has a worker");
-    let settled = &first.shared.settled[..turns.len()];
+    let settled = &workers[0].shared.settled[..turns.len()];
     settled.iter().for_each(|flag| flag.store(false, Relaxed));
     let findings = Findings { score: -INFINITY, best: None };
     let progress = Mutex::new(Progress { findings, handed_out: 0, in_hand: Vec::new() });
     let pass = Pass { turns, settled, window, depth, progress };
     match pool.filter(|_| depth >= MIN_SHARED_DEPTH) {
-        None => pass.work(first),
-        Some(pool) => pool.in_place_scope(|scope| {
-            for helper in helpers {
-                scope.spawn(|_| pass.work(helper));
-            }
-            pass.work(first);
-        }),
+        None => pass.work(&mut workers[0]),
+        Some(pool) => {
+            let workers: Vec<_> = workers.iter_mut().map(Mutex::new).collect();
+            pool.run(&|index| pass.work(&mut locked(&workers[index])));
+        }
     }
     pass.progress.into_inner().unwrap_or_else(PoisonError::into_inner).findings
 }
 
 impl Pass<'_> {
     fn progress(&self) -> MutexGuard<'_, Progress> {
-        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.progress)
     }
 
     fn work<R: RuleSet, S: Simd>(&self, worker: &mut Worker<'_, R, S>) {

@@ -1,6 +1,8 @@
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
-use std::time::Instant;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Condvar, Mutex};
+
+use super::Limits;
+use crate::system::locked;
 
 /// Lets other threads stop one search or start its clock, before or while it runs.
 ///
@@ -12,7 +14,7 @@ pub struct Signals(Arc<Flags>);
 #[derive(Debug, Default)]
 struct Flags {
     stop: AtomicBool,
-    ponder_hit: OnceLock<Instant>,
+    ponder_hit: AtomicBool,
     sleeping: Mutex<()>,
     changed: Condvar,
 }
@@ -25,14 +27,12 @@ impl Signals {
 
     /// Ends the search, which returns its best turn so far.
     pub fn stop(&self) {
-        self.0.stop.store(true, Ordering::Relaxed);
-        self.wake();
+        self.raise(&self.0.stop);
     }
 
     /// Tells a pondering search that the opponent played the expected turn.
     pub fn ponder_hit(&self) {
-        self.0.ponder_hit.get_or_init(Instant::now);
-        self.wake();
+        self.raise(&self.0.ponder_hit);
     }
 
     pub(crate) fn stop_flag(&self) -> &AtomicBool {
@@ -40,20 +40,26 @@ impl Signals {
     }
 
     pub(crate) fn is_stopped(&self) -> bool {
-        self.0.stop.load(Ordering::Relaxed)
+        self.0.stop.load(Relaxed)
     }
 
-    pub(super) fn ponder_hit_at(&self) -> Option<Instant> {
-        self.0.ponder_hit.get().copied()
+    pub(super) fn is_ponder_hit(&self) -> bool {
+        self.0.ponder_hit.load(Relaxed)
     }
 
-    /// Sleeps until a signal makes `condition` true.
-    pub(super) fn wait_until(&self, condition: impl Fn() -> bool) {
-        let guard = self.0.sleeping.lock().unwrap_or_else(PoisonError::into_inner);
-        drop(self.0.changed.wait_while(guard, |()| !condition()));
+    /// An infinite or pondering search that runs out of work may not answer before it is told to.
+    pub(crate) fn wait_until_answer_is_due(&self, limits: &Limits) {
+        // With one thread in all, no signal could come.
+        if cfg!(all(target_family = "wasm", not(target_feature = "atomics"))) {
+            return;
+        }
+        let is_open_ended = || limits.infinite || (limits.ponder && !self.is_ponder_hit());
+        let guard = locked(&self.0.sleeping);
+        drop(self.0.changed.wait_while(guard, |()| is_open_ended() && !self.is_stopped()));
     }
 
-    fn wake(&self) {
+    fn raise(&self, flag: &AtomicBool) {
+        flag.store(true, Relaxed);
         // Taking the lock orders this after a sleeper's check, so that no wake-up is missed.
         drop(self.0.sleeping.lock());
         self.0.changed.notify_all();

@@ -31,7 +31,7 @@ enum Prospect {
 
 /// Better turns compare greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Verdict {
+pub(crate) struct Verdict {
     prospect: Prospect,
     /// For a win, less its distance; for a saved loss, its distance; for a draw, the thousandths
     /// of the opponent's replies that lose.
@@ -67,9 +67,9 @@ impl Verdict {
 }
 
 /// Empty when neither the tables nor a proof have the root.
-pub(super) type Verdicts = FxHashMap<Turn, Verdict>;
+pub(crate) type Verdicts = FxHashMap<Turn, Verdict>;
 
-pub(super) fn judge_turns(
+pub(crate) fn judge_turns(
     tables: &Tablebase,
     game: &Game,
     turns: &[Turn],
@@ -138,7 +138,7 @@ fn turns_in_hand(game: &Game) -> u32 {
 }
 
 /// The proof's own turn keeps its promise, and so does any after which all replies are answered.
-pub(super) fn judge_by_proof(
+pub(crate) fn judge_by_proof(
     checker: &Checker<'_>,
     game: &Game,
     turns: &[Turn],

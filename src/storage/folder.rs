@@ -1,12 +1,8 @@
 //! Storage on the local file system, through memory maps.
 
-use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use memmap2::Mmap;
-
-use super::source::stored_in_memory;
 use super::{Storage, StoredFile};
 
 #[derive(Clone, Debug)]
@@ -32,12 +28,15 @@ impl Storage for Folder {
 }
 
 /// Where tables and proofs are kept unless the user says otherwise.
+#[cfg(feature = "cli")]
 pub(crate) fn default_folder() -> Option<PathBuf> {
     directories::BaseDirs::new().map(|folders| folders.cache_dir().join("alquerque-engine"))
 }
 
-struct Mapped(Mmap);
+#[cfg(not(target_family = "wasm"))]
+struct Mapped(memmap2::Mmap);
 
+#[cfg(not(target_family = "wasm"))]
 impl std::ops::Deref for Mapped {
     type Target = [u8];
 
@@ -46,8 +45,10 @@ impl std::ops::Deref for Mapped {
     }
 }
 
-stored_in_memory!(Mapped);
+#[cfg(not(target_family = "wasm"))]
+super::source::stored_in_memory!(Mapped);
 
+#[cfg(not(target_family = "wasm"))]
 pub(crate) fn map_file(path: &Path) -> io::Result<Box<dyn StoredFile>> {
     // Opening a pipe would wait for a writer.
     if !path.metadata()?.is_file() {
@@ -55,5 +56,11 @@ pub(crate) fn map_file(path: &Path) -> io::Result<Box<dyn StoredFile>> {
     }
     // SAFETY: sound while nobody rewrites the file in place, and this program only ever renames a
     // new file over it. Mapping lets engines share one copy, and read only what they look up.
-    Ok(Box::new(Mapped(unsafe { Mmap::map(&File::open(path)?) }?)))
+    Ok(Box::new(Mapped(unsafe { memmap2::Mmap::map(&std::fs::File::open(path)?) }?)))
+}
+
+/// WebAssembly has no memory maps, and files only under WASI.
+#[cfg(target_family = "wasm")]
+fn map_file(path: &Path) -> io::Result<Box<dyn StoredFile>> {
+    Ok(Box::new(std::fs::read(path)?))
 }

@@ -4,6 +4,8 @@ mod folder;
 mod header;
 mod source;
 
-pub(crate) use folder::{Folder, default_folder, map_file};
+pub(crate) use folder::Folder;
+#[cfg(feature = "cli")]
+pub(crate) use folder::{default_folder, map_file};
 pub(crate) use header::{Format, FormatError, take};
 pub use source::{Storage, StoredFile};

@@ -66,6 +66,7 @@ macro_rules! stored_in_memory {
         }
     };
 }
+#[cfg(not(target_family = "wasm"))]
 pub(super) use stored_in_memory;
 
 stored_in_memory!(Vec<u8>);

@@ -4,7 +4,6 @@ use std::ops::Deref;
 use std::sync::atomic::{AtomicU8, AtomicU64};
 
 use memmap2::{MmapMut, MmapRaw};
-use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 /// Zeros that take memory only as they are touched, on huge pages where the system has them.
 pub(crate) fn huge_pages(bytes: usize) -> io::Result<MmapMut> {
@@ -43,11 +42,11 @@ impl<A: Atomic> Deref for SharedArray<A> {
     }
 }
 
-/// Bytes that the machine, or the container if it has a limit, can still give.
+/// Bytes that the machine can still give.
+#[cfg(not(target_os = "linux"))]
 pub(crate) fn available_memory() -> u64 {
+    use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+
     let memory = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
-    let system = System::new_with_specifics(memory);
-    let container =
-        system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
-    system.available_memory().min(container.unwrap_or(u64::MAX))
+    System::new_with_specifics(memory).available_memory()
 }

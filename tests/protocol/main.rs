@@ -8,3 +8,4 @@ mod engine;
 mod faults;
 mod manual;
 mod ordering;
+mod session;

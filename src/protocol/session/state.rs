@@ -1,27 +1,29 @@
 //! What the client has set up, and what each command does to it.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use super::job::{Job, Work};
+use super::job::{End, Job, Work};
 use super::options::{self, Settings};
 use super::output::Output;
-use super::{lock, query};
-use crate::engine::{Engine, OptionError};
+use super::query;
+use crate::engine::{Engine, OptionError, Tablebases};
 use crate::notation::{FenError, TurnError};
 use crate::protocol::command::{BadCommand, Command, Dialect, GameText};
 use crate::protocol::go::Go;
 use crate::protocol::reply::{Reply, Style};
 use crate::rules::{Game, Position, Variant};
-use crate::search::{Shelf, Signals};
-use crate::storage::default_folder;
+use crate::search::Signals;
+use crate::system::locked;
 
-pub(super) struct Session {
+pub(super) struct State {
     /// Locked by a search while it runs; no command that needs it runs meanwhile.
     pub engine: Arc<Mutex<Engine>>,
     /// The engine's tables, which queries reach during a search.
-    shelf: Arc<Shelf>,
+    tablebases: Arc<Tablebases>,
+    /// The `TablePath` that the greeting names.
+    pub default_folder: Option<PathBuf>,
     /// The rule set of the `EvalFile`, known without the lock too.
     variant_of_weights: Option<Variant>,
     pub settings: Settings,
@@ -42,14 +44,13 @@ enum BadPosition {
     Turn { number: usize, cause: TurnError },
 }
 
-impl Session {
-    pub fn new(output: Output) -> Session {
-        let mut engine = Engine::new();
-        engine.set_table_path(default_folder().as_deref());
-        Session {
-            shelf: engine.shelf(),
+impl State {
+    pub fn new(engine: Engine, output: Output, default_folder: Option<PathBuf>) -> State {
+        State {
+            tablebases: engine.tablebases(),
+            default_folder,
+            variant_of_weights: engine.variant_of_weights(),
             engine: Arc::new(Mutex::new(engine)),
-            variant_of_weights: None,
             settings: Settings::DEFAULT,
             game: Game::new(Position::start(Variant::default())),
             refusal: None,
@@ -63,7 +64,7 @@ impl Session {
         match command {
             Command::Greet(dialect) => {
                 self.dialect = dialect;
-                let options = options::declarations(dialect);
+                let options = options::declarations(self, dialect);
                 self.output.send(&Reply::Greeting { dialect, options })?;
             }
             Command::IsReady => {
@@ -75,7 +76,7 @@ impl Session {
                     self.output.send(&Reply::Error(&error))?;
                 }
             }
-            Command::NewGame => lock(&self.engine).forget(),
+            Command::NewGame => locked(&self.engine).forget(),
             Command::Position(text) => match self.read_game(text) {
                 Ok(game) => self.set_game(game),
                 Err(error) => self.output.send(&Reply::Error(self.refusal.insert(error)))?,
@@ -85,9 +86,9 @@ impl Session {
                 Err(error) => self.output.send(&Reply::Error(&error))?,
             },
             Command::Go(go) => return self.prepare(*go).map(Some),
-            Command::Query(query) => match query::answer(&self.game, &self.shelf, &query) {
+            Command::Query(query) => match query::answer(&self.game, &self.tablebases, &query) {
                 Ok(words) => {
-                    self.output.send_news(&self.shelf)?;
+                    self.output.send_notices(&self.tablebases)?;
                     self.output.send(&Reply::Response(words))?;
                 }
                 Err(error) => self.output.send(&Reply::Error(&error))?,
@@ -101,13 +102,13 @@ impl Session {
     }
 
     pub fn set_table_path(&mut self, folder: Option<&Path>) {
-        let mut engine = lock(&self.engine);
+        let mut engine = locked(&self.engine);
         engine.set_table_path(folder);
-        self.shelf = engine.shelf();
+        self.tablebases = engine.tablebases();
     }
 
     pub fn set_eval_file(&mut self, file: Option<&Path>) -> Result<(), OptionError> {
-        self.variant_of_weights = lock(&self.engine).set_eval_file(file)?;
+        self.variant_of_weights = locked(&self.engine).set_eval_file(file)?;
         Ok(())
     }
 
@@ -123,8 +124,8 @@ impl Session {
         if let Ok(mut engine) = self.engine.try_lock() {
             engine.warm_up(variant);
         }
-        self.shelf.open(variant);
-        self.output.send_news(&self.shelf)
+        self.tablebases.open(variant);
+        self.output.send_notices(&self.tablebases)
     }
 
     pub fn set_game(&mut self, game: Game) {
@@ -165,7 +166,6 @@ impl Session {
         let work = match go.perft {
             Some(depth) => Work::Perft { depth },
             None => Work::Search {
-                engine: Arc::clone(&self.engine),
                 limits: go.limits(self.dialect, position.side_to_move(), turns),
                 style: Style { dialect: self.dialect, with_chances: self.settings.show_chances },
                 with_ponder: self.settings.ponder,
@@ -173,10 +173,14 @@ impl Session {
         };
         Ok(Job {
             work,
+            engine: Arc::clone(&self.engine),
             game: self.game.clone(),
             signals: Signals::new(),
-            bounded: go.is_bounded(),
-            pondering: go.ponder && go.perft.is_none(),
+            end: End {
+                bounded: go.is_bounded(),
+                infinite: go.infinite && go.perft.is_none(),
+                pondering: go.ponder && go.perft.is_none(),
+            },
         })
     }
 }

@@ -3,22 +3,19 @@
 use std::collections::VecDeque;
 use std::io;
 
-use super::job::Job;
+use super::job::{End, Job};
 use super::options;
 use super::output::Output;
-use super::session::Session;
+use super::state::State;
 use crate::protocol::command::Command;
 use crate::protocol::reply::Reply;
 use crate::search::Signals;
 
-/// Reading pauses while the waiting commands take more than this.
-const MAX_WAITING_BYTES: usize = 4 << 20;
-
 /// What a waiting command takes beside its text, roughly.
 const BYTES_PER_COMMAND: usize = 256;
 
-pub(super) struct Scheduler {
-    session: Session,
+pub(in crate::protocol) struct Scheduler {
+    state: State,
     output: Output,
     search: Option<Search>,
     waiting: VecDeque<Waiting>,
@@ -38,22 +35,21 @@ struct Waiting {
 /// The `go` that is under way.
 struct Search {
     signals: Signals,
-    bounded: bool,
-    pondering: bool,
-    stopped: bool,
+    end: End,
+    /// Present once the work is done, while the client has yet to ask for it.
+    last_reply: Option<Reply<'static>>,
 }
 
 impl Search {
-    fn stop(&mut self) {
-        self.signals.stop();
-        self.stopped = true;
+    fn may_answer(&self) -> bool {
+        self.signals.is_stopped() || !(self.end.infinite || self.end.pondering)
     }
 }
 
 impl Scheduler {
-    pub fn new(output: Output) -> Scheduler {
+    pub(super) fn new(state: State, output: Output) -> Scheduler {
         Scheduler {
-            session: Session::new(output.clone()),
+            state,
             output,
             search: None,
             waiting: VecDeque::new(),
@@ -66,6 +62,7 @@ impl Scheduler {
     /// Acts on a signal, or queues any other command for [`Scheduler::advance`].
     pub fn receive(&mut self, command: Command, line_bytes: usize) {
         match command {
+            _ if self.input_ended => {}
             Command::Stop => self.stop(),
             Command::PonderHit => self.ponder_hit(),
             Command::Quit => self.quit(),
@@ -78,27 +75,32 @@ impl Scheduler {
         }
     }
 
-    pub fn end_input(&mut self) {
+    #[cfg(feature = "cli")]
+    pub fn end_input(&mut self) -> io::Result<Option<Job>> {
         self.input_ended = true;
+        self.advance()
     }
 
     pub fn quit(&mut self) {
         self.stop();
-        self.end_input();
+        self.input_ended = true;
     }
 
     pub fn input_has_ended(&self) -> bool {
         self.input_ended
     }
 
+    /// Whether so many commands wait that reading should pause.
+    #[cfg(feature = "cli")]
     pub fn is_full(&self) -> bool {
-        self.waiting_bytes > MAX_WAITING_BYTES
+        self.waiting_bytes > 4 << 20
     }
 
-    /// Sends a search's last reply, and goes on with the commands that waited for it.
-    pub fn finish_search(&mut self, last_reply: &Reply) -> io::Result<Option<Job>> {
-        self.search = None;
-        self.output.send(last_reply)?;
+    /// Sends a search's last reply when it is due, and goes on with the commands that waited for it.
+    pub fn finish_search(&mut self, last_reply: Reply<'static>) -> io::Result<Option<Job>> {
+        if let Some(search) = &mut self.search {
+            search.last_reply = Some(last_reply);
+        }
         self.advance()
     }
 
@@ -108,14 +110,12 @@ impl Scheduler {
         while self.next_may_run()? {
             let Some(Waiting { command, bytes, stopped }) = self.waiting.pop_front() else { break };
             self.waiting_bytes -= bytes;
-            if let Some(new_job) = self.session.run(command)? {
-                let Job { bounded, pondering, .. } = new_job;
+            if let Some(new_job) = self.state.run(command)? {
                 let signals = new_job.signals.clone();
-                let search =
-                    self.search.insert(Search { signals, bounded, pondering, stopped: false });
                 if stopped {
-                    search.stop();
+                    signals.stop();
                 }
+                self.search = Some(Search { signals, end: new_job.end, last_reply: None });
                 job = Some(new_job);
             }
         }
@@ -125,18 +125,25 @@ impl Scheduler {
     /// If the next command cannot run yet, sees to it that the client is not kept waiting forever.
     fn next_may_run(&mut self) -> io::Result<bool> {
         let Some(search) = &mut self.search else { return Ok(true) };
-        if search.stopped {
-            // It ends in a moment, and a client may rely on `bestmove` coming before `readyok`.
-        } else if search.bounded && !search.pondering {
-            self.answer_ready_early()?;
-        } else {
-            match self.waiting.front() {
-                Some(next) if !next.command.changes_state() => return Ok(true),
-                None if !self.input_ended => {}
-                _ => search.stop(),
-            }
+        let is_bounded = search.end.bounded && !search.end.pondering;
+        let next_changes_state = self.waiting.front().map(|next| next.command.changes_state());
+        if !is_bounded && next_changes_state.unwrap_or(self.input_ended) {
+            search.signals.stop();
         }
-        Ok(false)
+        if search.may_answer()
+            && let Some(reply) = search.last_reply.take()
+        {
+            self.search = None;
+            self.output.send(&reply)?;
+            Ok(true)
+        } else if search.signals.is_stopped() {
+            // It ends in a moment, and a client may rely on `bestmove` coming before `readyok`.
+            Ok(false)
+        } else if is_bounded {
+            self.answer_ready_early().map(|()| false)
+        } else {
+            Ok(true)
+        }
     }
 
     /// An `isready` overtakes every waiting command but one that asks for memory.
@@ -163,7 +170,7 @@ impl Scheduler {
     }
 
     fn stop(&mut self) {
-        self.search.iter_mut().for_each(Search::stop);
+        self.search.iter().for_each(|search| search.signals.stop());
         for waiting in self.waiting.iter_mut().rev().take_while(|waiting| !waiting.stopped) {
             waiting.stopped = true;
         }
@@ -177,9 +184,9 @@ impl Scheduler {
                 return;
             }
         }
-        if let Some(search) = self.search.as_mut().filter(|search| search.pondering) {
+        if let Some(search) = self.search.as_mut().filter(|search| search.end.pondering) {
             search.signals.ponder_hit();
-            search.pondering = false;
+            search.end.pondering = false;
         }
     }
 }

@@ -1,13 +1,17 @@
 //! Answers about the game that stands, so that a client needs no rules of its own.
 
+use crate::engine::Tablebases;
 use crate::notation::{TurnError, parse_route};
 use crate::protocol::command::Query;
 use crate::rules::{Continuations, Game, Side};
-use crate::search::Shelf;
 use crate::tablebase::Value;
 
 /// The words that follow `response`.
-pub(super) fn answer(game: &Game, shelf: &Shelf, query: &Query) -> Result<Vec<String>, TurnError> {
+pub(super) fn answer(
+    game: &Game,
+    tablebases: &Tablebases,
+    query: &Query,
+) -> Result<Vec<String>, TurnError> {
     let (position, outcome) = (game.position(), game.outcome());
     let word = match query {
         Query::WhiteToMove => (position.side_to_move() == Side::White).to_string(),
@@ -21,7 +25,7 @@ pub(super) fn answer(game: &Game, shelf: &Shelf, query: &Query) -> Result<Vec<St
         Query::Fen => position.to_string(),
         Query::Reason => outcome.map_or_else(|| "none".to_owned(), |outcome| outcome.to_string()),
         Query::Moves => return Ok(legal_turns(game)),
-        Query::Values => return Ok(turn_values(game, shelf)),
+        Query::Values => return Ok(turn_values(game, tablebases)),
         Query::Next { prefix } => return next_points(game, prefix),
     };
     Ok(vec![word])
@@ -34,8 +38,8 @@ fn legal_turns(game: &Game) -> Vec<String> {
     spellings
 }
 
-fn turn_values(game: &Game, shelf: &Shelf) -> Vec<String> {
-    let values = shelf.turn_values(game).into_iter();
+fn turn_values(game: &Game, tablebases: &Tablebases) -> Vec<String> {
+    let values = tablebases.turn_values(game).into_iter();
     let mut pairs: Vec<_> = values.map(|(turn, value)| (format!("{turn:#}"), value)).collect();
     pairs.sort_unstable();
     let words = |(turn, value): (String, Option<Value>)| {

@@ -3,13 +3,12 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::lock;
-use super::session::Session;
+use super::state::State;
 use crate::engine::{HASH_MIB, LEVEL, MOVE_OVERHEAD_MS, MULTI_PV, OptionError, Spin, THREADS};
 use crate::notation::Excerpt;
 use crate::protocol::command::Dialect;
 use crate::rules::{Game, Position, Variant};
-use crate::storage::default_folder;
+use crate::system::locked;
 
 /// How UCI writes an empty string.
 const EMPTY: &str = "<empty>";
@@ -27,9 +26,9 @@ impl Settings {
 
 enum Kind {
     Variant,
-    Spin(Spin, fn(&mut Session, usize) -> Result<(), OptionError>),
-    Check(bool, fn(&mut Session, bool)),
-    Button(fn(&mut Session)),
+    Spin(Spin, fn(&mut State, usize) -> Result<(), OptionError>),
+    Check(bool, fn(&mut State, bool)),
+    Button(fn(&mut State)),
     TablePath,
     EvalFile,
 }
@@ -37,21 +36,19 @@ enum Kind {
 const OPTIONS: &[(&str, Kind)] = &[
     ("Variant", Kind::Variant),
     ("UCI_Variant", Kind::Variant),
-    ("Threads", Kind::Spin(THREADS, |session, count| lock(&session.engine).set_threads(count))),
-    ("Hash", Kind::Spin(HASH_MIB, |session, mib| lock(&session.engine).set_hash(mib))),
-    ("Clear Hash", Kind::Button(|session| lock(&session.engine).forget())),
-    ("MultiPV", Kind::Spin(MULTI_PV, |session, lines| lock(&session.engine).set_multi_pv(lines))),
-    ("Ponder", Kind::Check(Settings::DEFAULT.ponder, |session, on| session.settings.ponder = on)),
+    ("Threads", Kind::Spin(THREADS, |state, count| locked(&state.engine).set_threads(count))),
+    ("Hash", Kind::Spin(HASH_MIB, |state, mib| locked(&state.engine).set_hash(mib))),
+    ("Clear Hash", Kind::Button(|state| locked(&state.engine).forget())),
+    ("MultiPV", Kind::Spin(MULTI_PV, |state, lines| locked(&state.engine).set_multi_pv(lines))),
+    ("Ponder", Kind::Check(Settings::DEFAULT.ponder, |state, on| state.settings.ponder = on)),
     ("MoveOverhead", Kind::Spin(MOVE_OVERHEAD_MS, set_move_overhead)),
     ("DrawRules", Kind::Check(Settings::DEFAULT.draw_rules, set_draw_rules)),
-    ("Level", Kind::Spin(LEVEL, |session, level| lock(&session.engine).set_level(level))),
+    ("Level", Kind::Spin(LEVEL, |state, level| locked(&state.engine).set_level(level))),
     ("TablePath", Kind::TablePath),
     ("EvalFile", Kind::EvalFile),
     (
         "UCI_ShowWDL",
-        Kind::Check(Settings::DEFAULT.show_chances, |session, on| {
-            session.settings.show_chances = on
-        }),
+        Kind::Check(Settings::DEFAULT.show_chances, |state, on| state.settings.show_chances = on),
     ),
 ];
 
@@ -66,33 +63,35 @@ pub(super) enum BadOption {
 }
 
 /// The greeting's `option` lines.
-pub(super) fn declarations(dialect: Dialect) -> Vec<String> {
+pub(super) fn declarations(state: &State, dialect: Dialect) -> Vec<String> {
     let offered = |name: &str| dialect == Dialect::Uci || name != "UCI_Variant";
     let options = OPTIONS.iter().filter(|(name, _)| offered(name));
-    options.map(|(name, kind)| format!("option name {name} type {}", kind.declaration())).collect()
+    options
+        .map(|(name, kind)| format!("option name {name} type {}", kind.declaration(state)))
+        .collect()
 }
 
-pub(super) fn set(session: &mut Session, name: &str, value: &str) -> Result<(), BadOption> {
+pub(super) fn set(state: &mut State, name: &str, value: &str) -> Result<(), BadOption> {
     let known = OPTIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
     let (name, kind) = known.ok_or_else(|| BadOption::Unknown(Excerpt::of(name)))?;
     let unfit = || BadOption::Value { name, expected: kind.expected(), found: Excerpt::of(value) };
     match kind {
         Kind::Variant => {
             let variant = value.parse().map_err(|_| unfit())?;
-            session.set_game(Game::new(Position::start(variant)));
+            state.set_game(Game::new(Position::start(variant)));
         }
         Kind::Spin(spin, set) => {
             let number = value.parse().ok().filter(|n| (spin.min..=spin.max).contains(n));
-            set(session, number.ok_or_else(unfit)?)?;
+            set(state, number.ok_or_else(unfit)?)?;
         }
-        Kind::Check(_, set) => set(session, value.to_lowercase().parse().map_err(|_| unfit())?),
-        Kind::Button(press) => press(session),
-        Kind::EvalFile => session.set_eval_file(path(value))?,
-        Kind::TablePath if path(value).is_none() => session.set_table_path(None),
+        Kind::Check(_, set) => set(state, value.to_lowercase().parse().map_err(|_| unfit())?),
+        Kind::Button(press) => press(state),
+        Kind::EvalFile => state.set_eval_file(path(value))?,
+        Kind::TablePath if path(value).is_none() => state.set_table_path(None),
         Kind::TablePath => {
             let folder = path(value)
-                .filter(|path| path.is_dir() || Some(*path) == default_folder().as_deref());
-            session.set_table_path(Some(folder.ok_or_else(unfit)?));
+                .filter(|path| path.is_dir() || Some(*path) == state.default_folder.as_deref());
+            state.set_table_path(Some(folder.ok_or_else(unfit)?));
         }
     }
     Ok(())
@@ -108,7 +107,7 @@ pub(super) fn allocates(name: &str) -> bool {
 }
 
 impl Kind {
-    fn declaration(&self) -> String {
+    fn declaration(&self, state: &State) -> String {
         match self {
             Kind::Variant => {
                 format!("combo default {} var {}", Variant::default(), variant_names(" var "))
@@ -120,7 +119,8 @@ impl Kind {
             Kind::Button(_) => "button".to_owned(),
             Kind::EvalFile => format!("string default {EMPTY}"),
             Kind::TablePath => {
-                let folder = default_folder().map(|folder| folder.display().to_string());
+                let folder =
+                    state.default_folder.as_ref().map(|folder| folder.display().to_string());
                 format!("string default {}", folder.as_deref().unwrap_or(EMPTY))
             }
         }
@@ -142,11 +142,11 @@ fn variant_names(separator: &str) -> String {
     Variant::ALL.iter().map(|variant| variant.name()).collect::<Vec<_>>().join(separator)
 }
 
-fn set_move_overhead(session: &mut Session, milliseconds: usize) -> Result<(), OptionError> {
-    lock(&session.engine).set_move_overhead(Duration::from_millis(milliseconds as u64))
+fn set_move_overhead(state: &mut State, milliseconds: usize) -> Result<(), OptionError> {
+    locked(&state.engine).set_move_overhead(Duration::from_millis(milliseconds as u64))
 }
 
-fn set_draw_rules(session: &mut Session, enabled: bool) {
-    session.settings.draw_rules = enabled;
-    session.game.set_draw_rules(enabled);
+fn set_draw_rules(state: &mut State, enabled: bool) {
+    state.settings.draw_rules = enabled;
+    state.game.set_draw_rules(enabled);
 }

@@ -1,0 +1,136 @@
+//! One client's conversation with an engine. It needs no threads or streams: its host brings the
+//! lines and runs the searches.
+
+mod job;
+mod options;
+mod output;
+mod query;
+mod scheduler;
+mod state;
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use super::command::Command;
+use crate::engine::Engine;
+use crate::search::Poll;
+use crate::system::locked;
+pub(super) use job::Job;
+pub(super) use output::Output;
+use scheduler::Scheduler;
+use state::State;
+
+/// An [`Engine`] that speaks UGI and UCI, for a host that carries the lines itself.
+///
+/// ```
+/// use std::sync::mpsc;
+///
+/// use alquerque_engine::{Engine, Session};
+///
+/// let (sender, replies) = mpsc::channel();
+/// let mut session = Session::new(Engine::new(), move |line| _ = sender.send(line.to_owned()));
+/// session.feed("position fen 5/5/1b3/b4/w4 w");
+/// session.feed("go depth 3");
+/// assert_eq!(replies.try_iter().last().unwrap(), "bestmove a1a3c3");
+/// ```
+pub struct Session {
+    pub(super) scheduler: Mutex<Scheduler>,
+    output: Output,
+}
+
+impl Session {
+    /// A session that calls `on_line` with each line of its replies, without the line ending.
+    /// What is set on `engine` stands until the client sets that option.
+    pub fn new(engine: Engine, mut on_line: impl FnMut(&str) + Send + 'static) -> Session {
+        let output = Output::new(move |reply| {
+            reply.lines().for_each(&mut on_line);
+            Ok(())
+        });
+        Session::with_output(engine, output, None)
+    }
+
+    /// `default_folder` is the `TablePath` that the greeting names, and that need not exist.
+    pub(super) fn with_output(
+        engine: Engine,
+        output: Output,
+        default_folder: Option<PathBuf>,
+    ) -> Session {
+        let state = State::new(engine, output.clone(), default_folder);
+        Session { scheduler: Mutex::new(Scheduler::new(state, output.clone())), output }
+    }
+
+    /// Carries out one line of commands or several, searches included. Nothing can stop a search
+    /// that has no limit, so give those to [`Session::feed_polling`].
+    pub fn feed(&mut self, lines: &str) {
+        self.run_all(lines, None);
+    }
+
+    /// Like [`Session::feed`], but asks `poll` about once a millisecond, while it searches, for the
+    /// lines that have arrived meanwhile. So a host with one thread can deliver `stop`.
+    ///
+    /// An infinite or pondering search that runs out of work returns too. Its `bestmove` follows
+    /// the `stop` or `ponderhit` that is fed later.
+    ///
+    /// ```
+    /// # use alquerque_engine::{Engine, Session};
+    /// # let (sender, replies) = std::sync::mpsc::channel();
+    /// let mut session = Session::new(Engine::new(), move |line| _ = sender.send(line.to_owned()));
+    /// let mut arrivals = [None, None, Some("stop".to_owned())].into_iter();
+    /// session.feed_polling("go infinite", || arrivals.next().flatten());
+    /// assert!(replies.try_iter().last().unwrap().starts_with("bestmove"));
+    /// ```
+    pub fn feed_polling(&mut self, lines: &str, poll: impl FnMut() -> Option<String> + Send) {
+        let poll = Mutex::new(poll);
+        let deliver = || {
+            // Any searching thread may be the one to poll, and none need wait for another.
+            if let Ok(mut poll) = poll.try_lock()
+                && let Some(lines) = poll()
+            {
+                let job = self.receive_all(&lines);
+                debug_assert!(job.is_none(), "no search begins during another");
+            }
+        };
+        self.run_all(lines, Some(&deliver));
+    }
+
+    /// Whether the client has sent `quit`, after which its lines are ignored.
+    ///
+    /// ```
+    /// let mut session = alquerque_engine::Session::new(Default::default(), |_| {});
+    /// session.feed("quit");
+    /// assert!(session.has_ended());
+    /// ```
+    pub fn has_ended(&self) -> bool {
+        locked(&self.scheduler).input_has_ended()
+    }
+
+    // The output of `Session::new` cannot fail, so these two have no error to pass on.
+
+    fn run_all(&self, lines: &str, poll: Poll<'_>) {
+        let mut next = self.receive_all(lines);
+        while let Some(job) = next {
+            next = self.run(job, poll).unwrap_or_default();
+        }
+    }
+
+    fn receive_all(&self, lines: &str) -> Option<Job> {
+        lines.lines().flat_map(|line| self.receive(line.as_bytes())).flatten().last()
+    }
+
+    /// Takes a line, and runs every command that can run now. A search among them is returned, for
+    /// the caller to [`run`](Session::run).
+    pub(super) fn receive(&self, line: &[u8]) -> io::Result<Option<Job>> {
+        let Some(command) = Command::read(line) else { return Ok(None) };
+        let mut scheduler = locked(&self.scheduler);
+        scheduler.receive(command, line.len());
+        scheduler.advance()
+    }
+
+    /// Runs a search, during which more lines may be received, and then the commands that waited
+    /// for it, up to the next search.
+    pub(super) fn run(&self, job: Job, poll: Poll<'_>) -> io::Result<Option<Job>> {
+        let last_reply = job.run(&self.output, poll);
+        locked(&self.scheduler).finish_search(last_reply)
+    }
+}
