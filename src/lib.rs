@@ -26,6 +26,7 @@ mod proof;
 mod protocol;
 mod rules;
 mod search;
+mod simd;
 #[cfg(feature = "cli")]
 mod solve;
 mod storage;
@@ -34,15 +35,16 @@ mod tablebase;
 #[cfg(feature = "cli")]
 mod train;
 
-pub use board::Point;
+pub use board::{ParsePointError, Point};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
 pub use engine::{Engine, OptionError};
-pub use notation::{FenError, TurnError, pgn};
+pub use notation::{FenError, RuleSetError, TurnError, pgn};
 pub use protocol::Session;
 pub use rules::{
-    Ending, Game, IllegalTurn, Outcome, Position, Side, Turn, UnknownVariant, Variant,
+    Continuations, Ending, Game, IllegalTurn, Mark, Outcome, Position, Route, RuleSet, Setup,
+    SetupError, Side, Turn, UnknownVariant, Variant,
 };
 pub use search::{Clock, Decision, Limits, Report, Score, Signals};
 pub use storage::{Storage, StoredFile};

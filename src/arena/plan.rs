@@ -8,10 +8,10 @@ use super::schedule::{Slot, games_in};
 use super::{Openings, Player, Sprt};
 use crate::batch::Shard;
 use crate::notation::pgn::Record;
-use crate::rules::{Game, Variant};
+use crate::rules::{Game, RuleSet};
 
 pub(crate) struct Plan {
-    pub variant: Variant,
+    pub variant: RuleSet,
     pub players: Vec<Player>,
     /// Places in `players`.
     pub pairings: Vec<[usize; 2]>,

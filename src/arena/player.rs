@@ -8,7 +8,7 @@ use super::Limit;
 use crate::notation::pgn::one_line;
 use crate::protocol::Dialect;
 use crate::protocol::client::{Client, ClientError, EngineCommand};
-use crate::rules::Variant;
+use crate::rules::RuleSet;
 
 /// An engine as the user describes it.
 #[derive(Clone, Debug, Default)]
@@ -37,7 +37,7 @@ impl Player {
     /// Tries each engine once. `limit` is for those that have none of their own.
     pub fn prepare_all(
         configs: &[EngineConfig],
-        variant: Variant,
+        variant: RuleSet,
         limit: Limit,
         margin: Option<Duration>,
     ) -> Result<Vec<Player>> {
@@ -59,7 +59,7 @@ impl Player {
 
     fn prepare(
         config: &EngineConfig,
-        variant: Variant,
+        variant: RuleSet,
         limit: Limit,
         margin: Option<Duration>,
     ) -> Result<Player> {
@@ -89,7 +89,7 @@ impl Player {
     }
 
     /// Starts one more process of this engine, ready to play.
-    pub(super) fn launch(&self, variant: Variant) -> Result<Client> {
+    pub(super) fn launch(&self, variant: RuleSet) -> Result<Client> {
         let launched = Client::start_in(&self.command, self.dialect)
             .and_then(|mut client| configure(&mut client, variant, &self.options).map(|()| client));
         launched.map_err(|error| anyhow!("on starting again, the engine {:?} {error}", self.name))
@@ -104,7 +104,7 @@ impl Player {
 
 fn configure(
     client: &mut Client,
-    variant: Variant,
+    variant: RuleSet,
     options: &[(String, String)],
 ) -> Result<(), ClientError> {
     client.set_variant(variant)?;

@@ -1,12 +1,9 @@
 use std::fmt;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
 
-use super::Point;
+use super::Site;
 
-/// A set of points, bit `8 * file + rank`, so that it iterates in text order.
-///
-/// The eighth file and rank belong to no board. A shift that leaves the board lands on them, even
-/// when it wraps around the word, so one mask after the shift is all the edge handling needed.
+/// A set of a board's points, one bit for each [`Site`]. It iterates in text order.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Bitboard(pub u64);
 
@@ -14,10 +11,11 @@ impl Bitboard {
     pub const EMPTY: Bitboard = Bitboard(0);
 
     #[inline(always)]
-    pub const fn of(point: Point) -> Bitboard {
+    pub const fn of(point: Site) -> Bitboard {
         Bitboard(1 << point.index())
     }
 
+    /// A rank of a square board.
     #[inline(always)]
     pub const fn rank(rank: u8) -> Bitboard {
         Bitboard(0x0101_0101_0101_0101 << rank)
@@ -39,14 +37,14 @@ impl Bitboard {
     }
 
     #[inline(always)]
-    pub const fn contains(self, point: Point) -> bool {
+    pub const fn contains(self, point: Site) -> bool {
         self.0 >> point.index() & 1 != 0
     }
 
     /// The first point of a set that is not empty, and the others.
     #[inline(always)]
-    pub const fn split_first(self) -> (Point, Bitboard) {
-        (Point::from_index(self.0.trailing_zeros()), Bitboard(self.0 & self.0.wrapping_sub(1)))
+    pub const fn split_first(self) -> (Site, Bitboard) {
+        (Site::from_index(self.0.trailing_zeros()), Bitboard(self.0 & self.0.wrapping_sub(1)))
     }
 
     /// Every point moved by `offset` bits.
@@ -104,12 +102,12 @@ impl Not for Bitboard {
 }
 
 /// The points of a [`Bitboard`] in text order.
-pub(crate) struct Points(u64);
+pub(crate) struct Sites(u64);
 
-impl Iterator for Points {
-    type Item = Point;
+impl Iterator for Sites {
+    type Item = Site;
     #[inline(always)]
-    fn next(&mut self) -> Option<Point> {
+    fn next(&mut self) -> Option<Site> {
         if self.0 == 0 {
             return None;
         }
@@ -120,16 +118,16 @@ impl Iterator for Points {
 }
 
 impl IntoIterator for Bitboard {
-    type Item = Point;
-    type IntoIter = Points;
+    type Item = Site;
+    type IntoIter = Sites;
     #[inline(always)]
-    fn into_iter(self) -> Points {
-        Points(self.0)
+    fn into_iter(self) -> Sites {
+        Sites(self.0)
     }
 }
 
-impl FromIterator<Point> for Bitboard {
-    fn from_iter<I: IntoIterator<Item = Point>>(points: I) -> Bitboard {
+impl FromIterator<Site> for Bitboard {
+    fn from_iter<I: IntoIterator<Item = Site>>(points: I) -> Bitboard {
         points.into_iter().fold(Bitboard::EMPTY, |set, point| set | Bitboard::of(point))
     }
 }

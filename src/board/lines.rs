@@ -1,181 +1,94 @@
-//! The lines of the board, and the steps and jumps they allow.
+//! A board as a rule set declares it: the points along each line.
 
-use super::{Bitboard, Point};
+use std::collections::{BTreeMap, BTreeSet};
 
-impl Bitboard {
-    /// The points that have diagonal lines: those whose file plus rank is even.
-    pub const WITH_DIAGONALS: Bitboard = Bitboard(0xAA55_AA55_AA55_AA55);
+use super::Point;
+
+/// One bit each in a bitboard.
+const MAX_POINTS: usize = 64;
+/// Pairs of neighbours. Each allows at most one step, so this bounds a list of steps. A board of 64
+/// points with every diagonal has 210.
+pub(crate) const MAX_JOINS: usize = 320;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum LineError {
+    #[error("a line needs at least two points")]
+    TooShort,
+    #[error("the line has {0} twice")]
+    PointTwice(Point),
+    #[error("another line joins {0} and {1} already")]
+    JoinedTwice(Point, Point),
+    #[error("another line has a step or a jump from {0} to {1}, and a turn could not say which")]
+    Ambiguous(Point, Point),
+    #[error("the board has more than {MAX_POINTS} points")]
+    TooManyPoints,
+    #[error("the board has more than {MAX_JOINS} pairs of neighbours")]
+    TooManyJoins,
 }
 
-/// A square board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Grid {
-    /// Points along one edge.
-    pub size: u8,
-    pub points: Bitboard,
+/// Valid lines. They keep no trace of the order or direction in which they were given.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Lines {
+    lines: BTreeSet<Vec<Point>>,
+    points: BTreeSet<Point>,
+    /// For the ends of each step and jump, lower first: 1 or 2.
+    distances: BTreeMap<(Point, Point), usize>,
 }
 
-impl Grid {
-    pub const SMALL: Grid = Grid::with_size(5);
-    pub const LARGE: Grid = Grid::with_size(7);
-
-    /// The points off the edge.
-    #[inline(always)]
-    pub fn inland(self) -> Bitboard {
-        self.points.shifted(9) & self.points.shifted(-9)
+impl Lines {
+    /// After an error the lines are of no use.
+    pub fn add(&mut self, mut line: Vec<Point>) -> Result<(), LineError> {
+        if line.len() < 2 {
+            return Err(LineError::TooShort);
+        }
+        let mut on_line = BTreeSet::new();
+        if let Some(&point) = line.iter().find(|&&point| !on_line.insert(point)) {
+            return Err(LineError::PointTwice(point));
+        }
+        self.points.append(&mut on_line);
+        if self.points.len() > MAX_POINTS {
+            return Err(LineError::TooManyPoints);
+        }
+        for distance in [1, 2] {
+            for (&a, &b) in line.iter().zip(&line[distance..]) {
+                match self.distances.insert((a.min(b), a.max(b)), distance) {
+                    None => {}
+                    Some(1) if distance == 1 => return Err(LineError::JoinedTwice(a, b)),
+                    Some(_) => return Err(LineError::Ambiguous(a, b)),
+                }
+            }
+        }
+        if self.distances.values().filter(|&&distance| distance == 1).count() > MAX_JOINS {
+            return Err(LineError::TooManyJoins);
+        }
+        if line.first() > line.last() {
+            line.reverse();
+        }
+        self.lines.insert(line);
+        Ok(())
     }
 
-    /// The same points with the order of the ranks reversed.
-    #[inline(always)]
-    pub fn upside_down(self, points: Bitboard) -> Bitboard {
-        Bitboard(points.0.reverse_bits().swap_bytes() >> (8 - self.size))
+    /// In text order, each from its lower end.
+    pub fn iter(&self) -> impl Iterator<Item = &[Point]> {
+        self.lines.iter().map(Vec::as_slice)
     }
 
-    const fn with_size(size: u8) -> Grid {
-        let files = 0x0101_0101_0101_0101 >> (8 * (8 - size));
-        Grid { size, points: Bitboard(files * ((1 << size) - 1)) }
-    }
-}
-
-/// One of the eight directions, as the distance between the bits of neighbouring points.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Direction(i32);
-
-impl Direction {
-    pub const LEFT: Direction = Direction(-8);
-    pub const RIGHT: Direction = Direction(8);
-
-    /// Calls `visit` with each direction. Written out, because the compiler will not always unroll
-    /// a loop, and only a constant direction makes a shift cheap.
-    #[inline(always)]
-    pub fn each(mut visit: impl FnMut(Direction)) {
-        visit(Direction(-9));
-        visit(Direction::LEFT);
-        visit(Direction(-7));
-        visit(Direction(-1));
-        visit(Direction(1));
-        visit(Direction(7));
-        visit(Direction::RIGHT);
-        visit(Direction(9));
+    /// In text order.
+    pub fn points(&self) -> impl Iterator<Item = Point> {
+        self.points.iter().copied()
     }
 
-    /// The direction of a step between two neighbours.
-    #[inline(always)]
-    pub const fn of_step(from: Point, to: Point) -> Direction {
-        Direction(to.index() as i32 - from.index() as i32)
+    /// Whether the lines fall on each other when every point is moved to its `image`.
+    pub fn are_kept_by(&self, image: impl Fn(Point) -> Option<Point>) -> bool {
+        self.iter().all(|line| {
+            line.iter().map(|&point| image(point)).collect::<Option<Vec<_>>>().is_some_and(
+                |mut line| {
+                    self.lines.contains(&line) || {
+                        line.reverse();
+                        self.lines.contains(&line)
+                    }
+                },
+            )
+        })
     }
-
-    /// 1 towards Black's side, -1 towards White's, 0 sideways.
-    #[inline(always)]
-    pub const fn rank_change(self) -> i32 {
-        (self.0 + 12) % 8 - 4
-    }
-
-    /// The neighbour of a point that is known to have one in this direction.
-    #[inline(always)]
-    pub const fn next(self, point: Point) -> Point {
-        Point::from_index((point.index() as i32 + self.0) as u32)
-    }
-
-    /// The points with a line in this direction to one of `targets`.
-    #[inline(always)]
-    pub fn leading_to(self, targets: Bitboard) -> Bitboard {
-        self.on_line(targets).shifted(-self.0)
-    }
-
-    /// The points from which a jump in this direction passes over `prey` and lands on `open`.
-    #[inline(always)]
-    pub fn launch_points(self, prey: Bitboard, open: Bitboard) -> Bitboard {
-        // In this order, counting steps reuses the first shift.
-        (prey & self.leading_to(open)).shifted(-self.0)
-    }
-
-    #[inline(always)]
-    fn on_line(self, points: Bitboard) -> Bitboard {
-        if matches!(self.0.abs(), 7 | 9) { points & Bitboard::WITH_DIAGONALS } else { points }
-    }
-}
-
-#[inline(always)]
-fn straight_neighbours(points: Bitboard) -> Bitboard {
-    points.shifted(1) | points.shifted(-1) | points.shifted(8) | points.shifted(-8)
-}
-
-#[inline(always)]
-fn diagonal_neighbours(points: Bitboard) -> Bitboard {
-    let beside = points.shifted(8) | points.shifted(-8);
-    beside.shifted(1) | beside.shifted(-1)
-}
-
-/// The points joined by a line to any of `points`. Some lie off the board: mask the result.
-#[inline(always)]
-pub(crate) fn neighbours(points: Bitboard) -> Bitboard {
-    straight_neighbours(points) | diagonal_neighbours(points & Bitboard::WITH_DIAGONALS)
-}
-
-/// The points, on the board or off it, from which a man could jump over `prey` onto `open`.
-#[inline(always)]
-pub(crate) fn launch_points(prey: Bitboard, open: Bitboard) -> Bitboard {
-    let mut points = Bitboard::EMPTY;
-    Direction::each(
-        #[inline(always)]
-        |direction| {
-            points |= direction.launch_points(prey, open);
-        },
-    );
-    points
-}
-
-/// The points where a man could be jumped by one of `hunters` landing on `open`.
-#[inline(always)]
-pub(crate) fn exposed_points(hunters: Bitboard, open: Bitboard) -> Bitboard {
-    let mut points = Bitboard::EMPTY;
-    Direction::each(
-        #[inline(always)]
-        |direction| {
-            points |= direction.on_line(hunters.shifted(direction.0) & open.shifted(-direction.0));
-        },
-    );
-    points
-}
-
-/// For each side, the points of `open` that it reaches first: those one step away, and those two.
-#[inline(always)]
-pub(crate) fn territories(
-    us: Bitboard,
-    them: Bitboard,
-    open: Bitboard,
-) -> ([Bitboard; 2], [Bitboard; 2]) {
-    let (our_steps, their_steps) = (neighbours(us) & open, neighbours(them) & open);
-    let (ours, theirs) = (our_steps & !their_steps, their_steps & !our_steps);
-    let unclaimed = open & !(our_steps | their_steps);
-    ([ours, theirs], [unclaimed & neighbours(ours), unclaimed & neighbours(theirs)])
-}
-
-/// The points of `open` that one of `men` can step to and not be jumped there by one of `hunters`.
-#[inline(always)]
-pub(crate) fn safe_steps(men: Bitboard, hunters: Bitboard, open: Bitboard) -> Bitboard {
-    let mut points = Bitboard::EMPTY;
-    Direction::each(
-        #[inline(always)]
-        |direction| {
-            // A hunter straight ahead could land on the point just left.
-            points |= direction.on_line(men.shifted(direction.0) & !hunters.shifted(-direction.0));
-        },
-    );
-    points & open & !exposed_points(hunters, open)
-}
-
-/// The points of `open` that a man on `from` reaches by one jump over `prey`.
-#[inline(always)]
-pub(crate) fn jump_landings(from: Point, prey: Bitboard, open: Bitboard) -> Bitboard {
-    // Rings around bit 0, which a rotation centres on any point.
-    const fn ring(a: i32, b: i32) -> Bitboard {
-        Bitboard(1 << a | 1 << (64 - a) | 1 << b | 1 << (64 - b))
-    }
-    let centre = from.index() as i32;
-    let near = prey.shifted(-centre);
-    let straight = straight_neighbours(near & ring(1, 8)) & ring(2, 16);
-    let diagonal = diagonal_neighbours(near & ring(7, 9)) & ring(14, 18);
-    (straight | diagonal.only_if(Bitboard::WITH_DIAGONALS.contains(from))).shifted(centre) & open
 }

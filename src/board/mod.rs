@@ -1,14 +1,19 @@
-//! Points, sets of points, the lines that join them, and the board's symmetry.
+//! Boards: their points and lines, sets of points, and symmetry.
 
 mod bitboard;
+mod geometry;
+mod graph;
+mod grid;
 mod lines;
 mod point;
+mod site;
 mod symmetry;
 
 pub(crate) use bitboard::Bitboard;
-pub(crate) use lines::{
-    Direction, Grid, exposed_points, jump_landings, launch_points, neighbours, safe_steps,
-    territories,
-};
-pub use point::Point;
+pub(crate) use geometry::Board;
+pub(crate) use graph::Graph;
+pub(crate) use grid::{Direction, Grid, exposed_points, jump_landings, launch_points, neighbours};
+pub(crate) use lines::{LineError, Lines, MAX_JOINS};
+pub use point::{ParsePointError, Point};
+pub(crate) use site::Site;
 pub(crate) use symmetry::Symmetry;

@@ -1,54 +1,69 @@
 use std::fmt;
+use std::str::FromStr;
 
-/// A point of the board, such as `c3`. Points order as their names do.
+/// The name of a point, from `a1` to `w9`. Points order as their names do.
 ///
 /// ```
-/// let centre = alquerque_engine::Point::new(2, 2).unwrap();
+/// use alquerque_engine::Point;
+///
+/// let centre: Point = "c3".parse()?;
+/// assert_eq!(Some(centre), Point::new(2, 2));
 /// assert_eq!(centre.to_string(), "c3");
+/// # Ok::<(), alquerque_engine::ParsePointError>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Point(u8);
+pub struct Point {
+    pub(super) file: u8,
+    pub(super) rank: u8,
+}
 
 impl Point {
-    /// Stands for "no point" in hot code. It lies off every board.
-    pub(crate) const NOWHERE: Point = Point(63);
+    /// Up to `w`, since `x` writes a jump or a huff.
+    const FILES: u8 = 23;
+    pub(super) const RANKS: u8 = 9;
 
-    /// The point on a file and rank, both counted from 0, if the largest board has it.
+    /// The point on a file and rank, both counted from 0, if a board can have it.
     pub const fn new(file: u8, rank: u8) -> Option<Point> {
-        if file < 7 && rank < 7 { Some(Point(file * 8 + rank)) } else { None }
+        if file < Point::FILES && rank < Point::RANKS { Some(Point { file, rank }) } else { None }
     }
 
     /// The file, 0 for `a`.
     pub const fn file(self) -> u8 {
-        self.0 / 8
+        self.file
     }
 
     /// The rank, 0 for the one nearest White.
     pub const fn rank(self) -> u8 {
-        self.0 % 8
+        self.rank
     }
 
-    #[inline(always)]
-    pub(crate) const fn from_index(index: u32) -> Point {
-        Point(index as u8)
+    /// Reads a name in either letter case.
+    pub(crate) fn from_ascii([file, rank]: [u8; 2]) -> Option<Point> {
+        Point::new(file.to_ascii_lowercase().checked_sub(b'a')?, rank.checked_sub(b'1')?)
     }
 
-    /// The point's bit in a bitboard. The mask lets table look-ups go without a bounds check.
-    #[inline(always)]
-    pub(crate) const fn index(self) -> usize {
-        (self.0 & 63) as usize
+    pub(crate) fn file_letter(self) -> char {
+        char::from(b'a' + self.file)
     }
+}
 
-    /// The point passed over by a jump between `self` and `landing`.
-    #[inline(always)]
-    pub(crate) const fn midway_to(self, landing: Point) -> Point {
-        Point(self.0.wrapping_add(landing.0) / 2)
+/// Text that names no point.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a point is a file from a to w and a rank from 1 to 9")]
+#[non_exhaustive]
+pub struct ParsePointError;
+
+impl FromStr for Point {
+    type Err = ParsePointError;
+
+    fn from_str(name: &str) -> Result<Point, ParsePointError> {
+        name.as_bytes().try_into().ok().and_then(Point::from_ascii).ok_or(ParsePointError)
     }
 }
 
 impl fmt::Display for Point {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", char::from(b'a' + self.file()), self.rank() + 1)
+        write!(f, "{}{}", self.file_letter(), self.rank + 1)
     }
 }
 

@@ -1,6 +1,6 @@
-use super::{Grid, Point};
+use super::{Grid, Point, Site};
 
-/// One of the eight ways to turn or mirror the board onto itself. All keep its lines.
+/// One of the eight ways to turn or mirror a square onto itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Symmetry(u8);
 
@@ -32,12 +32,20 @@ impl Symmetry {
         self.0 & part.0 != 0
     }
 
-    pub fn point(self, grid: Grid, point: Point) -> Point {
-        let mirrored = |line, part| if self.includes(part) { grid.size - 1 - line } else { line };
-        let file = mirrored(point.file(), Symmetry::MIRROR_FILES);
-        let rank = mirrored(point.rank(), Symmetry::MIRROR_RANKS);
+    /// The image of a point in the rectangle between two corners, if it has a name.
+    pub(super) fn within(self, [low, high]: [Point; 2], point: Point) -> Option<Point> {
+        let offset = |part, low: u8, high: u8, line: u8| {
+            if self.includes(part) { high - line } else { line - low }
+        };
+        let file = offset(Symmetry::MIRROR_FILES, low.file, high.file, point.file);
+        let rank = offset(Symmetry::MIRROR_RANKS, low.rank, high.rank, point.rank);
         let (file, rank) =
             if self.includes(Symmetry::TRANSPOSE) { (rank, file) } else { (file, rank) };
-        Point::from_index(u32::from(file * 8 + rank))
+        Point::new(low.file + file, low.rank + rank)
+    }
+
+    pub fn point(self, grid: Grid, site: Site) -> Site {
+        let image = self.within(grid.corners(), Grid::point(site));
+        image.and_then(|point| grid.site(point)).expect("every symmetry keeps a square")
     }
 }

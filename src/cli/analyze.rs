@@ -12,7 +12,7 @@ use crate::analysis::{Assessment, Evaluation, annotate, record_of, review};
 use crate::engine::{Engine, Notice};
 use crate::notation::decoded;
 use crate::notation::pgn::{Reader, Record};
-use crate::rules::{Game, Variant};
+use crate::rules::{Game, RuleSet};
 use crate::search::{Limits, Signals};
 use crate::storage::default_folder;
 
@@ -63,7 +63,7 @@ struct Analyst {
 }
 
 impl Analyst {
-    fn annotate_file(&mut self, path: &Path, likeliest: Variant) -> anyhow::Result<()> {
+    fn annotate_file(&mut self, path: &Path, likeliest: RuleSet) -> anyhow::Result<()> {
         let name = input::name(path);
         let mut reader = Reader::new(decoded(input::open(path)?), likeliest);
         let status = StatusLine::with_bar()?;

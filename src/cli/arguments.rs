@@ -5,29 +5,30 @@ use std::path::PathBuf;
 use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::variants::RuleSetParser;
 use crate::notation::{parse_game_line, play_turns};
-use crate::rules::{Game, Position, Variant};
+use crate::rules::{Game, Position, RuleSet, Variant};
 use crate::storage::default_folder;
 
 /// The level at which `gui` and `play` begin.
 pub const NEWCOMER_LEVEL: u8 = 3;
 
-/// Parses `--variant`, and lists the names for help and completions. Use with `ignore_case`.
-pub fn variant_parser() -> impl TypedValueParser<Value = Variant> {
-    variant_among(Variant::ALL)
+/// Parses `--variant`: a built-in name, or the path of a rule set's file.
+pub fn variant_parser() -> impl TypedValueParser<Value = RuleSet> {
+    RuleSetParser
 }
 
 /// The same for a command that takes only some rule sets.
-pub fn variant_among(variants: &[Variant]) -> impl TypedValueParser<Value = Variant> + use<> {
+pub fn variant_among(variants: &[Variant]) -> impl TypedValueParser<Value = RuleSet> + use<> {
     PossibleValuesParser::new(variants.iter().map(|variant| variant.name()))
-        .try_map(|name| name.parse::<Variant>())
+        .try_map(|name| name.parse::<RuleSet>())
 }
 
 #[derive(clap::Args)]
 pub struct VariantArg {
-    /// The rule set
+    /// The rule set: a name, or a .toml file
     #[arg(long, value_name = "V", default_value_t, value_parser = variant_parser(), ignore_case = true)]
-    pub variant: Variant,
+    pub variant: RuleSet,
 }
 
 /// A position, and the turns that led to it, for a command that gets its rule set elsewhere.
@@ -42,7 +43,7 @@ pub struct GameArgs {
 }
 
 impl GameArgs {
-    pub fn game(&self, variant: Variant) -> anyhow::Result<Game> {
+    pub fn game(&self, variant: RuleSet) -> anyhow::Result<Game> {
         let mut game = parse_game_line(variant, self.fen.as_deref().unwrap_or("startpos"))?;
         play_turns(&mut game, &self.moves.join(" ")).context("--moves")?;
         Ok(game)

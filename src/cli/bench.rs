@@ -2,8 +2,9 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use super::arguments::variant_parser;
+use crate::batch::SeededRng;
 use crate::engine::Engine;
-use crate::rules::{Game, Position, Variant};
+use crate::rules::{Game, Position, RuleSet, Turn, Variant};
 use crate::search::{Limits, Signals};
 
 const EXAMPLES: &str = "\
@@ -15,9 +16,9 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Only this rule set's positions [default: all four]
+    /// Only this rule set, by name or .toml file [default: huffing, forced, forward and codecup]
     #[arg(long, value_name = "V", value_parser = variant_parser(), ignore_case = true)]
-    variant: Option<Variant>,
+    variant: Option<RuleSet>,
     /// The depth of every search [default: one to suit each rule set]
     #[arg(long, value_name = "D", value_parser = clap::value_parser!(u32).range(1..=100))]
     depth: Option<u32>,
@@ -83,14 +84,13 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     engine.set_threads(args.threads)?;
     let mut out = io::stdout().lock();
     let mut total = Effort::default();
-    for (variant, depth, fens) in SUITES {
-        if args.variant.is_some_and(|wanted| wanted != variant) {
-            continue;
-        }
+    let usual = || SUITES.map(|(variant, ..)| variant.into()).to_vec();
+    for variant in args.variant.map_or_else(usual, |wanted| vec![wanted]) {
+        let (depth, positions) = suite(variant)?;
         let depth = args.depth.unwrap_or(depth);
         let mut effort = Effort::default();
-        for fen in fens {
-            effort += search(&mut engine, Position::from_fen(variant, fen)?, depth);
+        for position in positions {
+            effort += search(&mut engine, position, depth);
         }
         let Effort { nodes, time } = effort;
         let (seconds, millions) = (time.as_secs_f64(), effort.nodes_per_second() as f64 / 1e6);
@@ -101,6 +101,28 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         total += effort;
     }
     Ok(writeln!(out, "{} nodes {} nps", total.nodes, total.nodes_per_second())?)
+}
+
+/// The default depth and the positions.
+fn suite(rule_set: RuleSet) -> anyhow::Result<(u32, Vec<Position>)> {
+    if let Some((_, depth, fens)) = SUITES.into_iter().find(|suite| rule_set == suite.0) {
+        return Ok((
+            depth,
+            fens.into_iter().map(|fen| rule_set.parse_fen(fen)).collect::<Result<_, _>>()?,
+        ));
+    }
+    // Any other gets the positions of a random game in which no capture is passed up.
+    let mut rng = SeededRng::new(1);
+    let next = |position: &Position| {
+        let mut turns = position.turns();
+        turns.sort_by_cached_key(Turn::to_string);
+        let most = turns.iter().map(Turn::men_removed).max()?;
+        turns.retain(|turn| turn.men_removed() == most);
+        Some(position.after(turns[rng.below(turns.len())]))
+    };
+    let points = rule_set.points().count();
+    let game = std::iter::successors(Some(rule_set.start()), next);
+    Ok((if points <= 25 { 16 } else { 12 }, game.step_by(points.div_ceil(6)).take(6).collect()))
 }
 
 fn search(engine: &mut Engine, position: Position, depth: u32) -> Effort {

@@ -6,7 +6,6 @@ use anyhow::{Context, bail, ensure};
 use super::arguments::FolderArg;
 use super::status_line::StatusLine;
 use crate::proof::{Certificate, Checker, Claim, Contents};
-use crate::rules::{Drawing, QUIET_TURN_LIMIT};
 use crate::storage::{Folder, map_file};
 use crate::system::available_memory;
 use crate::tablebase::Tablebase;
@@ -58,10 +57,10 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
 
     let mut out = io::stdout().lock();
     for (Claim { position, bounds }, stretch) in claims.iter().zip(stretches) {
-        let stretch = stretch.filter(|_| variant.rules().drawing == Drawing::Stagnation);
-        let remark = stretch.map(|turns| {
-            let fits = if turns <= QUIET_TURN_LIMIT { "fits" } else { "is not shown to fit" };
-            format!("\t{fits} within the {QUIET_TURN_LIMIT}-turn rule: at most {turns} turns pass before a man leaves")
+        let stretch = stretch.zip(variant.rules().quiet_limit);
+        let remark = stretch.map(|(turns, limit)| {
+            let fits = if turns <= limit { "fits" } else { "is not shown to fit" };
+            format!("\t{fits} within the {limit}-turn rule: at most {turns} turns pass before a man leaves")
         });
         writeln!(out, "{position}\t{bounds}{}", remark.unwrap_or_default())?;
     }

@@ -1,7 +1,6 @@
 use std::io::{self, BufWriter, Write};
 
 use super::arguments::PositionArgs;
-use crate::notation::Diagram;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,8 +20,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let position = args.position.position()?;
-    let diagram =
-        if args.blank { Diagram::Blank(position.variant()) } else { Diagram::Of(position) };
+    let diagram = if args.blank { position.rule_set().to_svg() } else { position.to_svg() };
     let mut out = BufWriter::new(io::stdout().lock());
     write!(out, "{diagram}")?;
     Ok(out.flush()?)

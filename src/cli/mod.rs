@@ -22,6 +22,7 @@ mod solve;
 mod status_line;
 mod tables;
 mod train;
+mod variants;
 
 use std::io;
 use std::process::ExitCode;
@@ -64,6 +65,7 @@ enum Command {
     Solve(solve::Args),
     Check(check::Args),
     Train(train::Args),
+    Variants(variants::Args),
     Bench(bench::Args),
     Perft(perft::Args),
     Completions(completions::Args),
@@ -104,6 +106,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Solve(args)) => solve::run(&args),
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Train(args)) => train::run(&args),
+        Some(Command::Variants(args)) => console::until_reader_leaves(variants::run(&args)),
         Some(Command::Bench(args)) => until_reader_leaves(bench::run(&args)),
         Some(Command::Perft(args)) => until_reader_leaves(perft::run(&args)),
         Some(Command::Completions(args)) => {

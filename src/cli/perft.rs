@@ -1,4 +1,5 @@
 use std::io::{self, BufWriter, Write};
+use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use anyhow::Context;
@@ -6,7 +7,7 @@ use rayon::prelude::*;
 
 use super::arguments::PositionArgs;
 use crate::protocol::perft_reply;
-use crate::rules::{MAX_PERFT_DEPTH, Position, Turn};
+use crate::rules::{MAX_PERFT_DEPTH, Position, TooManyCaptures, Turn};
 
 /// Below this depth a subtree is too small to be worth handing to another thread.
 const MIN_SHARED_DEPTH: u32 = 5;
@@ -43,7 +44,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads.into()).build();
     let pool = pool.context("cannot start the threads")?;
     let started = Instant::now();
-    let counts = pool.install(|| divide(&position, args.depth));
+    let counts = pool.install(|| divide(&position, args.depth))?;
     let seconds = started.elapsed().as_secs_f64();
     let total: u64 = if args.depth == 0 { 1 } else { counts.iter().map(|(_, count)| count).sum() };
 
@@ -64,24 +65,24 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
 }
 
 /// The count below each legal turn, on the current rayon pool.
-fn divide(position: &Position, depth: u32) -> Vec<(Turn, u64)> {
+fn divide(position: &Position, depth: u32) -> Result<Vec<(Turn, u64)>, TooManyCaptures> {
     let turns = if depth == 0 { Vec::new() } else { position.turns() };
-    let count = |turn| (turn, shared_count(&position.after(turn), depth - 1));
+    let count = |turn| Ok((turn, shared_count(&position.after(turn), depth - 1)?));
     turns.into_par_iter().map(count).collect()
 }
 
-fn shared_count(position: &Position, depth: u32) -> u64 {
+fn shared_count(position: &Position, depth: u32) -> Result<u64, TooManyCaptures> {
     if depth < MIN_SHARED_DEPTH || rayon::current_num_threads() == 1 {
-        return position.perft(depth);
+        return position.perft_until(depth, &AtomicBool::new(false));
     }
-    divide(position, depth).into_iter().map(|(_, count)| count).sum()
+    Ok(divide(position, depth)?.into_iter().map(|(_, count)| count).sum())
 }
 
 #[test]
 fn counts_shared_among_threads_add_up() {
     let position = Position::start(crate::rules::Variant::Forced);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
-    for (turn, count) in pool.install(|| divide(&position, 10)) {
+    for (turn, count) in pool.install(|| divide(&position, 10)).unwrap() {
         assert_eq!(count, position.after(turn).perft(9));
     }
 }

@@ -7,14 +7,14 @@ use anyhow::{Context, ensure};
 
 use super::input;
 use crate::notation::{decoded, parse_game_line};
-use crate::rules::{Position, Turn, Variant};
+use crate::rules::{Position, RuleSet, Turn};
 
 const MAX_LINE_BYTES: u64 = 1 << 20;
 
 /// Calls `visit` with the position at the start of each line. An error names the line.
 pub fn for_each_in_file(
     path: &Path,
-    variant: Variant,
+    variant: RuleSet,
     mut visit: impl FnMut(Position) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     let name = input::name(path);

@@ -12,7 +12,7 @@ use super::console::say;
 use super::positions::{for_each_in_file, value_line};
 use super::status_line::StatusLine;
 use crate::proof::{Bounds, Certificate, ProofError};
-use crate::rules::{Position, Variant};
+use crate::rules::{Position, RuleSet};
 use crate::solve::{Answer, Observer, Options, Session, Stage, Stop};
 use crate::storage::{FormatError, map_file};
 use crate::system::check_writable;
@@ -35,7 +35,7 @@ pub struct Args {
     /// The rule set
     #[arg(long, value_name = "V", default_value_t, ignore_case = true)]
     #[arg(value_parser = variant_among(&Certificate::VARIANTS))]
-    variant: Variant,
+    variant: RuleSet,
     /// The position, in quotes [default: the start]
     #[arg(long, value_name = "F")]
     fen: Option<String>,
@@ -77,8 +77,8 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             positions.push(position);
             Ok(())
         })?,
-        (None, Some(fen)) => positions.push(Position::from_fen(variant, fen)?),
-        (None, None) => positions.push(Position::start(variant)),
+        (None, Some(fen)) => positions.push(variant.parse_fen(fen)?),
+        (None, None) => positions.push(variant.start()),
     }
     let cannot_write = |path: &Path| format!("cannot write {}", path.display());
     if let Some(path) = &args.certificate {

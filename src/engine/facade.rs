@@ -9,7 +9,7 @@ use super::level::Handicap;
 use super::options::{Cause, check_hash};
 use super::{HASH_MIB, LEVEL, MOVE_OVERHEAD_MS, MULTI_PV, OptionError, THREADS, Tablebases};
 use crate::eval::{Network, Weights};
-use crate::rules::{Game, Turn, Variant};
+use crate::rules::{Game, RuleSet, Turn, Variant};
 use crate::search::{
     Budget, Decision, Limits, Poll, Report, Request, RootTurns, Searcher, Signals, Stopwatch,
     judge_by_proof, judge_turns,
@@ -138,12 +138,12 @@ impl Engine {
     }
 
     /// Evaluates with the weights in a file that `train` wrote, or with the built-in ones again.
-    /// A file replaces any earlier one, and serves only the rule set that is returned; the others use
-    /// the built-in weights.
+    /// A file replaces any earlier one, and serves only its own rule set; the others use the
+    /// built-in weights. Returns that rule set or, for a user's own, its base.
     pub fn set_eval_file(&mut self, file: Option<&Path>) -> Result<Option<Variant>, OptionError> {
         let weights = file.map(Weights::read).transpose().map_err(Cause::Weights)?;
         self.set_weights(weights.as_ref());
-        Ok(weights.map(|weights| weights.variant))
+        Ok(weights.map(|weights| weights.rule_set.0.base))
     }
 
     /// Like [`Engine::set_eval_file`], given the file's bytes.
@@ -155,14 +155,14 @@ impl Engine {
     /// assert_eq!(Engine::new().set_eval_bytes(&bytes)?, Variant::Forward);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn set_eval_bytes(&mut self, bytes: &[u8]) -> Result<Variant, OptionError> {
+    pub fn set_eval_bytes(&mut self, bytes: &[u8]) -> Result<RuleSet, OptionError> {
         let weights = Weights::from_bytes(bytes).map_err(Cause::Weights)?;
         self.set_weights(Some(&weights));
-        Ok(weights.variant)
+        Ok(weights.rule_set)
     }
 
-    pub(crate) fn variant_of_weights(&self) -> Option<Variant> {
-        self.network.as_ref().map(|network| network.variant)
+    pub(crate) fn variant_of_weights(&self) -> Option<RuleSet> {
+        self.network.as_ref().map(|network| network.rule_set)
     }
 
     pub(crate) fn set_weights(&mut self, weights: Option<&Weights>) {
@@ -192,7 +192,7 @@ impl Engine {
     }
 
     /// Does the work that would otherwise take some milliseconds from the first search.
-    pub(crate) fn warm_up(&mut self, variant: Variant) {
+    pub(crate) fn warm_up(&mut self, variant: RuleSet) {
         self.searcher.claim_tt();
         Network::built_in(variant);
     }
@@ -229,10 +229,10 @@ impl Engine {
     ) -> Decision {
         let stopwatch = Stopwatch::start(&*self.platform, poll);
         let budget = Budget::new(game, limits, signals, stopwatch, self.move_overhead);
-        let variant = game.position().variant();
-        let network = self.network.as_ref().filter(|network| network.variant == variant);
+        let variant = game.position().rule_set();
+        let network = self.network.as_ref().filter(|network| network.rule_set == variant);
         let network = network.unwrap_or_else(|| Network::built_in(variant));
-        let mut root = RootTurns::new(game, limits);
+        let mut root = RootTurns::new(game, limits, &budget);
         // A table's answer would hide how soon the game can be ended.
         let is_exact = self.handicap.is_none() && limits.win_in.is_none() && !root.turns.is_empty();
         if is_exact {

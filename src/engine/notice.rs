@@ -1,17 +1,17 @@
 use std::fmt;
 
-use crate::rules::Variant;
+use crate::rules::RuleSet;
 
 /// What a user should hear about the tables and proofs.
 #[derive(Debug)]
 pub(crate) enum Notice {
     Tables {
-        variant: Variant,
+        variant: RuleSet,
         men: u32,
         location: String,
     },
     Proof {
-        variant: Variant,
+        variant: RuleSet,
         location: String,
     },
     /// A file and what is wrong with it. It is left alone from now on.

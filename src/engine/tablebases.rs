@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Notice;
 use crate::proof::{Certificate, Checker, Flaw};
-use crate::rules::{Game, Turn, Variant};
+use crate::rules::{Game, RuleSet, Turn};
 use crate::storage::Storage;
 use crate::system::locked;
 use crate::tablebase::{Tablebase, TablebaseError, Value};
@@ -22,8 +22,8 @@ pub(crate) struct Tablebases {
 
 #[derive(Default)]
 struct Opened {
-    tablebases: FxHashMap<Variant, Arc<Tablebase>>,
-    proofs: FxHashMap<Variant, Option<Arc<Certificate>>>,
+    tablebases: FxHashMap<RuleSet, Arc<Tablebase>>,
+    proofs: FxHashMap<RuleSet, Option<Arc<Certificate>>>,
     /// Files that opened well and turned out to be damaged.
     damaged: Vec<TablebaseError>,
     notices: Vec<Notice>,
@@ -35,7 +35,7 @@ impl Tablebases {
     }
 
     /// Opens all that the rule set has, ahead of its use.
-    pub fn open(&self, variant: Variant) {
+    pub fn open(&self, variant: RuleSet) {
         self.consult_proof(variant, |_| Ok(()));
     }
 
@@ -45,11 +45,11 @@ impl Tablebases {
     }
 
     /// The rule set's tables, if the storage has any.
-    pub(super) fn tablebase(&self, variant: Variant) -> Option<Arc<Tablebase>> {
+    pub(super) fn tablebase(&self, variant: RuleSet) -> Option<Arc<Tablebase>> {
         self.tablebase_even_if_empty(variant).filter(|tablebase| tablebase.max_men() > 0)
     }
 
-    fn tablebase_even_if_empty(&self, variant: Variant) -> Option<Arc<Tablebase>> {
+    fn tablebase_even_if_empty(&self, variant: RuleSet) -> Option<Arc<Tablebase>> {
         let (storage, mut opened) = (self.storage.as_deref()?, locked(&self.opened));
         let Opened { tablebases, damaged, notices, .. } = &mut *opened;
         let tablebase = tablebases.entry(variant).or_insert_with(|| {
@@ -66,7 +66,7 @@ impl Tablebases {
 
     /// Stops using the file that `error` names, unless its bytes are only still on their way.
     /// Returns whether it did.
-    pub(super) fn set_aside(&self, variant: Variant, error: TablebaseError) -> bool {
+    pub(super) fn set_aside(&self, variant: RuleSet, error: TablebaseError) -> bool {
         if error.io_kind() == Some(ErrorKind::WouldBlock) {
             return false;
         }
@@ -80,7 +80,7 @@ impl Tablebases {
     /// Asks the tables a question, again without any file that it shows to be damaged.
     pub(super) fn consult<T>(
         &self,
-        variant: Variant,
+        variant: RuleSet,
         mut ask: impl FnMut(&Tablebase) -> Result<T, TablebaseError>,
     ) -> Option<T> {
         loop {
@@ -94,7 +94,7 @@ impl Tablebases {
     /// Asks the proof of the rule set's start a question. One that fails is set aside.
     pub(super) fn consult_proof<T>(
         &self,
-        variant: Variant,
+        variant: RuleSet,
         ask: impl FnOnce(&Checker<'_>) -> Result<T, Flaw>,
     ) -> Option<T> {
         let tablebase = self.tablebase_even_if_empty(variant)?;
@@ -138,23 +138,24 @@ impl Tablebases {
 
     /// Every legal turn, with its value to the side that plays it where that is known.
     pub fn turn_values(&self, game: &Game) -> Vec<(Turn, Option<Value>)> {
-        let (position, variant) = (game.position(), game.position().variant());
+        let (position, variant) = (game.position(), game.position().rule_set());
         let turns = if game.outcome().is_none() { position.turns() } else { Vec::new() };
         let claims =
             self.consult_proof(variant, |checker| Ok(checker.certificate.contents.clone()));
-        let value = |turn| {
+        let value = |turn: Turn| {
             let claimed = || (-claims.as_ref()?.bounds(position.after(turn).state())).exact();
-            let probed = self.consult(variant, |tables| tables.turn_value(position.state(), turn));
+            let probed =
+                self.consult(variant, |tables| tables.turn_value(position.state(), turn.mv));
             probed.flatten().or_else(claimed)
         };
         turns.into_iter().map(|turn| (turn, value(turn))).collect()
     }
 }
 
-fn locate_proof(storage: &dyn Storage, variant: Variant) -> String {
+fn locate_proof(storage: &dyn Storage, variant: RuleSet) -> String {
     storage.locate(&Certificate::file_name(variant))
 }
 
-fn unusable_proof(storage: &dyn Storage, variant: Variant, flaw: &Flaw) -> Notice {
+fn unusable_proof(storage: &dyn Storage, variant: RuleSet, flaw: &Flaw) -> Notice {
     Notice::Unusable(format!("{}: {flaw}", locate_proof(storage, variant)))
 }

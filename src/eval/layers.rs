@@ -4,7 +4,7 @@
 //! summed and clipped to 0..1, a hidden layer clips at 0, and one output sums that.
 
 use super::inputs::{COUNTS, Inputs, PLANES};
-use crate::board::Point;
+use crate::board::Site;
 
 pub(crate) const WIDTH: usize = 64;
 pub(crate) const NEURONS: usize = 16;
@@ -15,9 +15,9 @@ pub(crate) const BIAS_ROW: usize = 64 * (PLANES + COUNTS);
 pub(crate) const INPUT_ONE: i32 = 256;
 pub(crate) const WEIGHT_ONE: i32 = 1024;
 
-/// The expected gain, from -1 to 1. Every processor rounds a square root alike.
+/// Turns the output into the expected gain, from -1 to 1. Every processor rounds a square root alike.
 #[inline(always)]
-pub(crate) fn outlook(output: f32) -> f32 {
+pub(crate) fn squash(output: f32) -> f32 {
     output / (1.0 + output * output).sqrt()
 }
 
@@ -56,8 +56,8 @@ impl<T: Copy + Default> Layers<T> {
 
 impl Inputs {
     #[inline(always)]
-    pub fn point_row(plane: usize, point: Point) -> usize {
-        64 * plane + point.index()
+    pub fn site_row(plane: usize, site: Site) -> usize {
+        64 * plane + site.index()
     }
 
     #[inline(always)]

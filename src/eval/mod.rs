@@ -11,7 +11,7 @@ pub(crate) mod tests;
 mod weights;
 
 pub(crate) use inputs::Inputs;
-pub(crate) use layers::{BIAS_ROW, INPUT_ONE, Layers, NEURONS, WEIGHT_ONE, WIDTH, outlook};
+pub(crate) use layers::{BIAS_ROW, INPUT_ONE, Layers, NEURONS, WEIGHT_ONE, WIDTH, squash};
 pub(crate) use network::{MAX_EVALUATION, MAX_GAIN, Network};
 pub(crate) use odds::{Chances, Odds};
 pub(crate) use progress::{MAN, material, progress};

@@ -1,18 +1,20 @@
 //! Weights laid out for play.
 //!
-//! The rows of every set of points on one file are summed beforehand, so a position takes a fixed
+//! The rows of every set of points in one slice of a bitboard are summed beforehand, so a position takes a fixed
 //! number of look-ups. The search then has no accumulator to keep up to date.
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, Mutex};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x16, i32x8};
+use rustc_hash::FxHashMap;
 
 use super::inputs::{COUNTS, Inputs, PLANES};
-use super::layers::{BIAS_ROW, INPUT_ONE, NEURONS, WEIGHT_ONE, WIDTH, outlook};
-use super::{Odds, Weights, progress};
-use crate::board::{Bitboard, Grid};
-use crate::rules::{Rules, State, Variant};
+use super::layers::{BIAS_ROW, INPUT_ONE, NEURONS, WEIGHT_ONE, WIDTH, squash};
+use super::{Layers, Odds, Weights, progress};
+use crate::board::{Bitboard, Board};
+use crate::rules::{RuleSet, Rules, State};
+use crate::system::locked;
 
 /// No evaluation is larger than this.
 pub(crate) const MAX_EVALUATION: i32 = 9000;
@@ -20,10 +22,6 @@ pub(crate) const MAX_EVALUATION: i32 = 9000;
 /// The most that the network adds or takes away.
 pub(crate) const MAX_GAIN: f32 = 400.0;
 
-const FILES: usize = Grid::LARGE.size as usize;
-const SETS_ON_FILE: usize = 1 << FILES;
-/// One more, or the empty sets of all files would compete for the same lines of the cache.
-const ROWS_FOR_FILE: usize = SETS_ON_FILE + 1;
 const LANES: usize = 16;
 
 /// Aligned so that no vector straddles two cache lines.
@@ -42,11 +40,52 @@ impl Row {
     }
 }
 
+/// How a plane is cut up for look-ups: into files, on a square board.
+#[derive(Clone, Copy)]
+struct Slicing {
+    slices: usize,
+    /// In bits: from one slice to the next, and the length of each.
+    stride: usize,
+    length: usize,
+}
+
+impl Slicing {
+    #[inline(always)]
+    fn of(board: Board) -> Slicing {
+        match board {
+            Board::Square(grid) => {
+                Slicing { slices: grid.size.into(), stride: 8, length: grid.size.into() }
+            }
+            Board::Other(_) => {
+                Slicing { slices: board.sites().len().div_ceil(7) as usize, stride: 7, length: 7 }
+            }
+        }
+    }
+
+    /// One more than a slice has sets, or the empty sets of all slices would compete for the same
+    /// lines of the cache.
+    #[inline(always)]
+    fn rows_for_slice(self) -> usize {
+        (1 << self.length) + 1
+    }
+
+    #[inline(always)]
+    fn rows(self) -> usize {
+        PLANES * self.slices * self.rows_for_slice()
+    }
+}
+
+/// One rule set's evaluation.
 pub(crate) struct Network {
-    pub variant: Variant,
+    pub rule_set: RuleSet,
     pub odds: Odds,
-    /// By plane, file and set of points.
-    files: Vec<Row>,
+    /// `None` if every weight is zero, so that nothing has been learned.
+    layers: Option<Box<PlayingLayers>>,
+}
+
+struct PlayingLayers {
+    /// By plane, slice and set of points.
+    slices: Vec<Row>,
     /// By count and value. The first count's include the bias.
     counts: Vec<Row>,
     /// For each pair of inputs, every neuron's two weights side by side.
@@ -57,20 +96,42 @@ pub(crate) struct Network {
 }
 
 impl Network {
-    pub fn built_in(variant: Variant) -> &'static Network {
-        static NETWORKS: [OnceLock<Network>; Variant::ALL.len()] = [const { OnceLock::new() }; _];
-        NETWORKS[variant as usize].get_or_init(|| Network::new(&Weights::built_in(variant)))
+    /// Of the rule set's built-in weights, or of blank ones if it has none.
+    pub fn built_in(rule_set: RuleSet) -> &'static Network {
+        static NETWORKS: LazyLock<Mutex<FxHashMap<RuleSet, &Network>>> =
+            LazyLock::new(Mutex::default);
+        let mut networks = locked(&NETWORKS);
+        let unpack = || &*Box::leak(Box::new(Network::new(&Weights::built_in(rule_set))));
+        networks.entry(rule_set).or_insert_with(unpack)
     }
 
-    pub fn new(&Weights { variant, odds, ref layers }: &Weights) -> Network {
+    pub fn new(&Weights { rule_set, odds, ref layers }: &Weights) -> Network {
+        let slicing = Slicing::of(rule_set.rules().board);
+        let layers =
+            (*layers != Layers::zero()).then(|| Box::new(PlayingLayers::new(layers, slicing)));
+        Network { rule_set, odds, layers }
+    }
+
+    /// `rules` are those of the network's rule set.
+    #[inline(always)]
+    pub fn evaluate<S: Simd>(&self, simd: S, rules: Rules, state: &State) -> i32 {
+        let inputs = Inputs::of(rules, state);
+        let progress = progress(rules, state, &inputs);
+        let Some(layers) = &self.layers else { return progress };
+        let activations = layers.first_layer(simd, Slicing::of(rules.board), &inputs);
+        progress + (MAX_GAIN * squash(layers.later_layers(simd, &activations))) as i32
+    }
+}
+
+impl PlayingLayers {
+    fn new(layers: &Layers<i16>, slicing: Slicing) -> PlayingLayers {
         let zero = Aligned([[0; LANES]; _]);
-        let mut files = vec![zero; PLANES * FILES * ROWS_FOR_FILE];
-        for (index, sums) in files.chunks_mut(ROWS_FOR_FILE).enumerate() {
-            let (plane, file) = (index / FILES, index % FILES);
-            for set in 1..1 << variant.board_size() {
-                let (point, _) = Bitboard((set as u64) << (8 * file)).split_first();
-                sums[set] =
-                    sums[set & (set - 1)].plus(&layers.rows[Inputs::point_row(plane, point)]);
+        let mut slices = vec![zero; slicing.rows()];
+        for (index, sums) in slices.chunks_mut(slicing.rows_for_slice()).enumerate() {
+            let (plane, slice) = (index / slicing.slices, index % slicing.slices);
+            for set in 1..1 << slicing.length {
+                let (site, _) = Bitboard((set as u64) << (slicing.stride * slice)).split_first();
+                sums[set] = sums[set & (set - 1)].plus(&layers.rows[Inputs::site_row(plane, site)]);
             }
         }
         let count_rows = &layers.rows[Inputs::count_row(0, 0)..BIAS_ROW];
@@ -83,10 +144,8 @@ impl Network {
                 *weight = layers.hidden[index / 2][2 * pair + index % 2];
             }
         }
-        Network {
-            variant,
-            odds,
-            files,
+        PlayingLayers {
+            slices,
             counts,
             hidden,
             hidden_bias: layers.hidden_bias.map(|bias| i32::from(bias) * INPUT_ONE),
@@ -95,28 +154,22 @@ impl Network {
         }
     }
 
-    #[inline(always)]
-    pub fn evaluate<S: Simd>(&self, simd: S, rules: Rules, state: &State) -> i32 {
-        let inputs = Inputs::of(rules, state);
-        let output = self.later_layers(simd, &self.first_layer(simd, rules, &inputs));
-        progress(rules, state, &inputs) + (MAX_GAIN * outlook(output)) as i32
-    }
-
     /// Two activations to a number.
     #[inline(always)]
     fn first_layer<S: Simd>(
         &self,
         simd: S,
-        rules: Rules,
+        slicing: Slicing,
         inputs: &Inputs,
     ) -> [[i32; LANES / 2]; WIDTH / LANES] {
-        let (files, counts) =
-            (&self.files[..PLANES * FILES * ROWS_FOR_FILE], &self.counts[..COUNTS * 64]);
+        let (slices, counts) = (&self.slices[..slicing.rows()], &self.counts[..COUNTS * 64]);
         let mut sums = [i16x16::splat(simd, 0); WIDTH / LANES];
         for plane in 0..PLANES {
-            for file in 0..usize::from(rules.grid.size) {
-                let set = (inputs.planes[plane].0 >> (8 * file)) as usize % SETS_ON_FILE;
-                add(simd, &mut sums, &files[(plane * FILES + file) * ROWS_FOR_FILE + set]);
+            for slice in 0..slicing.slices {
+                let set = (inputs.planes[plane].0 >> (slicing.stride * slice)) as usize
+                    % (1 << slicing.length);
+                let first_row = (plane * slicing.slices + slice) * slicing.rows_for_slice();
+                add(simd, &mut sums, &slices[first_row + set]);
             }
         }
         for count in 0..COUNTS {

@@ -15,7 +15,7 @@ const ROOM: i32 = 3;
 #[inline(always)]
 pub(crate) fn material(rules: Rules, state: &State) -> i32 {
     let (ours, theirs) = (state.us.len() as i32, state.them.len() as i32);
-    let trade = TRADE * rules.grid.points.len() as i32;
+    let trade = TRADE * rules.board.sites().len() as i32;
     MAN * (ours - theirs) + trade * (ours - theirs) / (ours + theirs).max(1)
 }
 

@@ -3,18 +3,19 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::prelude::*;
 
-use super::weights::Fault;
+use super::weights::Cause;
 use super::*;
 use crate::board::Bitboard;
-use crate::rules::{Position, RuleSet, Specialized, State, Variant};
+use crate::rules::{Position, RuleSet, RulesType, Specialized, State, Variant};
+use crate::storage::FormatError;
 
 /// Every position of some random games.
-pub(crate) fn states(variant: Variant) -> Vec<State> {
+pub(crate) fn states(variant: RuleSet) -> Vec<State> {
     let mut rng = StdRng::seed_from_u64(1283);
     let mut states = Vec::new();
     for _ in 0..10 {
         let next = |position: &Position| Some(position.after(*position.turns().choose(&mut rng)?));
-        let game = std::iter::successors(Some(Position::start(variant)), next).take(100);
+        let game = std::iter::successors(Some(variant.start()), next).take(100);
         states.extend(game.map(|position| *position.state()));
     }
     states
@@ -26,13 +27,13 @@ pub(crate) struct Scores<'a>(pub &'a Network, pub &'a [State]);
 impl Specialized for Scores<'_> {
     type Output = Vec<i32>;
 
-    fn run<R: RuleSet, S: Simd>(self, simd: S) -> Vec<i32> {
-        let score = |state| simd.vectorize(|| self.0.evaluate(simd, R::RULES, state));
+    fn run<R: RulesType, S: Simd>(self, rules: R, simd: S) -> Vec<i32> {
+        let score = |state| simd.vectorize(|| self.0.evaluate(simd, rules.get(), state));
         self.1.iter().map(score).collect()
     }
 }
 
-fn noise(variant: Variant) -> Weights {
+fn noise(variant: RuleSet) -> Weights {
     let (mut weights, mut rng) = (Weights::blank(variant), StdRng::seed_from_u64(7));
     weights.layers.parts_mut().into_iter().for_each(|part| part.fill_with(|| rng.random()));
     weights
@@ -40,16 +41,16 @@ fn noise(variant: Variant) -> Weights {
 
 #[test]
 fn each_rule_set_has_trained_weights_of_its_own() {
-    for &variant in Variant::ALL {
+    for variant in RuleSet::built_in().take(4) {
         let weights = Weights::built_in(variant);
-        assert_eq!(weights.variant, variant);
+        assert_eq!(weights.rule_set, variant);
         assert_ne!(weights.layers, Layers::zero());
     }
 }
 
 #[test]
 fn any_weights_give_every_processor_the_same_bounded_scores() {
-    for &variant in Variant::ALL {
+    for variant in RuleSet::built_in() {
         for network in [Network::built_in(variant), &Network::new(&noise(variant))] {
             let states = states(variant);
             let scores = variant.specialize(Scores(network, &states));
@@ -61,11 +62,12 @@ fn any_weights_give_every_processor_the_same_bounded_scores() {
 
 #[test]
 fn the_largest_lead_is_no_win() {
-    let points = Variant::CodeCup.rules().grid.points;
+    let codecup = RuleSet::from(Variant::CodeCup);
+    let points = codecup.rules().board.sites();
     let (lone, rest) = points.split_first();
     let state = State::unmarked(rest, Bitboard::from_iter([lone]), crate::rules::Side::White);
-    let network = Network::built_in(Variant::CodeCup);
-    let score = Variant::CodeCup.specialize(Scores(network, &[state]))[0];
+    let network = Network::built_in(codecup);
+    let score = codecup.specialize(Scores(network, &[state]))[0];
     assert!((47 * MAN..=MAX_EVALUATION).contains(&score), "{score}");
 }
 
@@ -83,26 +85,26 @@ fn forward_looks_the_same_from_either_side() {
 
 #[test]
 fn a_later_version_is_named() {
-    let mut bytes = Weights::blank(Variant::Forced).encode();
-    bytes[8] = 2;
-    assert!(matches!(Weights::decode(&bytes), Err(Fault::Version(2))));
+    let mut bytes = Weights::blank(Variant::Forced.into()).encode();
+    bytes[8] = 3;
+    assert!(matches!(Weights::decode(&bytes), Err(Cause::Format(FormatError::Version(3)))));
 }
 
 #[test]
 fn an_unknown_rule_set_is_not_taken_for_damage() {
-    let mut bytes = Weights::blank(Variant::Forced).encode();
+    let mut bytes = Weights::blank(Variant::Forced.into()).encode();
     bytes[10] = b'm';
     let (body, checksum) = bytes.split_last_chunk_mut().unwrap();
     *checksum = crc32fast::hash(body).to_le_bytes();
-    assert!(matches!(Weights::decode(&bytes), Err(Fault::UnknownVariant)));
+    assert!(matches!(Weights::decode(&bytes), Err(Cause::UnknownRuleSet)));
 }
 
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
     #[test]
-    fn weights_are_read_only_as_written(place: prop::sample::Index, change in 1..=255_u8) {
-        let weights = noise(Variant::Forward);
+    fn weights_are_read_only_as_written(place: prop::sample::Index, change in 1..=255_u8, variant in prop::sample::select(Variant::ALL)) {
+        let weights = noise(variant.into());
         let mut bytes = weights.encode();
         prop_assert!(Weights::decode(&bytes).unwrap() == weights);
         let place = place.index(bytes.len());

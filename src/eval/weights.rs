@@ -1,57 +1,53 @@
 //! One rule set's weights, and their file.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::Path;
 
 use super::{Layers, Odds};
-use crate::rules::Variant;
+use crate::rules::{RuleSet, Variant};
+use crate::storage::{Format, FormatError, take};
 
-const MAGIC: &[u8; 8] = b"ALQWEIGH";
-const VERSION: u16 = 1;
+const FORMAT: Format = Format { magic: b"ALQWEIGH", noun: "a file of weights", latest_version: 2 };
 /// Nothing longer is read, whatever the path names.
 const MAX_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Weights {
-    pub variant: Variant,
+    pub rule_set: RuleSet,
     pub odds: Odds,
     pub layers: Layers<i16>,
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("cannot use the weights{place}: {fault}")]
+#[error("cannot use the weights{place}: {cause}")]
 pub(crate) struct WeightsError {
     place: String,
-    fault: Fault,
+    cause: Cause,
 }
 
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Fault {
+pub(super) enum Cause {
     #[error(transparent)]
-    Io(#[from] io::Error),
-    #[error("it is not a file of weights")]
-    Foreign,
-    #[error("its format is version {0}, and this program reads version {VERSION}")]
-    Version(u16),
-    #[error("it is damaged or cut short")]
-    Damaged,
+    Format(#[from] FormatError),
     #[error("it is for a rule set that this program does not know")]
-    UnknownVariant,
+    UnknownRuleSet,
 }
 
 impl Weights {
     /// Those that expect no gain or loss anywhere.
-    pub fn blank(variant: Variant) -> Weights {
-        Weights { variant, odds: Odds { even: 150, spread: 60 }, layers: Layers::zero() }
+    pub fn blank(rule_set: RuleSet) -> Weights {
+        Weights { rule_set, odds: Odds { even: 150, spread: 60 }, layers: Layers::zero() }
     }
 
-    pub fn built_in(variant: Variant) -> Weights {
-        let bytes: &[u8] = match variant {
-            Variant::Huffing => include_bytes!("../../weights/huffing.weights"),
-            Variant::Forced => include_bytes!("../../weights/forced.weights"),
-            Variant::Forward => include_bytes!("../../weights/forward.weights"),
-            Variant::CodeCup => include_bytes!("../../weights/codecup.weights"),
+    /// Blank ones, if the rule set has no others.
+    pub fn built_in(rule_set: RuleSet) -> Weights {
+        let bytes: &[u8] = match rule_set.variant() {
+            Some(Variant::Huffing) => include_bytes!("../../weights/huffing.weights"),
+            Some(Variant::Forced) => include_bytes!("../../weights/forced.weights"),
+            Some(Variant::Forward) => include_bytes!("../../weights/forward.weights"),
+            Some(Variant::CodeCup) => include_bytes!("../../weights/codecup.weights"),
+            _ => return Weights::blank(rule_set),
         };
         Weights::decode(bytes).expect("a test reads the built-in weights")
     }
@@ -60,61 +56,59 @@ impl Weights {
         let read = || {
             // Opening a pipe would wait for a writer.
             if !path.metadata()?.is_file() {
-                return Err(Fault::Foreign);
+                return Err(FormatError::Foreign(FORMAT.noun));
             }
             let mut bytes = Vec::new();
             File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes)?;
-            Weights::decode(&bytes)
+            Ok(bytes)
         };
-        read().map_err(|fault| WeightsError { place: format!(" in {path:?}"), fault })
+        let weights = read().map_err(Cause::Format).and_then(|bytes| Weights::decode(&bytes));
+        weights.map_err(|cause| WeightsError { place: format!(" in {path:?}"), cause })
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Weights, WeightsError> {
-        Weights::decode(bytes).map_err(|fault| WeightsError { place: String::new(), fault })
+        Weights::decode(bytes).map_err(|cause| WeightsError { place: String::new(), cause })
     }
 
     /// Tells one network from another, whatever its odds.
+    #[cfg(feature = "cli")]
     pub fn fingerprint(&self) -> u32 {
         crc32fast::hash(&self.layer_bytes().collect::<Vec<u8>>())
     }
 
+    #[cfg(any(feature = "cli", test))]
     fn layer_bytes(&self) -> impl Iterator<Item = u8> {
         self.layers.parts().into_iter().flatten().flat_map(|weight| weight.to_le_bytes())
     }
 
+    #[cfg(any(feature = "cli", test))]
     pub fn encode(&self) -> Vec<u8> {
-        let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes(), &self.variant.padded_name()].concat();
+        let mut bytes = FORMAT.header_with_rules(self.rule_set);
         bytes.extend([self.odds.even, self.odds.spread].map(u16::to_le_bytes).as_flattened());
         bytes.extend(self.layer_bytes());
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
 
-    pub(super) fn decode(bytes: &[u8]) -> Result<Weights, Fault> {
-        let rest = bytes.strip_prefix(MAGIC).ok_or(Fault::Foreign)?;
-        match u16::from_le_bytes(*rest.first_chunk().ok_or(Fault::Damaged)?) {
-            VERSION => {
-                let (name, odds, layers) = Weights::split_version_1(bytes).ok_or(Fault::Damaged)?;
-                let variant = Variant::from_padded_name(name).ok_or(Fault::UnknownVariant)?;
-                Ok(Weights { variant, odds, layers })
-            }
-            other => Err(Fault::Version(other)),
-        }
-    }
-
-    fn split_version_1(bytes: &[u8]) -> Option<(&[u8; 8], Odds, Layers<i16>)> {
-        let (body, checksum) = bytes.split_last_chunk()?;
-        let (name, rest) = body.get(MAGIC.len() + 2..)?.split_first_chunk()?;
-        let (words, odd_byte) = rest.as_chunks();
-        let mut words = words.iter().map(|&word| u16::from_le_bytes(word));
-        let odds = Odds { even: words.next()?, spread: words.next().filter(|&spread| spread > 0)? };
+    pub(super) fn decode(bytes: &[u8]) -> Result<Weights, Cause> {
+        let rest = &mut &bytes[..];
+        let rule_set = FORMAT.read_header_with_rules(rest)?;
+        let [even, spread] = [take(rest)?, take(rest)?].map(u16::from_le_bytes);
         let mut layers = Layers::zero();
         for weight in layers.parts_mut().into_iter().flatten() {
-            *weight = words.next()? as i16;
+            *weight = i16::from_le_bytes(take(rest)?);
         }
-        let is_whole = words.next().is_none()
-            && odd_byte.is_empty()
-            && crc32fast::hash(body).to_le_bytes() == *checksum;
-        is_whole.then_some((name, odds, layers))
+        let checksum = crc32fast::hash(&bytes[..bytes.len() - rest.len()]);
+        if take(rest)? != checksum.to_le_bytes() || spread == 0 {
+            Err(FormatError::Checksum)?;
+        }
+        if !rest.is_empty() {
+            Err(FormatError::TooLong)?;
+        }
+        Ok(Weights {
+            rule_set: rule_set.ok_or(Cause::UnknownRuleSet)?,
+            odds: Odds { even, spread },
+            layers,
+        })
     }
 }

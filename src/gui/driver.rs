@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::analysis::{Assessment, Evaluation};
 use crate::protocol::Go;
-use crate::rules::{Game, Side, Turn, Variant};
+use crate::rules::{Game, RuleSet, Side, Turn};
 use crate::search::Score;
 
 const MAX_LINE_TURNS: usize = 16;
@@ -42,7 +42,7 @@ pub struct Profile {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Settings {
-    pub variant: Variant,
+    pub variant: RuleSet,
     /// From 1 to 10.
     pub level: u8,
     pub lines: u8,

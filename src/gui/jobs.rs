@@ -129,7 +129,7 @@ impl Worker<'_> {
 }
 
 fn full_strength(game: &Game) -> Settings {
-    Settings { variant: game.start().variant(), level: FULL_STRENGTH, lines: 1 }
+    Settings { variant: game.start().rule_set(), level: FULL_STRENGTH, lines: 1 }
 }
 
 fn shown_score(evaluation: Evaluation) -> Value {

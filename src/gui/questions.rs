@@ -10,10 +10,10 @@ use serde_json::{Map, Value, json};
 use super::driver::Profile;
 use super::message::MAX_MESSAGE_BYTES;
 use super::wire::{self, GameText, Verdict};
-use crate::board::Bitboard;
+use crate::board::Point;
 use crate::notation::parse_route;
 use crate::notation::pgn::{GameResult, NodeId, Reader, Record};
-use crate::rules::{Position, Variant};
+use crate::rules::RuleSet;
 
 /// Leaves room for JSON's escapes.
 const MAX_PGN_BYTES: usize = MAX_MESSAGE_BYTES / 8;
@@ -30,9 +30,8 @@ pub enum Question {
 
 /// What the page needs before it can show a game.
 pub fn about(engine: &Profile, first_level: u8) -> Value {
-    let start =
-        |&variant: &Variant| (variant.to_string(), Position::start(variant).to_string().into());
-    let starts: Map<String, Value> = Variant::ALL.iter().map(start).collect();
+    let start = |variant: RuleSet| (variant.to_string(), variant.start().to_string().into());
+    let starts: Map<String, Value> = RuleSet::built_in().map(start).collect();
     json!({
         "starts": starts,
         "engine": engine,
@@ -46,7 +45,7 @@ pub fn answer(question: Question, about: &Value) -> anyhow::Result<Value> {
         Question::About => Ok(about.clone()),
         Question::Replay { game } => Ok(wire::line(&game.replay()?)),
         Question::Next { variant, fen, prefix } => {
-            let position = Position::from_fen(variant.parse()?, &fen)?;
+            let position = variant.parse::<RuleSet>()?.parse_fen(&fen)?;
             let next = position.continuations(&parse_route(&prefix)?)?;
             let (huffs, points) = (names(next.huffs), names(next.points));
             Ok(json!({ "complete": next.complete, "huffs": huffs, "points": points }))
@@ -66,11 +65,11 @@ pub fn answer(question: Question, about: &Value) -> anyhow::Result<Value> {
     }
 }
 
-fn names(points: Bitboard) -> Vec<String> {
+fn names(points: Vec<Point>) -> Vec<String> {
     points.into_iter().map(|point| point.to_string()).collect()
 }
 
-fn read_pgn(text: &str, likeliest: Variant) -> anyhow::Result<Value> {
+fn read_pgn(text: &str, likeliest: RuleSet) -> anyhow::Result<Value> {
     ensure!(text.len() <= MAX_PGN_BYTES, "a PGN may have {MAX_PGN_BYTES} bytes at most");
     let mut records = Reader::new(text.as_bytes(), likeliest);
     let record = records.next().context("the PGN holds no game")??;

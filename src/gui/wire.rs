@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::notation::pgn::GameResult;
-use crate::rules::{Game, Position, Side, Turn};
+use crate::rules::{Game, Position, RuleSet, Side, Turn};
 
 const MAX_TURNS: usize = 5000;
 
@@ -19,7 +19,7 @@ pub struct GameText {
 impl GameText {
     pub fn replay(&self) -> anyhow::Result<Game> {
         check_length(self.turns.len())?;
-        let mut game = Game::new(Position::from_fen(self.variant.parse()?, &self.start)?);
+        let mut game = Game::new(self.variant.parse::<RuleSet>()?.parse_fen(&self.start)?);
         for text in &self.turns {
             let unspaced: String = text.split_whitespace().collect();
             game.push(game.position().parse_turn(&unspaced)?);
@@ -37,7 +37,7 @@ pub fn check_length(turns: usize) -> anyhow::Result<()> {
 pub fn line(game: &Game) -> Value {
     let positions = game.earlier().iter().chain([game.position()]);
     json!({
-        "variant": game.start().variant().name(),
+        "variant": game.start().rule_set().name(),
         "start": game.start().to_string(),
         "turns": spelled(game.turns()),
         "fens": positions.map(Position::to_string).collect::<Vec<_>>(),

@@ -1,11 +1,11 @@
 //! Positions as five fields: men, side to move, marks, quiet turns and move number.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
 use super::Excerpt;
-use super::turn::take_point;
-use crate::board::{Bitboard, Point};
-use crate::rules::{Mark, Position, Setup, SetupError, Side, Variant};
+use crate::board::{Board, Point};
+use crate::rules::{Mark, Position, RuleSet, Rules, Setup, SetupError, Side, Start};
 
 /// Text that describes no valid position. `{}` names the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -18,10 +18,10 @@ enum Cause {
     TooFewFields,
     #[error("{0} follows the fifth field")]
     TooManyFields(Excerpt),
-    #[error("{variant} is played on {} ranks, not {found}", variant.board_size())]
-    RankCount { variant: Variant, found: usize },
+    #[error("{name} is played on {expected} ranks, not {found}")]
+    RankCount { name: String, found: usize, expected: usize },
     #[error("rank {rank} has {found} points, not {expected}")]
-    RankLength { rank: u8, found: usize, expected: u8 },
+    RankLength { rank: u8, found: usize, expected: usize },
     #[error("{0:?} in rank {1} is not w, b or a number of empty points")]
     Man(char, u8),
     #[error("the side to move is w or b, not {0}")]
@@ -36,27 +36,37 @@ enum Cause {
     Setup(#[from] SetupError),
 }
 
-impl Position {
-    /// Reads a FEN, in either letter case. The fields after the side to move may be left out.
+impl RuleSet {
+    /// Reads a FEN, in either letter case, or the word `startpos`. The fields after the side to move
+    /// may be left out.
     ///
     /// ```
-    /// use alquerque_engine::{Position, Variant};
+    /// use alquerque_engine::{RuleSet, Variant};
     ///
-    /// let position = Position::from_fen(Variant::Forced, "4b/5/5/5/w4 b")?;
-    /// assert_eq!(position.to_string(), "4b/5/5/5/w4 b - 0 1");
+    /// let position = RuleSet::from(Variant::Felli).parse_fen("b2/3/1/3/2w b")?;
+    /// assert_eq!(position.to_string(), "b2/3/1/3/2w b - 0 1");
     /// # Ok::<(), alquerque_engine::FenError>(())
     /// ```
-    pub fn from_fen(variant: Variant, fen: &str) -> Result<Position, FenError> {
-        read_position(variant, fen).map_err(FenError)
+    pub fn parse_fen(self, fen: &str) -> Result<Position, FenError> {
+        if fen.trim().eq_ignore_ascii_case("startpos") {
+            return Ok(self.start());
+        }
+        read_start(self.name(), self.rules(), fen).map(|start| self.position(start))
     }
 }
 
-fn read_position(variant: Variant, fen: &str) -> Result<Position, Cause> {
+/// Reads a FEN for a rule set that is still being made.
+pub(super) fn read_start(name: &str, rules: Rules, fen: &str) -> Result<Start, FenError> {
+    let setup = read_setup(name, rules.board, fen).map_err(FenError)?;
+    setup.start(name, rules).map_err(|error| FenError(error.into()))
+}
+
+fn read_setup(name: &str, board: Board, fen: &str) -> Result<Setup, Cause> {
     let mut fields = fen.split_whitespace();
     let (Some(men), Some(side)) = (fields.next(), fields.next()) else {
         return Err(Cause::TooFewFields);
     };
-    let (white, black) = read_men(variant, men)?;
+    let men = read_men(name, board, men)?;
     let side_to_move = match side {
         "w" | "W" => Side::White,
         "b" | "B" => Side::Black,
@@ -71,52 +81,49 @@ fn read_position(variant: Variant, fen: &str) -> Result<Position, Cause> {
     if let Some(extra) = fields.next() {
         return Err(Cause::TooManyFields(Excerpt::of(extra)));
     }
-    Ok(Setup { variant, white, black, side_to_move, marks, quiet_turns, move_number }.validate()?)
+    Ok(Setup { men, side_to_move, marks, quiet_turns, move_number })
 }
 
-fn read_men(variant: Variant, text: &str) -> Result<(Bitboard, Bitboard), Cause> {
-    let size = variant.board_size();
-    let found = text.split('/').count();
-    if found != usize::from(size) {
-        return Err(Cause::RankCount { variant, found });
+/// The points of each rank that has any, from the top and from the left.
+fn ranks(board: Board) -> Vec<Vec<Point>> {
+    let ranks = (0..=board.height()).rev().map(|height| board.at_height(height) & board.sites());
+    ranks.filter(|rank| rank.any()).map(|rank| board.points(rank).collect()).collect()
+}
+
+fn read_men(name: &str, board: Board, text: &str) -> Result<BTreeMap<Point, Side>, Cause> {
+    let (ranks, found) = (ranks(board), text.split('/').count());
+    if found != ranks.len() {
+        return Err(Cause::RankCount { name: name.to_owned(), found, expected: ranks.len() });
     }
-    let (mut white, mut black) = (Bitboard::EMPTY, Bitboard::EMPTY);
-    for (rank, row) in (0..size).rev().zip(text.split('/')) {
-        let mut file = 0;
+    let mut men = BTreeMap::new();
+    for (points, row) in ranks.iter().zip(text.split('/')) {
+        let (rank, mut found) = (points[0].rank() + 1, 0);
         for symbol in row.chars() {
-            let men = match symbol {
-                'w' | 'W' => &mut white,
-                'b' | 'B' => &mut black,
+            let side = match symbol {
+                'w' | 'W' => Side::White,
+                'b' | 'B' => Side::Black,
                 '1'..='9' => {
-                    file += symbol as usize - '0' as usize;
+                    found += symbol as usize - '0' as usize;
                     continue;
                 }
-                _ => return Err(Cause::Man(symbol, rank + 1)),
+                _ => return Err(Cause::Man(symbol, rank)),
             };
-            if let Some(point) = u8::try_from(file).ok().and_then(|file| Point::new(file, rank)) {
-                *men |= Bitboard::of(point);
-            }
-            file += 1;
+            men.extend(points.get(found).map(|&point| (point, side)));
+            found += 1;
         }
-        if file != usize::from(size) {
-            return Err(Cause::RankLength { rank: rank + 1, found: file, expected: size });
+        if found != points.len() {
+            return Err(Cause::RankLength { rank, found, expected: points.len() });
         }
     }
-    Ok((white, black))
+    Ok(men)
 }
 
 fn read_mark(text: &str) -> Result<Mark, Cause> {
-    let whole_point = |name: &str| {
-        let mut rest = name.as_bytes();
-        take_point(&mut rest).filter(|_| rest.is_empty())
-    };
     let mark = match text.split_once('-') {
-        None => whole_point(text).map(Mark::Huff),
-        Some((man, target)) => {
-            whole_point(man).zip(whole_point(target)).map(|(man, target)| Mark::Bar(man, target))
-        }
+        None => text.parse().map(Mark::Huff),
+        Some((man, target)) => man.parse().and_then(|man| Ok(Mark::Bar(man, target.parse()?))),
     };
-    mark.ok_or_else(|| Cause::Mark(Excerpt::of(text)))
+    mark.map_err(|_| Cause::Mark(Excerpt::of(text)))
 }
 
 /// A field that defaults to its least value.
@@ -125,39 +132,44 @@ fn read_number(field: Option<&str>, least: u32) -> Result<u32, Excerpt> {
     text.parse().ok().filter(|&number| number >= least).ok_or_else(|| Excerpt::of(text))
 }
 
-impl fmt::Display for Position {
+/// `{}` writes the FEN of a set-up, valid or not.
+pub(crate) struct Fen<'a>(pub Board, pub &'a Setup);
+
+impl fmt::Display for Fen<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let size = self.variant().board_size();
-        for rank in (0..size).rev() {
-            let row: Vec<_> =
-                (0..size).map(|file| Point::new(file, rank).and_then(|p| self.man_at(p))).collect();
-            for run in row.chunk_by(|a, b| a.is_none() && b.is_none()) {
+        let Fen(board, Setup { men, side_to_move, marks, quiet_turns, move_number }) = *self;
+        for (index, points) in ranks(board).iter().enumerate() {
+            f.write_str(if index > 0 { "/" } else { "" })?;
+            let row: Vec<_> = points.iter().map(|point| men.get(point)).collect();
+            for run in row.chunk_by(|a, b| a.is_none() && b.is_none()).flat_map(|run| run.chunks(9))
+            {
                 match run[0] {
-                    Some(side) => f.write_char(letter(side))?,
+                    Some(&side) => f.write_char(letter(side))?,
                     None => write!(f, "{}", run.len())?,
                 }
             }
-            f.write_char(if rank > 0 { '/' } else { ' ' })?;
         }
-        f.write_char(letter(self.side_to_move()))?;
-        let marks = self.setup().marks;
-        if marks.is_empty() {
-            f.write_str(" -")?;
-        }
-        for (index, mark) in marks.into_iter().enumerate() {
+        write!(f, " {}{}", letter(*side_to_move), if marks.is_empty() { " -" } else { "" })?;
+        for (index, mark) in marks.iter().enumerate() {
             f.write_char(if index == 0 { ' ' } else { ',' })?;
             match mark {
                 Mark::Huff(man) => write!(f, "{man}")?,
                 Mark::Bar(man, target) => write!(f, "{man}-{target}")?,
             }
         }
-        write!(f, " {} {}", self.quiet_turns(), self.move_number())
+        write!(f, " {quiet_turns} {move_number}")
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Fen(self.rules().board, &self.setup()).fmt(f)
     }
 }
 
 impl fmt::Debug for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {self}", self.variant())
+        write!(f, "{} {self}", self.rule_set())
     }
 }
 

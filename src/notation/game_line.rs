@@ -1,7 +1,7 @@
 //! A game on one line, as the protocol's `position` gives it: `startpos` or a FEN, then `moves` and turns.
 
 use super::{FenError, TurnError};
-use crate::rules::{Game, Position, Variant};
+use crate::rules::{Game, RuleSet};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum GameLineError {
@@ -18,13 +18,13 @@ pub(crate) fn begins_with_position(text: &str) -> bool {
 }
 
 /// The words `position` and `fen` may lead, so that a line copied from a log is read too.
-pub(crate) fn parse_game_line(variant: Variant, text: &str) -> Result<Game, GameLineError> {
+pub(crate) fn parse_game_line(variant: RuleSet, text: &str) -> Result<Game, GameLineError> {
     let mut words =
         text.split_whitespace().skip_while(|word| is_keyword(word, &["position", "fen"]));
     let fen: Vec<_> = words.by_ref().take_while(|word| !is_keyword(word, &["moves"])).collect();
     let mut game = Game::new(match fen[..] {
-        [word] if is_keyword(word, &["startpos"]) => Position::start(variant),
-        _ => Position::from_fen(variant, &fen.join(" "))?,
+        [word] if is_keyword(word, &["startpos"]) => variant.start(),
+        _ => variant.parse_fen(&fen.join(" "))?,
     });
     words.try_for_each(|word| play_turns(&mut game, word))?;
     Ok(game)
@@ -57,7 +57,8 @@ mod tests {
     use super::*;
 
     fn parse(text: &str) -> Result<Game, String> {
-        parse_game_line(Variant::Forced, text).map_err(|error| error.to_string())
+        parse_game_line(crate::rules::Variant::Forced.into(), text)
+            .map_err(|error| error.to_string())
     }
 
     #[test]

@@ -19,7 +19,8 @@ pub enum TurnError {
 }
 
 impl Position {
-    /// Reads a turn in either spelling and letter case, by any of its routes.
+    /// Reads a turn in either spelling and letter case, by any of its routes. A jump may also be
+    /// written `c4:c2` or `c4*c2`.
     ///
     /// ```
     /// use alquerque_engine::{Position, Variant};
@@ -51,7 +52,7 @@ fn read_route(mut text: &[u8]) -> Option<Route> {
         let separators: &[u8] = match (route.path.is_empty(), route.huff) {
             (true, None) => b"",
             (true, Some(_)) => b",",
-            (false, _) => b"-xX",
+            (false, _) => b"-xX:*",
         };
         if separators.contains(&text[0]) {
             text = &text[1..];
@@ -62,15 +63,15 @@ fn read_route(mut text: &[u8]) -> Option<Route> {
 }
 
 /// Reads a point's name off the front of `text`.
-pub(super) fn take_point(text: &mut &[u8]) -> Option<Point> {
-    let [file, rank, rest @ ..] = *text else { return None };
+fn take_point(text: &mut &[u8]) -> Option<Point> {
+    let (&name, rest) = text.split_first_chunk()?;
     *text = rest;
-    Point::new(file.to_ascii_lowercase().checked_sub(b'a')?, rank.checked_sub(b'1')?)
+    Point::from_ascii(name)
 }
 
 impl fmt::Display for Turn {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (mut separator, between_points) = match (f.alternate(), self.captured.any()) {
+        let (mut separator, between_points) = match (f.alternate(), self.mv.captured.any()) {
             (true, _) => ("", ""),
             (false, true) => (",", "x"),
             (false, false) => (",", "-"),

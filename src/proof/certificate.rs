@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use arrayvec::ArrayVec;
 
 use super::{Bounds, Entry, Key, ProofError};
-use crate::rules::{Position, State, Variant};
+use crate::rules::{Position, RuleSet, State, Variant};
 use crate::storage::{Format, FormatError, Storage, StoredFile, take};
 use crate::tablebase::Value;
 
@@ -30,7 +30,7 @@ pub(crate) struct Claim {
 /// What a certificate sets out to show.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Contents {
-    pub variant: Variant,
+    pub variant: RuleSet,
     /// The strategies end in tables of this many men.
     pub table_men: u32,
     pub claims: Vec<Claim>,
@@ -55,23 +55,27 @@ pub(crate) struct Certificate {
 /// Why a rule set has no certificates.
 #[derive(Debug, thiserror::Error)]
 #[error("{0} is too large to solve")]
-pub(crate) struct NoProofs(Variant);
+pub(crate) struct NoProofs(RuleSet);
 
 impl Certificate {
     /// The rule sets whose positions fit a [`Key`].
     pub const VARIANTS: [Variant; 3] = [Variant::Huffing, Variant::Forced, Variant::Forward];
 
-    pub fn supports(variant: Variant) -> Result<(), NoProofs> {
-        if Certificate::VARIANTS.contains(&variant) { Ok(()) } else { Err(NoProofs(variant)) }
+    pub fn supports(variant: RuleSet) -> Result<(), NoProofs> {
+        if Certificate::VARIANTS.iter().any(|&known| variant == known) {
+            Ok(())
+        } else {
+            Err(NoProofs(variant))
+        }
     }
 
     /// What the proof of a rule set's start is called, beside its tables.
-    pub fn file_name(variant: Variant) -> String {
+    pub fn file_name(variant: RuleSet) -> String {
         format!("{variant}.proof")
     }
 
     /// Opens the proof of a rule set's start.
-    pub fn open(storage: &dyn Storage, variant: Variant) -> Result<Certificate, ProofError> {
+    pub fn open(storage: &dyn Storage, variant: RuleSet) -> Result<Certificate, ProofError> {
         Certificate::read(storage.open(&Certificate::file_name(variant))?)
     }
 
@@ -170,8 +174,8 @@ fn read_header(bytes: &[u8]) -> Result<(Contents, u64, u64), ProofError> {
     ))
 }
 
-fn read_claim(variant: Variant, least: u8, most: u8, fen: &[u8]) -> Option<Claim> {
+fn read_claim(variant: RuleSet, least: u8, most: u8, fen: &[u8]) -> Option<Claim> {
     let (least, most) = (*VALUES.get(usize::from(least))?, *VALUES.get(usize::from(most))?);
-    let position = Position::from_fen(variant, str::from_utf8(fen).ok()?).ok()?;
+    let position = variant.parse_fen(str::from_utf8(fen).ok()?).ok()?;
     (least <= most).then_some(Claim { position, bounds: Bounds { least, most } })
 }

@@ -5,14 +5,14 @@
 //! them for a loss. A win's rank also falls until a man leaves the board, so it cannot go round.
 
 use super::{Certificate, Entry, Promise, ProofError};
-use crate::rules::{Position, State, Turn, Variant};
+use crate::rules::{Position, RuleSet, State, Turn};
 use crate::tablebase::{Tablebase, TablebaseError, Value};
 
 /// Why a certificate proves nothing.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Flaw {
     #[error("it is about {0}")]
-    OtherRules(Variant),
+    OtherRules(RuleSet),
     #[error("it needs tables to {0} men")]
     MissingTables(u32),
     #[error("an entry holds no position of its rule set")]

@@ -1,8 +1,8 @@
 //! One position of a strategy, and the turn to play in it.
 
 use super::Key;
-use crate::board::{Bitboard, Point};
-use crate::rules::Turn;
+use crate::board::{Bitboard, Site};
+use crate::rules::Move;
 use crate::tablebase::Value;
 
 /// What a strategy achieves. A win is the stronger promise.
@@ -49,7 +49,7 @@ pub(crate) struct Entry(pub(super) u128);
 impl Entry {
     pub const MAX_RANK: u32 = (1 << RANK.1) - 1;
 
-    pub fn new(key: Key, turn: Turn, promise: Promise, rank: u32) -> Entry {
+    pub fn new(key: Key, turn: Move, promise: Promise, rank: u32) -> Entry {
         let number = |point| Bitboard::of(point).packed().trailing_zeros().min(NO_POINT);
         let fields = [
             (RANK, rank.min(Entry::MAX_RANK)),
@@ -72,10 +72,10 @@ impl Entry {
     }
 
     /// As the file has it, and so perhaps not legal.
-    pub fn turn(self) -> Turn {
+    pub fn turn(self) -> Move {
         let point = |field| Bitboard::unpacked(1 << self.field(field)).into_iter().next();
-        let [from, to] = [FROM, TO].map(|end| point(end).unwrap_or(Point::NOWHERE));
-        Turn::capture(from, to, Bitboard::unpacked(self.field(CAPTURED))).after_huffing(point(HUFF))
+        let [from, to] = [FROM, TO].map(|end| point(end).unwrap_or(Site::NOWHERE));
+        Move::capture(from, to, Bitboard::unpacked(self.field(CAPTURED))).after_huffing(point(HUFF))
     }
 
     pub fn promise(self) -> Promise {

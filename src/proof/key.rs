@@ -1,7 +1,7 @@
 //! A whole 5x5 position, less its counters, as one number.
 
 use crate::board::Bitboard;
-use crate::rules::{Capturing, Position, Setup, Side, State, Variant};
+use crate::rules::{Capturing, Position, RuleSet, Setup, Side, State};
 
 const PLANE: u32 = 25;
 
@@ -26,7 +26,7 @@ impl Key {
     }
 
     /// The position with this key, if the rule set has one.
-    pub fn position(self, variant: Variant) -> Option<Position> {
+    pub fn position(self, variant: RuleSet) -> Option<Position> {
         let [low, high, black] =
             [0, 1, 2].map(|plane| Bitboard::unpacked((self.0 >> (plane * PLANE)) as u32));
         let side = if self.0 >> (3 * PLANE) == 0 { Side::White } else { Side::Black };
@@ -36,12 +36,12 @@ impl Key {
             Side::Black => State::unmarked(black, white, side),
         };
         match variant.rules().capturing {
-            Capturing::Huffing => state.marked = high,
-            Capturing::Compulsory => {
+            Capturing::Huffed => state.marked = high,
+            Capturing::Optional | Capturing::Compulsory => {
                 (state.barred_left, state.barred_right) = (high & !low, high & low);
             }
         }
-        let position = Setup::of(variant, &state).validate().ok()?;
+        let position = Setup::of(variant.rules().board, &state).validate(variant).ok()?;
         (Key::of(position.state()) == self).then_some(position)
     }
 }

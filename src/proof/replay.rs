@@ -27,10 +27,11 @@ impl Checker<'_> {
 
     fn check_entry(&self, entry: Entry) -> Result<(), Flaw> {
         let position = entry.key().position(self.tables.variant).ok_or(Flaw::InvalidPosition)?;
-        if !position.turns().contains(&entry.turn()) {
+        let turn = position.turn(entry.turn());
+        if !position.turns().contains(&turn) {
             return Err(Flaw::IllegalTurn(position));
         }
-        self.check_turn(&position, entry, entry.turn())
+        self.check_turn(&position, entry, turn)
     }
 
     fn check_claim(&self, claim: &Claim, highest_rank: Rank) -> Result<Option<u32>, Flaw> {

@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 use tempfile::TempDir;
 
 use super::*;
-use crate::rules::{Position, Variant};
+use crate::rules::{RuleSet, Variant};
 use crate::storage::Folder;
 use crate::tablebase::{BuildLock, Plan, Tablebase, Value};
 
@@ -16,7 +16,7 @@ const FORMAT_1: &[u8] = include_bytes!("../../tests/data/proofs/format-1.proof")
 /// Tables to two men.
 static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
     let folder = tempfile::tempdir().unwrap();
-    for variant in crate::tablebase::VARIANTS {
+    for variant in crate::tablebase::VARIANTS.map(RuleSet::from) {
         let lock = BuildLock::acquire(folder.path(), variant, || ()).unwrap();
         Plan::new(folder.path(), variant, 2).build(&lock, &|_, _| (), &|| true).unwrap();
     }
@@ -26,12 +26,12 @@ static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
 /// A position, the turn to play there, and its rank if it is to win.
 type Line<'a> = (&'a str, &'a str, Option<u32>);
 
-fn entry(variant: Variant, &(fen, turn, rank): &Line<'_>) -> Entry {
-    let position = Position::from_fen(variant, fen).unwrap();
+fn entry(variant: RuleSet, &(fen, turn, rank): &Line<'_>) -> Entry {
+    let position = variant.parse_fen(fen).unwrap();
     let promise = if rank.is_some() { Promise::Win } else { Promise::NoLoss };
     Entry::new(
         Key::of(position.state()),
-        position.parse_turn(turn).unwrap(),
+        position.parse_turn(turn).unwrap().mv,
         promise,
         rank.unwrap_or(0),
     )
@@ -39,12 +39,12 @@ fn entry(variant: Variant, &(fen, turn, rank): &Line<'_>) -> Entry {
 
 /// Checks the claim that `fen` is worth at least `least`.
 fn check(
-    variant: Variant,
+    variant: RuleSet,
     fen: &str,
     least: Value,
     entries: Vec<Entry>,
 ) -> Result<Option<u32>, Flaw> {
-    let position = Position::from_fen(variant, fen).unwrap();
+    let position = variant.parse_fen(fen).unwrap();
     let claims = vec![Claim { position, bounds: Bounds { least, most: Value::Win } }];
     let certificate =
         Certificate::new(Contents { variant, table_men: 2, claims }, entries).unwrap();
@@ -52,12 +52,12 @@ fn check(
     Ok(Checker::new(&certificate, &tables)?.check(|_| ())?[0])
 }
 
-fn check_lines(variant: Variant, least: Value, lines: &[Line<'_>]) -> Result<Option<u32>, Flaw> {
+fn check_lines(variant: RuleSet, least: Value, lines: &[Line<'_>]) -> Result<Option<u32>, Flaw> {
     check(
         variant,
         lines[0].0,
         least,
-        lines.iter().map(|line| entry(Variant::Forced, line)).collect(),
+        lines.iter().map(|line| entry(Variant::Forced.into(), line)).collect(),
     )
 }
 
@@ -76,21 +76,24 @@ const SHUFFLE: [Line<'static>; 5] = [
 
 #[test]
 fn a_win_is_accepted_with_the_turns_that_it_takes() {
-    let entries = || SACRIFICE.iter().map(|line| entry(Variant::Forced, line)).collect();
+    let entries = || SACRIFICE.iter().map(|line| entry(Variant::Forced.into(), line)).collect();
     for (counter, turns) in [(50, 52), (99, 101)] {
         let fen = format!("{} - {counter}", SACRIFICE[0].0);
-        assert_eq!(check(Variant::Forced, &fen, Value::Win, entries()).unwrap(), Some(turns));
+        assert_eq!(
+            check(Variant::Forced.into(), &fen, Value::Win, entries()).unwrap(),
+            Some(turns)
+        );
     }
 }
 
 #[test]
 fn a_missing_reply_is_rejected() {
-    let flaw = check_lines(Variant::Forced, Value::Win, &SACRIFICE[..1]).unwrap_err();
+    let flaw = check_lines(Variant::Forced.into(), Value::Win, &SACRIFICE[..1]).unwrap_err();
     assert!(
         matches!(flaw, Flaw::MissingReply(..)) && flaw.to_string().contains(SACRIFICE[1].0),
         "{flaw}"
     );
-    let unclaimed = check(Variant::Forced, SACRIFICE[0].0, Value::Draw, Vec::new());
+    let unclaimed = check(Variant::Forced.into(), SACRIFICE[0].0, Value::Draw, Vec::new());
     assert!(matches!(unclaimed, Err(Flaw::MissingReply(..))));
 }
 
@@ -98,19 +101,19 @@ fn a_missing_reply_is_rejected() {
 fn a_win_may_not_rest_on_a_draw() {
     let lines = [SACRIFICE[0], (SACRIFICE[1].0, SACRIFICE[1].1, None)];
     assert!(matches!(
-        check_lines(Variant::Forced, Value::Win, &lines),
+        check_lines(Variant::Forced.into(), Value::Win, &lines),
         Err(Flaw::MissingReply(..))
     ));
 }
 
 #[test]
 fn a_cycle_holds_a_draw_and_is_rejected_in_a_win() {
-    assert_eq!(check_lines(Variant::Forced, Value::Draw, &SHUFFLE).unwrap(), None);
+    assert_eq!(check_lines(Variant::Forced.into(), Value::Draw, &SHUFFLE).unwrap(), None);
     for ranks in [[3; 5], [10, 8, 6, 4, 2], [Entry::MAX_RANK; 5], [0; 5]] {
         let lines =
             [0, 1, 2, 3, 4].map(|line| (SHUFFLE[line].0, SHUFFLE[line].1, Some(ranks[line])));
         assert!(matches!(
-            check_lines(Variant::Forced, Value::Win, &lines),
+            check_lines(Variant::Forced.into(), Value::Win, &lines),
             Err(Flaw::NoProgress(_))
         ));
     }
@@ -119,8 +122,11 @@ fn a_cycle_holds_a_draw_and_is_rejected_in_a_win() {
 #[test]
 fn a_wrong_leaf_is_rejected() {
     let (fen, turn) = ("4b/5/5/b4/w4 w", "a1xa3");
-    assert_eq!(check_lines(Variant::Forced, Value::Draw, &[(fen, turn, None)]).unwrap(), None);
-    let flaw = check_lines(Variant::Forced, Value::Win, &[(fen, turn, Some(1))]);
+    assert_eq!(
+        check_lines(Variant::Forced.into(), Value::Draw, &[(fen, turn, None)]).unwrap(),
+        None
+    );
+    let flaw = check_lines(Variant::Forced.into(), Value::Win, &[(fen, turn, Some(1))]);
     assert!(matches!(flaw, Err(Flaw::WrongLeaf(_, Value::Draw))), "{flaw:?}");
 }
 
@@ -128,13 +134,13 @@ fn a_wrong_leaf_is_rejected() {
 fn a_wrong_rule_set_is_rejected() {
     // Under `huffing` Black may pass up the capture, and under `forward` White may not step back.
     assert!(matches!(
-        check_lines(Variant::Huffing, Value::Win, &SACRIFICE),
+        check_lines(Variant::Huffing.into(), Value::Win, &SACRIFICE),
         Err(Flaw::MissingReply(..))
     ));
-    let contents = Contents { variant: Variant::Forward, table_men: 0, claims: Vec::new() };
+    let contents = Contents { variant: Variant::Forward.into(), table_men: 0, claims: Vec::new() };
     let certificate =
-        Certificate::new(contents, vec![entry(Variant::Forced, &SACRIFICE[0])]).unwrap();
-    let [forward, forced] = [Variant::Forward, Variant::Forced]
+        Certificate::new(contents, vec![entry(Variant::Forced.into(), &SACRIFICE[0])]).unwrap();
+    let [forward, forced] = [Variant::Forward.into(), Variant::Forced.into()]
         .map(|variant| Tablebase::open(&Folder::new(FOLDER.path()), variant).0);
     assert!(matches!(
         Checker::new(&certificate, &forward).unwrap().check(|_| ()),
@@ -164,15 +170,15 @@ proptest! {
 
     #[test]
     fn every_position_and_turn_of_a_game_comes_back(
-        variant in prop::sample::select(&Certificate::VARIANTS[..]),
+        variant in prop::sample::select(&Certificate::VARIANTS[..]).prop_map(RuleSet::from),
         choices in prop::collection::vec(any::<prop::sample::Index>(), 0..150),
     ) {
-        let (mut position, mut played) = (Position::start(variant), Vec::new());
+        let (mut position, mut played) = (variant.start(), Vec::new());
         for choice in choices {
             let turns = position.turns();
             let Some(&turn) = turns.get(choice.index(turns.len().max(1))) else { break };
-            let entry = Entry::new(Key::of(position.state()), turn, Promise::NoLoss, 0);
-            prop_assert_eq!((*entry.key().position(variant).unwrap().state(), entry.turn()), (*position.state(), turn));
+            let entry = Entry::new(Key::of(position.state()), turn.mv, Promise::NoLoss, 0);
+            prop_assert_eq!((*entry.key().position(variant).unwrap().state(), entry.turn()), (*position.state(), turn.mv));
             played.push((position, entry));
             position = position.after(turn);
         }

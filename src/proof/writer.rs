@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::certificate::{BLOCK_ENTRIES, FORMAT, block_checksum, body_length};
 use super::{Certificate, Claim, Contents, Entry, ProofError};
-use crate::rules::Variant;
+use crate::rules::RuleSet;
 use crate::system::write_whole;
 
 impl Certificate {
@@ -35,7 +35,7 @@ impl Certificate {
     }
 
     /// One certificate of all that `parts` show. They have one rule set.
-    pub fn merged(variant: Variant, parts: &[Certificate]) -> Result<Certificate, ProofError> {
+    pub fn merged(variant: RuleSet, parts: &[Certificate]) -> Result<Certificate, ProofError> {
         let (mut contents, mut entries) =
             (Contents { variant, table_men: 0, claims: vec![] }, vec![]);
         for part in parts {

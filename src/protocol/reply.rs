@@ -68,7 +68,7 @@ impl fmt::Display for Reply<'_> {
             Reply::Board(game) => {
                 let position = game.position();
                 board_text(position).iter().try_for_each(|line| writeln!(f, "{line}"))?;
-                writeln!(f, "Variant: {}\nFEN: {position}", position.variant())?;
+                writeln!(f, "Variant: {}\nFEN: {position}", position.rule_set())?;
                 match game.outcome() {
                     Some(outcome) => write!(f, "{outcome}"),
                     None => write!(f, "{} to move", position.side_to_move()),

@@ -32,7 +32,7 @@ const VERBS: &[&str] = &[
 ];
 
 const WORDS: &str = "name value moves startpos fen w b - e5 c2c3 c4c2 a1a3 xe5 depth nodes mate \
-    wtime btime p1inc movestogo infinite ponder searchmoves next result Variant MultiPV forced \
+    wtime btime p1inc movestogo infinite ponder searchmoves next result RuleSet MultiPV forced \
     true 0 1 3 -1 \u{0} é";
 
 /// Lines that are nearly commands.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Drawing, IllegalTurn, Position, QUIET_TURN_LIMIT, Side, Turn};
+use super::{IllegalTurn, Position, Rules, Side, State, Turn};
 
 /// Why a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,7 +16,7 @@ pub enum Ending {
     FullBoard,
     /// The same men, side to move and marks for the third time.
     Repetition,
-    /// 100 turns in a row in which no man left the board.
+    /// Too many turns in a row in which no man left the board: 100 in the built-in rule sets.
     NoProgress,
     /// The rule set's last move has been played.
     MoveLimit,
@@ -30,6 +30,35 @@ pub struct Outcome {
     pub winner: Option<Side>,
     /// The rule that ended the game.
     pub ending: Ending,
+    /// The limit that [`Ending::NoProgress`] has reached; else 0.
+    quiet_limit: u32,
+}
+
+impl Outcome {
+    fn won(winner: Side, ending: Ending) -> Outcome {
+        Outcome { winner: Some(winner), ending, quiet_limit: 0 }
+    }
+
+    fn drawn(ending: Ending) -> Outcome {
+        Outcome { winner: None, ending, quiet_limit: 0 }
+    }
+}
+
+impl State {
+    /// How the game has ended, if the men alone say that it has: history and counters aside.
+    pub fn outcome(&self, rules: Rules) -> Option<Outcome> {
+        Some(if self.them.is_empty() {
+            Outcome::won(self.side, Ending::NoMen)
+        } else if self.us.is_empty() {
+            Outcome::won(self.side.opponent(), Ending::NoMen)
+        } else if self.has_turn(rules) {
+            return None;
+        } else if self.empty(rules).is_empty() {
+            Outcome::drawn(Ending::FullBoard)
+        } else {
+            Outcome::won(self.side.opponent(), Ending::Blocked)
+        })
+    }
 }
 
 impl fmt::Display for Outcome {
@@ -43,7 +72,9 @@ impl fmt::Display for Outcome {
             Ending::Blocked => "cannot move",
             Ending::FullBoard => "the board is full",
             Ending::Repetition => "the same position for the third time",
-            Ending::NoProgress => "no man has left the board in 100 turns",
+            Ending::NoProgress => {
+                return write!(f, "no man has left the board in {} turns", self.quiet_limit);
+            }
             Ending::MoveLimit => "the move limit is reached",
         })
     }
@@ -74,7 +105,7 @@ impl Game {
         Game { earlier: Vec::new(), turns: Vec::new(), position: start, draw_rules: true }
     }
 
-    /// Turns the draws by repetition and by 100 quiet turns on or off. They begin on.
+    /// Turns the draws by repetition and by the count of quiet turns on or off. They begin on.
     pub fn set_draw_rules(&mut self, enabled: bool) {
         self.draw_rules = enabled;
     }
@@ -108,34 +139,36 @@ impl Game {
 
     /// How the game has ended in the position that stands; `None` while it goes on.
     pub fn outcome(&self) -> Option<Outcome> {
-        let (rules, state) = (self.position.rules(), self.position.state());
-        let won = |winner, ending| Some(Outcome { winner: Some(winner), ending });
-        let drawn = |ending| Some(Outcome { winner: None, ending });
+        let (position, state) = (&self.position, self.position.state());
         if self.turns_until_move_limit() == Some(0) {
-            drawn(Ending::MoveLimit)
-        } else if state.them.is_empty() {
-            won(state.side, Ending::NoMen)
-        } else if state.us.is_empty() {
-            won(state.side.opponent(), Ending::NoMen)
-        } else if !state.has_turn(rules) {
-            if state.empty(rules).is_empty() {
-                drawn(Ending::FullBoard)
-            } else {
-                won(state.side.opponent(), Ending::Blocked)
-            }
-        } else if !self.draws_by_stagnation() {
-            None
-        } else if self.position.quiet_turns >= QUIET_TURN_LIMIT {
-            drawn(Ending::NoProgress)
-        } else if self.repeatable().iter().filter(|past| past.state == *state).count() >= 2 {
-            drawn(Ending::Repetition)
-        } else {
-            None
+            return Some(Outcome::drawn(Ending::MoveLimit));
         }
+        let stalled = || {
+            let quiet_limit = self.quiet_turn_limit().filter(|&n| position.quiet_turns >= n)?;
+            Some(Outcome { quiet_limit, ..Outcome::drawn(Ending::NoProgress) })
+        };
+        let repeated = || {
+            let mut occurrences = self.repeatable().iter().filter(|past| past.state == *state);
+            let is_third = self.draws_by_repetition() && occurrences.nth(1).is_some();
+            is_third.then(|| Outcome::drawn(Ending::Repetition))
+        };
+        state.outcome(position.rules()).or_else(stalled).or_else(repeated)
     }
 
-    /// Plays a turn that is known to be legal.
-    pub(crate) fn push(&mut self, turn: Turn) {
+    /// Plays a turn that the position gave, without the check that [`Game::play`] makes: see
+    /// [`Position::after`].
+    ///
+    /// ```
+    /// use alquerque_engine::{Game, Position, Variant};
+    ///
+    /// let mut game = Game::new(Position::start(Variant::Forward));
+    /// while game.outcome().is_none() {
+    ///     game.push(game.position().turns()[0]);
+    /// }
+    /// assert!(game.position().turns().is_empty());
+    /// ```
+    #[doc(alias = "play_unchecked")]
+    pub fn push(&mut self, turn: Turn) {
         self.earlier.push(self.position);
         self.turns.push(turn);
         self.position = self.position.after(turn);
@@ -151,20 +184,20 @@ impl Game {
         &self.earlier[self.earlier.len().saturating_sub(self.position.quiet_turns as usize)..]
     }
 
-    /// Whether repetition and 100 quiet turns end this game.
-    pub(crate) fn draws_by_stagnation(&self) -> bool {
-        self.draw_rules && self.position.rules().drawing == Drawing::Stagnation
+    /// Whether the third occurrence of a position ends this game.
+    pub(crate) fn draws_by_repetition(&self) -> bool {
+        self.draw_rules && self.position.rules().repetition
     }
 
     /// The count of quiet turns that ends this game, if one does.
     pub(crate) fn quiet_turn_limit(&self) -> Option<u32> {
-        self.draws_by_stagnation().then_some(QUIET_TURN_LIMIT)
+        self.position.rules().quiet_limit.filter(|_| self.draw_rules)
     }
 
     /// The turns that may still be played, if the rule set has a last move.
     pub(crate) fn turns_until_move_limit(&self) -> Option<u32> {
-        let Drawing::AfterMove(last) = self.position.rules().drawing else { return None };
-        let moves = (last + 1).saturating_sub(self.position.move_number);
+        let moves =
+            (self.position.rules().move_limit? + 1).saturating_sub(self.position.move_number);
         Some((2 * moves).saturating_sub(self.position.side_to_move() as u32))
     }
 }

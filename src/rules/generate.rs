@@ -2,35 +2,49 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Capturing, Rules, State, Stepping, Turn};
-use crate::board::{Bitboard, Direction, Point, jump_landings, neighbours};
+use super::chain::Allowance;
+use super::{Capturing, Move, Rules, State, Stepping};
+use crate::board::{Bitboard, Board, Direction, Site};
 
 impl State {
     /// Calls `emit` with every legal turn, huffs included.
-    pub fn for_each_turn(&self, rules: Rules, mut emit: impl FnMut(Turn)) {
+    pub fn for_each_turn(&self, rules: Rules, emit: impl FnMut(Move)) {
+        self.for_each_turn_until(rules, &|| false, emit);
+    }
+
+    /// The same, but it leaves out captures once there have been thousands and `is_stopped`, or
+    /// more than memory should hold. Returns whether it gave them all.
+    pub fn for_each_turn_until(
+        &self,
+        rules: Rules,
+        is_stopped: &dyn Fn() -> bool,
+        mut emit: impl FnMut(Move),
+    ) -> bool {
         if self.us.is_empty() || self.them.is_empty() {
-            return;
+            return true;
         }
+        let allowance = Allowance::new(rules, is_stopped);
         for huff in self.huff_choices() {
-            let state = self.after_huff(huff);
-            let mut emit = |turn: Turn| emit(turn.after_huffing(huff));
+            let state = self.after_huff(rules, huff);
+            let mut emit = |mv: Move| emit(mv.after_huffing(huff));
             if state.them.is_empty() {
-                emit(Turn::STAY);
+                emit(Move::STAY);
                 continue;
             }
             let launch_points = state.launch_points(rules);
-            state.for_each_capture(rules, launch_points, &mut emit);
+            state.for_each_capture_within(rules, launch_points, &allowance, &mut emit);
             if state.may_step(rules, launch_points) {
-                state.for_each_step(rules, |from, to| emit(Turn::step(from, to)));
+                state.for_each_step(rules, |from, to| emit(Move::step(from, to)));
             }
         }
+        !allowance.is_spent()
     }
 
     /// Whether there is a legal turn, at a cost that does not grow with their number.
     pub fn has_turn(&self, rules: Rules) -> bool {
         self.us.any()
             && self.them.any()
-            && self.huff_choices().any(|huff| self.after_huff(huff).can_finish_turn(rules))
+            && self.huff_choices().any(|huff| self.after_huff(rules, huff).can_finish_turn(rules))
     }
 
     /// Once the huff is made or declined: whether it took the last man, or a move can follow.
@@ -40,24 +54,24 @@ impl State {
 
     /// Each man that may be huffed, then the choice not to huff.
     #[inline(always)]
-    pub fn huff_choices(&self) -> impl Iterator<Item = Option<Point>> + use<> {
+    pub fn huff_choices(&self) -> impl Iterator<Item = Option<Site>> + use<> {
         self.marked.into_iter().map(Some).chain([None])
     }
 
     #[inline(always)]
     pub fn may_step(&self, rules: Rules, launch_points: Bitboard) -> bool {
-        rules.capturing == Capturing::Huffing || (self.us & launch_points).is_empty()
+        rules.capturing != Capturing::Compulsory || (self.us & launch_points).is_empty()
     }
 
-    /// The men that can step in `direction`, were there no capture to make.
+    /// On a square board: the men that can step in `direction`, were there no capture to make.
     #[inline(always)]
-    pub fn steppers(&self, rules: Rules, direction: Direction) -> Bitboard {
+    fn steppers(&self, rules: Rules, direction: Direction) -> Bitboard {
         let men = self.us & direction.leading_to(self.empty(rules));
         match rules.stepping {
             Stepping::Free => men,
             Stepping::Forward => match direction {
-                Direction::LEFT => men & !(self.barred_left | self.far_rank(rules)),
-                Direction::RIGHT => men & !(self.barred_right | self.far_rank(rules)),
+                Direction::LEFT => men & !(self.barred_left | rules.far_rank(self.side)),
+                Direction::RIGHT => men & !(self.barred_right | rules.far_rank(self.side)),
                 _ => men.only_if(direction.rank_change() == self.side.forward()),
             },
             Stepping::NoReturn => {
@@ -67,19 +81,18 @@ impl State {
         }
     }
 
-    /// The points that the man on `from` can step to, were there no capture to make.
+    /// The sites that our man on `from` can step to, were there no capture to make.
     #[inline(always)]
-    pub fn step_targets(&self, rules: Rules, from: Point) -> Bitboard {
-        let man = Bitboard::of(from) & self.us;
-        let open = neighbours(man) & self.empty(rules);
+    pub fn step_targets(&self, rules: Rules, from: Site) -> Bitboard {
+        let open = rules.board.neighbours_of(from) & self.empty(rules);
         match rules.stepping {
             Stepping::Free => open,
             Stepping::Forward => {
-                let rank = Bitboard::rank(from.rank());
-                let barred = Direction::RIGHT.leading_to(man & self.barred_left)
-                    | Direction::LEFT.leading_to(man & self.barred_right);
-                let sideways = rank & !(barred | self.far_rank(rules));
-                open & (sideways | rank.shifted(self.side.forward()))
+                let [left, right] = rules.board.beside(from);
+                let sideways = left.only_if(!self.barred_left.contains(from))
+                    | right.only_if(!self.barred_right.contains(from));
+                let ahead = rules.board.ahead(from, self.side.forward());
+                open & (sideways & !rules.far_rank(self.side) | ahead)
             }
             Stepping::NoReturn => {
                 open & !Bitboard::of(self.our_bar.target).only_if(self.our_bar.man == from)
@@ -87,14 +100,30 @@ impl State {
         }
     }
 
+    /// Our men that have an empty neighbour.
     #[inline(always)]
-    pub fn far_rank(&self, rules: Rules) -> Bitboard {
-        Bitboard::rank((rules.grid.size - 1) * (1 - self.side as u8))
+    fn loose_men(&self, rules: Rules) -> Bitboard {
+        self.us & rules.board.neighbours(self.empty(rules))
+    }
+
+    /// Gives the steps that could be made, were there no capture to make.
+    #[inline(always)]
+    pub fn for_each_step(&self, rules: Rules, mut emit: impl FnMut(Site, Site)) {
+        match rules.board {
+            Board::Square(_) => self.for_each_step_by_direction(rules, emit),
+            Board::Other(_) => {
+                for from in self.loose_men(rules) {
+                    for to in self.step_targets(rules, from) {
+                        emit(from, to);
+                    }
+                }
+            }
+        }
     }
 
     /// One loop serves all directions: eight short ones would each end in a mispredicted branch.
     #[inline(always)]
-    pub fn for_each_step(&self, rules: Rules, mut emit: impl FnMut(Point, Point)) {
+    fn for_each_step_by_direction(&self, rules: Rules, mut emit: impl FnMut(Site, Site)) {
         let (mut groups, mut directions) = ([Bitboard::EMPTY; 16], [Direction::LEFT; 16]);
         let (mut group_count, mut step_count) = (0, 0);
         Direction::each(
@@ -115,28 +144,11 @@ impl State {
         }
     }
 
-    #[inline(always)]
-    pub fn for_each_capture(
-        &self,
-        rules: Rules,
-        launch_points: Bitboard,
-        emit: &mut impl FnMut(Turn),
-    ) {
-        let empty = self.empty(rules);
-        for from in self.us & launch_points {
-            let landings = jump_landings(from, self.them, empty);
-            for to in landings & !launch_points {
-                emit(Turn::capture(from, to, Bitboard::of(from.midway_to(to))));
-            }
-            self.for_each_chain(rules, from, landings & launch_points, emit);
-        }
-    }
-
     /// Whether a step could be made, were there no capture to make.
     #[inline(always)]
     pub fn can_step(&self, rules: Rules) -> bool {
-        // An evaluation needs these neighbours anyway, and one bar cannot close two points.
-        let open = neighbours(self.us) & self.empty(rules);
+        // An evaluation needs these neighbours anyway, and one bar cannot close two sites.
+        let open = rules.board.neighbours(self.us) & self.empty(rules);
         match rules.stepping {
             Stepping::Free => open.any(),
             Stepping::NoReturn if open.len() > 1 => true,
@@ -147,27 +159,32 @@ impl State {
     #[inline(always)]
     pub fn count_steps(&self, rules: Rules) -> u32 {
         let mut count = 0;
-        Direction::each(
-            #[inline(always)]
-            |direction| {
-                count += self.steppers(rules, direction).len();
-            },
-        );
+        match rules.board {
+            Board::Square(_) => Direction::each(
+                #[inline(always)]
+                |direction| count += self.steppers(rules, direction).len(),
+            ),
+            Board::Other(_) => {
+                for from in self.loose_men(rules) {
+                    count += self.step_targets(rules, from).len();
+                }
+            }
+        }
         count
     }
 
     /// Counts the steps and captures, listing only those that a jump can be added to.
     #[inline(always)]
-    pub fn count_moves(&self, rules: Rules) -> u64 {
+    pub fn count_moves(&self, rules: Rules, allowance: &Allowance<'_>) -> u64 {
         let launch_points = self.launch_points(rules);
         let mut count = 0;
         if self.may_step(rules, launch_points) {
             count += u64::from(self.count_steps(rules));
         }
         for from in self.us & launch_points {
-            let landings = jump_landings(from, self.them, self.empty(rules));
-            count += u64::from((landings & !launch_points).len());
-            self.for_each_chain(rules, from, landings & launch_points, &mut |_| count += 1);
+            let (last, not_last) = self.first_jumps(rules, from, launch_points);
+            count += u64::from(last.len());
+            self.for_each_chain(rules, from, not_last, allowance, &mut |_| count += 1);
         }
         count
     }

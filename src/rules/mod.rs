@@ -1,13 +1,17 @@
-//! The rule sets, positions, turns, a game's history and result, and perft.
+//! Rule sets, positions, turns, a game's history and result, and perft.
 
 mod chain;
 mod game;
 mod generate;
+mod keys;
+mod moves;
 mod perft;
 mod position;
 mod route;
+mod rule_set;
 mod setup;
 mod side;
+mod specialize;
 mod spill_vec;
 mod state;
 #[cfg(test)]
@@ -15,17 +19,19 @@ mod tests;
 mod turn;
 mod variant;
 
+pub(crate) use chain::Allowance;
 pub use game::{Ending, Game, Outcome};
-pub(crate) use perft::MAX_PERFT_DEPTH;
+pub(crate) use keys::{Capturing, Chaining, Rules, Stepping};
+pub(crate) use moves::Move;
+pub(crate) use perft::{MAX_PERFT_DEPTH, TooManyCaptures};
 pub use position::Position;
-pub use route::IllegalTurn;
-pub(crate) use route::{Continuations, Route};
-pub(crate) use setup::{Mark, Setup, SetupError};
+pub use route::{Continuations, IllegalTurn, Route};
+pub use rule_set::RuleSet;
+pub(crate) use rule_set::{Definition, Start};
+pub use setup::{Mark, Setup, SetupError};
 pub use side::Side;
+pub(crate) use specialize::{RulesType, Specialized};
 pub(crate) use spill_vec::SpillVec;
 pub(crate) use state::State;
 pub use turn::Turn;
-pub(crate) use variant::{
-    Capturing, Drawing, QUIET_TURN_LIMIT, RuleSet, Rules, Specialized, Stepping,
-};
 pub use variant::{UnknownVariant, Variant};

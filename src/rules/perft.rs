@@ -1,18 +1,23 @@
 //! Counts sequences of turns, to check and time the generator.
 
-use std::marker::PhantomData;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use fearless_simd::Simd;
 
-use super::{Capturing, Position, RuleSet, Specialized, SpillVec, State};
+use super::chain::MAX_CHAINS;
+use super::{Allowance, Capturing, Position, RulesType, Specialized, SpillVec, State};
 
 /// Deeper counts are refused: none would finish, and each level takes stack.
 pub(crate) const MAX_PERFT_DEPTH: u32 = 64;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the count reaches a position with more than {MAX_CHAINS} ways to capture")]
+pub(crate) struct TooManyCaptures;
+
 impl Position {
     /// The number of sequences of `depth` turns from here, ignoring draws. Counts on the calling
-    /// thread, without hashing.
+    /// thread, without hashing. It is `u64::MAX` if a position on the way has more captures than
+    /// [`Position::turns`] lists.
     ///
     /// ```
     /// use alquerque_engine::{Position, Variant};
@@ -20,12 +25,16 @@ impl Position {
     /// assert_eq!(Position::start(Variant::Huffing).perft(4), 736);
     /// ```
     pub fn perft(&self, depth: u32) -> u64 {
-        self.perft_until(depth, &AtomicBool::new(false))
+        self.perft_until(depth, &AtomicBool::new(false)).unwrap_or(u64::MAX)
     }
 
     /// The same, but cut short, and so too low, once `stop` is set.
-    pub(crate) fn perft_until(&self, depth: u32, stop: &AtomicBool) -> u64 {
-        self.variant.specialize(Perft { state: self.state, depth, stop })
+    pub(crate) fn perft_until(
+        &self,
+        depth: u32,
+        stop: &AtomicBool,
+    ) -> Result<u64, TooManyCaptures> {
+        self.rule_set.specialize(Perft { state: self.state, depth, stop })
     }
 }
 
@@ -37,33 +46,40 @@ pub(super) struct Perft<'a> {
 }
 
 impl Specialized for Perft<'_> {
-    type Output = u64;
+    type Output = Result<u64, TooManyCaptures>;
 
-    fn run<R: RuleSet, S: Simd>(self, simd: S) -> u64 {
-        let counter = Counter::<R, S> { simd, stop: self.stop, rule_set: PhantomData };
-        match self.depth {
+    fn run<R: RulesType, S: Simd>(self, rules: R, simd: S) -> Self::Output {
+        let is_stopped = || self.stop.load(Ordering::Relaxed);
+        let allowance = Allowance::new(rules.get(), &is_stopped);
+        let counter = Counter { rules, simd, stop: self.stop, allowance };
+        let count = match self.depth {
             0 => 1,
             _ if self.state.them.is_empty() => 0,
             1 => counter.count_turns(&self.state),
             depth => counter.count_sequences(&self.state, depth),
-        }
+        };
+        if counter.allowance.is_spent() && !is_stopped() { Err(TooManyCaptures) } else { Ok(count) }
     }
 }
 
 struct Counter<'a, R, S> {
+    rules: R,
     simd: S,
     stop: &'a AtomicBool,
-    rule_set: PhantomData<R>,
+    allowance: Allowance<'a>,
 }
 
-impl<R: RuleSet, S: Simd> Counter<'_, R, S> {
+impl<R: RulesType, S: Simd> Counter<'_, R, S> {
     #[inline(always)]
     fn count_turns(&self, state: &State) -> u64 {
-        let mut count = state.count_moves(R::RULES);
-        if R::RULES.capturing == Capturing::Huffing && state.us.any() {
+        let rules = self.rules.get();
+        self.allowance.renew(rules);
+        let mut count = state.count_moves(rules, &self.allowance);
+        if rules.capturing == Capturing::Huffed && state.us.any() {
             for man in state.marked {
-                let rest = state.after_huff(Some(man));
-                count += if rest.them.is_empty() { 1 } else { rest.count_moves(R::RULES) };
+                let rest = state.after_huff(rules, Some(man));
+                count +=
+                    if rest.them.is_empty() { 1 } else { rest.count_moves(rules, &self.allowance) };
             }
         }
         count
@@ -78,7 +94,7 @@ impl<R: RuleSet, S: Simd> Counter<'_, R, S> {
                 #[inline(always)]
                 |child| self.count_turns(child),
             )
-        } else if self.stop.load(Ordering::Relaxed) {
+        } else if self.stop.load(Ordering::Relaxed) || self.allowance.is_spent() {
             0
         } else {
             self.sum_over_children(
@@ -94,21 +110,25 @@ impl<R: RuleSet, S: Simd> Counter<'_, R, S> {
         self.simd.vectorize(
             #[inline(always)]
             move || {
-                let (rules, mut sum, mut huffs) = (R::RULES, 0, state.huff_choices());
-                let mut huff = if rules.capturing == Capturing::Huffing {
+                let (rules, mut sum, mut huffs) = (self.rules.get(), 0, state.huff_choices());
+                let mut huff = if rules.capturing == Capturing::Huffed {
                     huffs.next().flatten()
                 } else {
                     None
                 };
                 loop {
-                    let state = state.after_huff(huff);
+                    let state = state.after_huff(rules, huff);
                     let launch_points = state.launch_points(rules);
                     let jumpers = state.us & launch_points;
                     if jumpers.any() {
                         let mut captures = SpillVec::new();
-                        state.for_each_capture(rules, launch_points, &mut |turn| {
-                            captures.push(turn)
-                        });
+                        self.allowance.renew(rules);
+                        state.for_each_capture_within(
+                            rules,
+                            launch_points,
+                            &self.allowance,
+                            &mut |capture| captures.push(capture),
+                        );
                         for &capture in captures.iter() {
                             sum += count(&state.after_capture(rules, capture));
                         }

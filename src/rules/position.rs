@@ -1,5 +1,5 @@
-use super::{IllegalTurn, Rules, Side, State, Turn, Variant};
-use crate::board::{Bitboard, Point};
+use super::{IllegalTurn, Move, RuleSet, Rules, Side, State, Turn, Variant};
+use crate::board::Point;
 
 /// A valid position under one rule set: what a FEN describes. `{}` writes that FEN.
 ///
@@ -14,28 +14,22 @@ use crate::board::{Bitboard, Point};
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Position {
-    pub(super) variant: Variant,
+    pub(super) rule_set: RuleSet,
     pub(super) state: State,
     pub(super) quiet_turns: u32,
     pub(super) move_number: u32,
 }
 
 impl Position {
-    /// The position in which a game begins.
-    pub fn start(variant: Variant) -> Position {
-        let grid = variant.rules().grid;
-        let middle = grid.size / 2;
-        let beyond_centre = |point: &Point| (point.rank(), middle) > (middle, point.file());
-        let before_centre = |point: &Point| (point.rank(), middle) < (middle, point.file());
-        let white: Bitboard = grid.points.into_iter().filter(before_centre).collect();
-        let black: Bitboard = grid.points.into_iter().filter(beyond_centre).collect();
-        let state = State::unmarked(white, black, Side::White);
-        Position { variant, state, quiet_turns: 0, move_number: 1 }
+    /// The rule set.
+    pub fn rule_set(&self) -> RuleSet {
+        self.rule_set
     }
 
-    /// The rule set.
+    /// The built-in rule set. Under a user's own this is only its `base`: see
+    /// [`Position::rule_set`].
     pub fn variant(&self) -> Variant {
-        self.variant
+        self.rule_set.0.base
     }
 
     /// The side to move.
@@ -45,7 +39,8 @@ impl Position {
 
     /// The side whose man stands on `point`, if any does.
     pub fn man_at(&self, point: Point) -> Option<Side> {
-        [Side::White, Side::Black].into_iter().find(|&side| self.state.men(side).contains(point))
+        let site = self.rules().board.site(point)?;
+        [Side::White, Side::Black].into_iter().find(|&side| self.state.men(side).contains(site))
     }
 
     /// Turns since a man last left the board.
@@ -60,9 +55,17 @@ impl Position {
 
     /// Every legal turn, in no promised order. Draws by repetition or count are a
     /// [`Game`](super::Game)'s business.
+    ///
+    /// A user's own board may allow more captures than memory could hold. A set-up with over
+    /// 250,000 is refused; should play lead to one, about that many are listed.
     pub fn turns(&self) -> Vec<Turn> {
+        self.turns_until(&|| false)
+    }
+
+    /// The same, but a list of many thousands is cut short once `is_stopped`.
+    pub(crate) fn turns_until(&self, is_stopped: &dyn Fn() -> bool) -> Vec<Turn> {
         let mut turns = Vec::new();
-        self.state.for_each_turn(self.rules(), |turn| turns.push(turn));
+        self.state.for_each_turn_until(self.rules(), is_stopped, |mv| turns.push(self.turn(mv)));
         turns
     }
 
@@ -71,14 +74,40 @@ impl Position {
         self.turn_along(&turn.route()).map(|turn| self.after(turn))
     }
 
-    /// The position after a turn that is known to be legal.
-    pub(crate) fn after(&self, turn: Turn) -> Position {
+    /// The position after a turn that this position gave, without the check that
+    /// [`Position::play`] makes. After any other turn the position is nonsense, and using it may panic.
+    ///
+    /// ```
+    /// use alquerque_engine::{Position, Variant};
+    ///
+    /// let start = Position::start(Variant::Forced);
+    /// let replies = start.turns().into_iter().map(|turn| start.after(turn).turns().len());
+    /// assert_eq!(replies.sum::<usize>() as u64, start.perft(2));
+    /// ```
+    #[doc(alias = "play_unchecked")]
+    #[must_use]
+    pub fn after(&self, turn: Turn) -> Position {
         Position {
-            variant: self.variant,
-            state: self.state.after(self.rules(), turn),
+            rule_set: self.rule_set,
+            state: self.state.after(self.rules(), turn.mv),
             quiet_turns: if turn.removes_men() { 0 } else { self.quiet_turns.saturating_add(1) },
             move_number: self.move_number.saturating_add(self.state.side as u32),
         }
+    }
+
+    /// One of the state's legal moves as a turn.
+    pub(crate) fn turn(&self, mv: Move) -> Turn {
+        Turn { mv, rule_set: self.rule_set, empty: self.state.empty(self.rules()) }
+    }
+
+    /// Moves that are legal one after another, as turns.
+    pub(crate) fn line(&self, moves: impl IntoIterator<Item = Move>) -> Vec<Turn> {
+        let play = |position: &mut Position, mv| {
+            let turn = position.turn(mv);
+            *position = position.after(turn);
+            Some(turn)
+        };
+        moves.into_iter().scan(*self, play).collect()
     }
 
     /// Whether the side to move has no huff and no capture.
@@ -91,6 +120,6 @@ impl Position {
     }
 
     pub(crate) fn rules(&self) -> Rules {
-        self.variant.rules()
+        self.rule_set.rules()
     }
 }

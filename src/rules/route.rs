@@ -1,23 +1,39 @@
 //! Checks a turn point by point, as a player enters it, and says why when it is refused.
 
-use super::{Capturing, Position, Rules, State, Stepping, Turn};
-use crate::board::{Bitboard, Direction, Point, jump_landings, neighbours};
+use super::{Capturing, Chaining, Move, Position, RuleSet, Rules, State, Stepping, Turn};
+use crate::board::{Bitboard, Point, Site};
 
-/// A turn, or the beginning of one, as a player describes it.
+/// A turn, or the beginning of one, as a player enters it. A capture may go by any of its routes.
+///
+/// ```
+/// use alquerque_engine::{Position, Route, Variant};
+///
+/// let position = Position::from_fen(Variant::Forced, "5/5/1b3/b1b2/wb3 w")?;
+/// let mut route = Route::default();
+/// while !position.continuations(&route)?.complete {
+///     route.path.extend(position.continuations(&route)?.points.last());
+/// }
+/// assert_eq!(format!("{:?}", route.path), "[a1, c1, c3, a3, a1]");
+/// assert_eq!(position.turn_along(&route)?.to_string(), "a1xa3xc3xc1xa1");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Route {
+#[non_exhaustive]
+pub struct Route {
+    /// The man that is huffed first.
     pub huff: Option<Point>,
     /// The moving man's origin and landing points.
     pub path: Vec<Point>,
 }
 
 /// How a half-entered turn can go on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Continuations {
-    /// Men that may be huffed first.
-    pub huffs: Bitboard,
-    /// Men that can move or, once one is chosen, the points it can reach next.
-    pub points: Bitboard,
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Continuations {
+    /// Men that may be huffed first, in text order.
+    pub huffs: Vec<Point>,
+    /// Men that can move or, once one is chosen, the points it can reach next; in text order.
+    pub points: Vec<Point>,
     /// Whether the turn may end here.
     pub complete: bool,
 }
@@ -67,182 +83,193 @@ pub enum IllegalTurn {
     OnFarRank,
     #[error("the man on {0} may not step straight back to {1}")]
     Barred(Point, Point),
+    #[error("this rule set allows one jump a turn")]
+    SecondJump,
 }
 
 impl Position {
-    /// The turn that a whole route plays.
-    pub(crate) fn turn_along(&self, route: &Route) -> Result<Turn, IllegalTurn> {
-        let (turn, next) = self.follow(route)?;
+    /// The turn that a whole [`Route`] plays.
+    pub fn turn_along(&self, route: &Route) -> Result<Turn, IllegalTurn> {
+        let progress = self.follow(route)?;
         match route.path[..] {
-            _ if next.complete => Ok(turn.after_huffing(route.huff)),
+            _ if progress.complete => Ok(self.turn(progress.so_far)),
             [] => Err(IllegalTurn::HuffAlone),
             [man] => Err(IllegalTurn::NoDestination(man)),
-            _ => Err(IllegalTurn::ChainMustGoOn(turn.to)),
+            [.., last] => Err(IllegalTurn::ChainMustGoOn(last)),
         }
     }
 
-    /// The ways to go on from the beginning of a turn.
-    pub(crate) fn continuations(&self, prefix: &Route) -> Result<Continuations, IllegalTurn> {
-        self.follow(prefix).map(|(_, next)| next)
+    /// The ways to go on from the beginning of a [`Route`].
+    pub fn continuations(&self, prefix: &Route) -> Result<Continuations, IllegalTurn> {
+        let (rules, Progress { next, complete, .. }) = (self.rules(), self.follow(prefix)?);
+        let allowed = |&man: &Site| self.state.after_huff(rules, Some(man)).can_finish_turn(rules);
+        let huffs = self.state.marked.only_if(*prefix == Route::default());
+        Ok(Continuations {
+            huffs: rules.board.points(huffs.into_iter().filter(allowed).collect()).collect(),
+            points: rules.board.points(next).collect(),
+            complete,
+        })
     }
 
-    fn follow(&self, route: &Route) -> Result<(Turn, Continuations), IllegalTurn> {
+    fn follow(&self, route: &Route) -> Result<Progress, IllegalTurn> {
         let rules = self.rules();
         if !self.state.has_turn(rules) {
             return Err(IllegalTurn::GameOver);
         }
-        let mut named = route.huff.iter().chain(&route.path);
-        if let Some(&point) = named.find(|&&point| !rules.grid.points.contains(point)) {
-            return Err(IllegalTurn::OffBoard(point));
-        }
-        if let Some(man) = route.huff {
+        let site = |&point: &Point| rules.board.site(point).ok_or(IllegalTurn::OffBoard(point));
+        let huff = route.huff.as_ref().map(site).transpose()?;
+        let path = route.path.iter().map(site).collect::<Result<Vec<_>, _>>()?;
+        if let Some(man) = huff {
             check_huff(rules, &self.state, man)?;
         }
-        let mover = Mover { rules, state: self.state.after_huff(route.huff) };
-        match route.path[..] {
-            [] if route.huff.is_some() => Ok((Turn::STAY, mover.before_moving()?)),
-            [] => {
-                let allowed =
-                    |&man: &Point| self.state.after_huff(Some(man)).can_finish_turn(rules);
-                let huffs = self.state.marked.into_iter().filter(allowed).collect();
-                Ok((Turn::STAY, Continuations { huffs, points: mover.men(), complete: false }))
-            }
-            _ if mover.state.them.is_empty() => Err(IllegalTurn::GameOver),
-            [from, ref landings @ ..] => mover.follow(from, landings),
-        }
+        let mover =
+            Mover { rule_set: self.rule_set, rules, state: self.state.after_huff(rules, huff) };
+        let progress = match path[..] {
+            [] => mover.before_moving(huff.is_some())?,
+            _ if mover.state.them.is_empty() => return Err(IllegalTurn::GameOver),
+            [from, ref landings @ ..] => mover.follow(from, landings)?,
+        };
+        Ok(Progress { so_far: progress.so_far.after_huffing(huff), ..progress })
     }
 }
 
-fn check_huff(rules: Rules, state: &State, man: Point) -> Result<(), IllegalTurn> {
-    if rules.capturing != Capturing::Huffing {
+fn check_huff(rules: Rules, state: &State, man: Site) -> Result<(), IllegalTurn> {
+    if rules.capturing != Capturing::Huffed {
         Err(IllegalTurn::NoHuffing)
     } else if !state.them.contains(man) {
-        Err(IllegalTurn::NothingToHuff(man))
+        Err(IllegalTurn::NothingToHuff(rules.board.point(man)))
     } else if !state.marked.contains(man) {
-        Err(IllegalTurn::NotMarked(man))
+        Err(IllegalTurn::NotMarked(rules.board.point(man)))
     } else {
         Ok(())
     }
 }
 
+/// How far a route has come.
+struct Progress {
+    so_far: Move,
+    next: Bitboard,
+    complete: bool,
+}
+
 /// The side to move, after its huff.
 struct Mover {
+    rule_set: RuleSet,
     rules: Rules,
     state: State,
 }
 
 impl Mover {
-    fn before_moving(&self) -> Result<Continuations, IllegalTurn> {
-        if self.state.them.is_empty() {
-            return Ok(Continuations { complete: true, ..Continuations::default() });
-        }
-        let points = self.men();
-        if points.is_empty() {
+    fn point(&self, site: Site) -> Point {
+        self.rules.board.point(site)
+    }
+
+    fn before_moving(&self, has_huffed: bool) -> Result<Progress, IllegalTurn> {
+        let complete = self.state.them.is_empty();
+        let men = self.state.us.only_if(!complete).into_iter();
+        let next: Bitboard = men.filter(|&man| self.destinations(man).any()).collect();
+        if has_huffed && !complete && next.is_empty() {
             return Err(IllegalTurn::HuffAlone);
         }
-        Ok(Continuations { points, ..Continuations::default() })
+        Ok(Progress { so_far: Move::STAY, next, complete })
     }
 
-    /// The men that can move.
-    fn men(&self) -> Bitboard {
-        self.state.us.into_iter().filter(|&man| self.destinations(man).any()).collect()
-    }
-
-    fn destinations(&self, from: Point) -> Bitboard {
-        let Mover { rules, state } = *self;
+    fn destinations(&self, from: Site) -> Bitboard {
+        let Mover { rules, state, .. } = *self;
         let steps = state.step_targets(rules, from).only_if(self.check_may_step().is_ok());
-        steps | jump_landings(from, state.them, state.empty(rules))
+        steps | rules.board.jump_landings(from, state.them, state.empty(rules))
     }
 
     fn check_may_step(&self) -> Result<(), IllegalTurn> {
         match (self.rules.capturing, self.state.jumpers(self.rules).into_iter().next()) {
-            (Capturing::Compulsory, Some(man)) => Err(IllegalTurn::CaptureCompulsory(man)),
+            (Capturing::Compulsory, Some(man)) => {
+                Err(IllegalTurn::CaptureCompulsory(self.point(man)))
+            }
             _ => Ok(()),
         }
     }
 
-    fn follow(
-        &self,
-        from: Point,
-        landings: &[Point],
-    ) -> Result<(Turn, Continuations), IllegalTurn> {
+    fn follow(&self, from: Site, landings: &[Site]) -> Result<Progress, IllegalTurn> {
         if self.state.them.contains(from) {
-            return Err(IllegalTurn::OpponentsMan(from));
+            return Err(IllegalTurn::OpponentsMan(self.point(from)));
         }
         if !self.state.us.contains(from) {
-            return Err(IllegalTurn::NoMan(from));
+            return Err(IllegalTurn::NoMan(self.point(from)));
         }
         match *landings {
             [] => {
-                let points = self.destinations(from);
-                if points.is_empty() {
+                let next = self.destinations(from);
+                if next.is_empty() {
                     self.check_may_step()?;
-                    return Err(IllegalTurn::Blocked(from));
+                    return Err(IllegalTurn::Blocked(self.point(from)));
                 }
-                Ok((Turn::STAY, Continuations { points, ..Continuations::default() }))
+                Ok(Progress { so_far: Move::STAY, next, complete: false })
             }
-            [to] if distance_along_line(from, to)? == 1 => {
+            [to] if self.is_step(from, to)? => {
                 self.check_step(from, to)?;
-                Ok((Turn::step(from, to), Continuations { complete: true, ..Default::default() }))
+                Ok(Progress { so_far: Move::step(from, to), next: Bitboard::EMPTY, complete: true })
             }
             _ => self.follow_jumps(from, landings),
         }
     }
 
-    fn check_step(&self, from: Point, to: Point) -> Result<(), IllegalTurn> {
-        let Mover { rules, state } = *self;
+    fn check_step(&self, from: Site, to: Site) -> Result<(), IllegalTurn> {
+        let Mover { rules, state, .. } = *self;
         if !state.empty(rules).contains(to) {
-            return Err(IllegalTurn::Occupied(to));
+            return Err(IllegalTurn::Occupied(self.point(to)));
         }
         self.check_may_step()?;
         if state.step_targets(rules, from).contains(to) {
             return Ok(());
         }
+        let is_on_far_rank = rules.far_rank(state.side).contains(from);
+        let (from, to) = (self.point(from), self.point(to));
         Err(match rules.stepping {
-            Stepping::Forward if state.far_rank(rules).contains(from) => IllegalTurn::OnFarRank,
-            Stepping::Forward if Direction::of_step(from, to).rank_change() != 0 => {
-                IllegalTurn::Backward
-            }
+            Stepping::Forward if is_on_far_rank => IllegalTurn::OnFarRank,
+            Stepping::Forward if from.rank() != to.rank() => IllegalTurn::Backward,
             _ => IllegalTurn::Barred(from, to),
         })
     }
 
-    fn follow_jumps(
-        &self,
-        from: Point,
-        landings: &[Point],
-    ) -> Result<(Turn, Continuations), IllegalTurn> {
-        let open = self.state.empty(self.rules) | Bitboard::of(from);
+    fn follow_jumps(&self, from: Site, landings: &[Site]) -> Result<Progress, IllegalTurn> {
+        let Rules { board, chaining, .. } = self.rules;
+        let mut open = self.state.empty(self.rules) | Bitboard::of(from);
         let (mut at, mut prey) = (from, self.state.them);
-        for &landing in landings {
-            if distance_along_line(at, landing)? == 1 {
+        for (jumps_made, &landing) in landings.iter().enumerate() {
+            if self.is_step(at, landing)? {
                 return Err(IllegalTurn::StepInChain);
             }
-            let over = at.midway_to(landing);
+            if jumps_made > 0 && chaining == Chaining::None {
+                return Err(IllegalTurn::SecondJump);
+            }
+            let over = board.between(at, landing);
             if !prey.contains(over) {
-                return Err(IllegalTurn::NothingToJump(over));
+                return Err(IllegalTurn::NothingToJump(self.point(over)));
             }
             if !open.contains(landing) {
-                return Err(IllegalTurn::Occupied(landing));
+                return Err(IllegalTurn::Occupied(self.point(landing)));
             }
-            (at, prey) = (landing, prey ^ Bitboard::of(over));
+            (at, prey, open) = (landing, prey ^ Bitboard::of(over), open | Bitboard::of(over));
         }
-        let points = jump_landings(at, prey, open);
-        let complete = points.is_empty() || self.rules.capturing == Capturing::Huffing;
-        let turn = Turn::capture(from, at, self.state.them ^ prey);
-        Ok((turn, Continuations { huffs: Bitboard::EMPTY, points, complete }))
+        let next = board.jump_landings(at, prey, open).only_if(chaining != Chaining::None);
+        let complete = next.is_empty() || chaining == Chaining::MayStop;
+        Ok(Progress { so_far: Move::capture(from, at, self.state.them ^ prey), next, complete })
     }
-}
 
-/// 1 for a step and 2 for a jump.
-fn distance_along_line(from: Point, to: Point) -> Result<u8, IllegalTurn> {
-    let (files, ranks) = (from.file().abs_diff(to.file()), from.rank().abs_diff(to.rank()));
-    let has_diagonals = neighbours(Bitboard::of(from)).len() == 8;
-    let on_line = files == 0 || ranks == 0 || (files == ranks && has_diagonals);
-    match files.max(ranks) {
-        0 => Err(IllegalTurn::NoDestination(from)),
-        _ if !on_line => Err(IllegalTurn::NotAlongLine(from, to)),
-        distance @ (1 | 2) => Ok(distance),
-        _ => Err(IllegalTurn::TooFar(from, to)),
+    /// Whether two sites are a step apart; if not, they are a jump apart.
+    fn is_step(&self, from: Site, to: Site) -> Result<bool, IllegalTurn> {
+        let board = self.rules.board;
+        let is_step = board.neighbours_of(from).contains(to);
+        if is_step || board.jump_landings(from, board.sites(), Bitboard::of(to)).any() {
+            return Ok(is_step);
+        }
+        let (from, to) = (self.point(from), self.point(to));
+        Err(if from == to {
+            IllegalTurn::NoDestination(from)
+        } else if self.rule_set.lines().any(|line| line.contains(&from) && line.contains(&to)) {
+            IllegalTurn::TooFar(from, to)
+        } else {
+            IllegalTurn::NotAlongLine(from, to)
+        })
     }
 }

@@ -1,38 +1,73 @@
 //! An unchecked description of a position, and what makes one valid.
 
-use super::state::Bar;
-use super::{Capturing, Position, Side, State, Stepping, Variant};
-use crate::board::{Bitboard, Direction, Point, neighbours};
+use std::collections::BTreeMap;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Mark {
+use super::chain::MAX_CHAINS;
+use super::state::Bar;
+use super::{Capturing, Position, RuleSet, Rules, Side, Start, State, Stepping};
+use crate::board::{Bitboard, Board, Grid, Point, Site};
+
+/// On the 7x7 board. With 33 there would be ten million captures.
+const MAX_MEN_ON_LARGE_GRID: u32 = 24;
+
+/// What the last turns have left on a man.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Mark {
     /// The side to move may huff this man.
     Huff(Point),
     /// The man on the first point may not step to the second.
     Bar(Point, Point),
 }
 
+/// A position in pieces, which may be anything until [`Setup::validate`] accepts it.
+///
+/// ```
+/// use alquerque_engine::{Mark, Setup, Side, Variant};
+///
+/// let mut setup = Setup::default();
+/// setup.men.extend([("a1".parse()?, Side::White), ("e5".parse()?, Side::Black)]);
+/// setup.marks.push(Mark::Huff("e5".parse()?));
+/// assert_eq!(setup.validate(Variant::Huffing.into())?.to_string(), "4b/5/5/5/w4 w e5 0 1");
+/// assert!(setup.validate(Variant::Forced.into()).is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Setup {
-    pub variant: Variant,
-    pub white: Bitboard,
-    pub black: Bitboard,
+#[non_exhaustive]
+pub struct Setup {
+    /// The men, by their points.
+    pub men: BTreeMap<Point, Side>,
+    /// White, at first.
     pub side_to_move: Side,
+    /// Huff marks and bars, in any order.
     pub marks: Vec<Mark>,
+    /// Turns since a man last left the board.
     pub quiet_turns: u32,
+    /// From 1.
     pub move_number: u32,
 }
 
+/// Why a [`Setup`] is no position of a rule set. `{}` names the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum SetupError {
+#[error(transparent)]
+pub struct SetupError(#[from] Cause);
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+enum Cause {
     #[error("the board is empty")]
     EmptyBoard,
-    #[error("{0} has more than {1} men")]
-    TooManyMen(Side, u32),
+    #[error("{0} is not on the board")]
+    OffBoard(Point),
+    #[error("the move number counts from 1")]
+    MoveNumber,
+    #[error("{0} has more than {MAX_MEN_ON_LARGE_GRID} men")]
+    TooManyMen(Side),
+    #[error("{0} has more than {MAX_CHAINS} ways to capture")]
+    TooManyCaptures(Side),
     #[error("{0} has no huff marks")]
-    NoHuffing(Variant),
+    NoHuffing(String),
     #[error("{0} has no barred steps")]
-    NoBars(Variant),
+    NoBars(String),
     #[error("the mark on {0} is on an empty point")]
     MarkWithoutMan(Point),
     #[error("the huff mark on {0} is on a man of the side to move")]
@@ -47,107 +82,155 @@ pub(crate) enum SetupError {
     TwoBarsOnSide(Side),
 }
 
+impl Default for Setup {
+    /// An empty board at the first move.
+    fn default() -> Setup {
+        let (men, marks) = Default::default();
+        Setup { men, side_to_move: Side::White, marks, quiet_turns: 0, move_number: 1 }
+    }
+}
+
 impl Setup {
     /// A state taken apart, with its marks in text order and the counters of a new game.
-    pub fn of(variant: Variant, state: &State) -> Setup {
-        let sideways = |men: Bitboard, direction: Direction| {
-            men.into_iter().map(move |man| Mark::Bar(man, direction.next(man)))
-        };
-        let returns = [state.our_bar, state.their_bar].into_iter().filter(|&bar| bar != Bar::NONE);
-        let mut marks: Vec<Mark> = (state.marked.into_iter().map(Mark::Huff))
-            .chain(sideways(state.barred_left, Direction::LEFT))
-            .chain(sideways(state.barred_right, Direction::RIGHT))
-            .chain(returns.map(|bar| Mark::Bar(bar.man, bar.target)))
-            .collect();
-        marks.sort_unstable();
-        Setup {
-            variant,
-            white: state.men(Side::White),
-            black: state.men(Side::Black),
-            side_to_move: state.side,
-            marks,
-            quiet_turns: 0,
-            move_number: 1,
-        }
+    pub(crate) fn of(board: Board, state: &State) -> Setup {
+        let men = |side| board.points(state.men(side)).map(move |point| (point, side));
+        let men = men(Side::White).chain(men(Side::Black)).collect();
+        Setup { men, side_to_move: state.side, marks: marks(board, state), ..Setup::default() }
     }
 
-    pub fn validate(&self) -> Result<Position, SetupError> {
-        let (us, them) = match self.side_to_move {
-            Side::White => (self.white, self.black),
-            Side::Black => (self.black, self.white),
-        };
-        let mut state = State::unmarked(us, them, self.side_to_move);
-        if (us | them).is_empty() {
-            return Err(SetupError::EmptyBoard);
-        }
-        let max_men = self.variant.rules().max_men;
-        for side in [Side::White, Side::Black] {
-            if state.men(side).len() > max_men {
-                return Err(SetupError::TooManyMen(side, max_men));
-            }
-        }
+    /// The position, if it is one under `rule_set`.
+    pub fn validate(&self, rule_set: RuleSet) -> Result<Position, SetupError> {
+        Ok(rule_set.position(self.start(rule_set.name(), rule_set.rules())?))
+    }
+
+    /// The same for a rule set that is still being made.
+    pub(crate) fn start(&self, name: &str, rules: Rules) -> Result<Start, SetupError> {
+        let mut state = self.place_men(rules.board)?;
         for &mark in &self.marks {
+            let site_of = |man| {
+                let site = rules.board.site(man).filter(|_| self.men.contains_key(&man));
+                site.ok_or(Cause::MarkWithoutMan(man))
+            };
             match mark {
-                Mark::Huff(man) => self.add_huff_mark(&mut state, man)?,
-                Mark::Bar(man, target) => self.add_bar(&mut state, Bar { man, target })?,
+                Mark::Huff(_) if rules.capturing != Capturing::Huffed => {
+                    Err(Cause::NoHuffing(name.to_owned()))?;
+                }
+                Mark::Bar(..) if rules.stepping == Stepping::Free => {
+                    Err(Cause::NoBars(name.to_owned()))?;
+                }
+                Mark::Huff(man) if self.men.get(&man) == Some(&state.side) => {
+                    Err(Cause::MarkOnMover(man))?;
+                }
+                Mark::Huff(man) => state.marked |= Bitboard::of(site_of(man)?),
+                Mark::Bar(man, target) => add_bar(rules, &mut state, site_of(man)?, target)?,
             }
         }
-        let Setup { variant, quiet_turns, move_number, .. } = *self;
-        Ok(Position { variant, state, quiet_turns, move_number })
+        check_captures(rules, &state)?;
+        if self.move_number == 0 {
+            Err(Cause::MoveNumber)?;
+        }
+        Ok(Start { state, quiet_turns: self.quiet_turns, move_number: self.move_number })
     }
 
-    fn add_huff_mark(&self, state: &mut State, man: Point) -> Result<(), SetupError> {
-        if self.variant.rules().capturing != Capturing::Huffing {
-            return Err(SetupError::NoHuffing(self.variant));
+    fn place_men(&self, board: Board) -> Result<State, Cause> {
+        let mut state = State::unmarked(Bitboard::EMPTY, Bitboard::EMPTY, self.side_to_move);
+        for (&point, &side) in &self.men {
+            let men = if side == state.side { &mut state.us } else { &mut state.them };
+            *men |= Bitboard::of(board.site(point).ok_or(Cause::OffBoard(point))?);
         }
-        if state.us.contains(man) {
-            return Err(SetupError::MarkOnMover(man));
-        }
-        if !state.them.contains(man) {
-            return Err(SetupError::MarkWithoutMan(man));
-        }
-        state.marked |= Bitboard::of(man);
-        Ok(())
+        if self.men.is_empty() { Err(Cause::EmptyBoard) } else { Ok(state) }
     }
+}
 
-    fn add_bar(&self, state: &mut State, bar: Bar) -> Result<(), SetupError> {
-        let (rules, Bar { man, target }) = (self.variant.rules(), bar);
-        if rules.stepping == Stepping::Free {
-            return Err(SetupError::NoBars(self.variant));
-        }
-        if !(state.us | state.them).contains(man) {
-            return Err(SetupError::MarkWithoutMan(man));
-        }
-        if !(neighbours(Bitboard::of(man)) & rules.grid.points).contains(target) {
-            return Err(SetupError::BarOffLine(man, target));
-        }
-        if rules.stepping == Stepping::Forward {
-            if (state.barred_left | state.barred_right).contains(man) {
-                return Err(SetupError::TwoBarsOnMan(man));
+/// Refuses men that could be captured in more ways than a list should hold, now or a step later.
+fn check_captures(rules: Rules, state: &State) -> Result<(), Cause> {
+    for side in [Side::White, Side::Black] {
+        let (men, prey) = (state.men(side), state.men(side.opponent()));
+        match rules.board {
+            Board::Square(Grid::LARGE) if men.len() > MAX_MEN_ON_LARGE_GRID => {
+                return Err(Cause::TooManyMen(side));
             }
-            match Direction::of_step(man, target) {
-                Direction::LEFT => state.barred_left |= Bitboard::of(man),
-                Direction::RIGHT => state.barred_right |= Bitboard::of(man),
-                _ => return Err(SetupError::BarNotSideways(man, target)),
+            Board::Square(_) => {}
+            Board::Other(_) => {
+                let to_move =
+                    if side == state.side { *state } else { State::unmarked(men, prey, side) };
+                if !to_move.for_each_turn_until(rules, &|| false, drop) {
+                    return Err(Cause::TooManyCaptures(side));
+                }
             }
-            return Ok(());
         }
-        let (slot, side) = if state.us.contains(man) {
-            (&mut state.our_bar, state.side)
-        } else {
-            (&mut state.their_bar, state.side.opponent())
-        };
-        if *slot != Bar::NONE {
-            return Err(SetupError::TwoBarsOnSide(side));
+    }
+    Ok(())
+}
+
+fn add_bar(rules: Rules, state: &mut State, man: Site, to: Point) -> Result<(), Cause> {
+    let (board, from) = (rules.board, rules.board.point(man));
+    let target = board.site(to).filter(|&site| board.neighbours_of(man).contains(site));
+    let target = target.ok_or(Cause::BarOffLine(from, to))?;
+    if rules.stepping == Stepping::Forward {
+        if (state.barred_left | state.barred_right).contains(man) {
+            return Err(Cause::TwoBarsOnMan(from));
         }
-        *slot = bar;
-        Ok(())
+        match board.beside(man).map(|sites| sites.contains(target)) {
+            [true, _] => state.barred_left |= Bitboard::of(man),
+            [_, true] => state.barred_right |= Bitboard::of(man),
+            _ => return Err(Cause::BarNotSideways(from, to)),
+        }
+        return Ok(());
+    }
+    let (slot, side) = if state.us.contains(man) {
+        (&mut state.our_bar, state.side)
+    } else {
+        (&mut state.their_bar, state.side.opponent())
+    };
+    if *slot != Bar::NONE {
+        return Err(Cause::TwoBarsOnSide(side));
+    }
+    *slot = Bar { man, target };
+    Ok(())
+}
+
+/// In text order.
+fn marks(board: Board, state: &State) -> Vec<Mark> {
+    let sideways = |men: Bitboard, which: usize| {
+        men.into_iter()
+            .map(move |man| Bar { man, target: board.beside(man)[which].split_first().0 })
+    };
+    let returns = [state.our_bar, state.their_bar].into_iter().filter(|&bar| bar != Bar::NONE);
+    let bars = sideways(state.barred_left, 0).chain(sideways(state.barred_right, 1)).chain(returns);
+    let mut marks: Vec<Mark> = (board.points(state.marked).map(Mark::Huff))
+        .chain(bars.map(|bar| Mark::Bar(board.point(bar.man), board.point(bar.target))))
+        .collect();
+    // Stable, so that a man's huff mark comes before its bar.
+    marks.sort_by_key(|&(Mark::Huff(man) | Mark::Bar(man, _))| man);
+    marks
+}
+
+impl Start {
+    pub fn setup(&self, board: Board) -> Setup {
+        let Start { state, quiet_turns, move_number } = *self;
+        Setup { quiet_turns, move_number, ..Setup::of(board, &state) }
     }
 }
 
 impl Position {
-    pub(crate) fn setup(&self) -> Setup {
-        let Position { variant, quiet_turns, move_number, .. } = *self;
-        Setup { quiet_turns, move_number, ..Setup::of(variant, &self.state) }
+    /// The position in pieces, to change and [validate](Setup::validate) again.
+    pub fn setup(&self) -> Setup {
+        let Position { state, quiet_turns, move_number, .. } = *self;
+        Start { state, quiet_turns, move_number }.setup(self.rules().board)
+    }
+
+    /// The men that may be huffed, and the barred steps of both sides, in text order.
+    ///
+    /// ```
+    /// use alquerque_engine::{Mark, Position, Variant};
+    ///
+    /// let start = Position::from_fen(Variant::Forward, "4b/5/5/5/w4 w")?;
+    /// let next = start.play(start.parse_turn("a1-b1")?)?;
+    /// assert_eq!(next.marks(), [Mark::Bar("b1".parse()?, "a1".parse()?)]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn marks(&self) -> Vec<Mark> {
+        marks(self.rules().board, &self.state)
     }
 }

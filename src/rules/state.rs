@@ -1,17 +1,23 @@
 //! The men, marks and bars as the side to move sees them, and how a turn changes them.
 
-use super::{Capturing, Rules, Side, Stepping, Turn};
-use crate::board::{Bitboard, Direction, Point, jump_landings, launch_points};
+use super::{Capturing, Chaining, Move, Rules, Side, Stepping};
+use crate::board::{Bitboard, Site};
 
 /// A step that a man may not make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Bar {
-    pub man: Point,
-    pub target: Point,
+    pub man: Site,
+    pub target: Site,
 }
 
 impl Bar {
-    pub const NONE: Bar = Bar { man: Point::NOWHERE, target: Point::NOWHERE };
+    pub const NONE: Bar = Bar { man: Site::NOWHERE, target: Site::NOWHERE };
+
+    /// A bar leaves the board with its man.
+    #[inline(always)]
+    fn unless_among(self, removed: Bitboard) -> Bar {
+        if removed.contains(self.man) { Bar::NONE } else { self }
+    }
 }
 
 /// All that decides which turns are legal: a position without its counters.
@@ -20,9 +26,10 @@ pub(crate) struct State {
     /// The men of the side to move.
     pub us: Bitboard,
     pub them: Bitboard,
-    /// [`Capturing::Huffing`]: the men of `them` that may be huffed.
+    /// [`Capturing::Huffed`]: the men of `them` that may be huffed.
     pub marked: Bitboard,
-    /// [`Stepping::Forward`]: the men of both sides that may not step left.
+    /// [`Stepping::Forward`]: the men of both sides that may not step to the first of the sites
+    /// [beside](crate::board::Board::beside) them, and those that may not step to the second.
     pub barred_left: Bitboard,
     pub barred_right: Bitboard,
     /// [`Stepping::NoReturn`]: the step that would undo the mover's last.
@@ -52,13 +59,13 @@ impl State {
 
     #[inline(always)]
     pub fn empty(&self, rules: Rules) -> Bitboard {
-        rules.grid.points ^ self.us ^ self.them
+        rules.board.sites() ^ self.us ^ self.them
     }
 
-    /// The points from which a man of the side to move could jump, whether one stands there or not.
+    /// The sites from which a man of the side to move could jump, whether one stands there or not.
     #[inline(always)]
     pub fn launch_points(&self, rules: Rules) -> Bitboard {
-        launch_points(self.them, self.empty(rules))
+        rules.board.launch_points(self.them, self.empty(rules))
     }
 
     /// The men of the side to move that can jump.
@@ -69,27 +76,36 @@ impl State {
 
     /// The same side still to move, having made or declined its huff.
     #[inline(always)]
-    pub fn after_huff(&self, huff: Option<Point>) -> State {
+    pub fn after_huff(&self, rules: Rules, huff: Option<Site>) -> State {
+        debug_assert!(huff.is_none_or(|man| self.marked.contains(man)));
         let removed = huff.map_or(Bitboard::EMPTY, Bitboard::of);
-        State { them: self.them ^ removed, marked: Bitboard::EMPTY, ..*self }
+        let mut next = State { them: self.them ^ removed, marked: Bitboard::EMPTY, ..*self };
+        match rules.stepping {
+            Stepping::Free => {}
+            Stepping::Forward => {
+                next.barred_left &= !removed;
+                next.barred_right &= !removed;
+            }
+            Stepping::NoReturn => next.their_bar = self.their_bar.unless_among(removed),
+        }
+        next
     }
 
     /// `jumpers` are the men that could have jumped instead.
     #[inline(always)]
-    pub fn after_step(&self, rules: Rules, from: Point, to: Point, jumpers: Bitboard) -> State {
+    pub fn after_step(&self, rules: Rules, from: Site, to: Site, jumpers: Bitboard) -> State {
+        debug_assert!(self.us.contains(from) && self.empty(rules).contains(to));
         let (origin, target) = (Bitboard::of(from), Bitboard::of(to));
         let mut next = State::unmarked(self.them, self.us ^ origin ^ target, self.side.opponent());
-        if rules.capturing == Capturing::Huffing {
+        if rules.capturing == Capturing::Huffed {
             next.marked = jumpers ^ (origin | target).only_if(jumpers.contains(from));
         }
         match rules.stepping {
             Stepping::Free => {}
             Stepping::Forward => {
-                let direction = Direction::of_step(from, to);
-                next.barred_left =
-                    self.barred_left & !origin | target.only_if(direction == Direction::RIGHT);
-                next.barred_right =
-                    self.barred_right & !origin | target.only_if(direction == Direction::LEFT);
+                let [left, right] = rules.board.beside(to);
+                next.barred_left = self.barred_left & !origin | target.only_if(origin == left);
+                next.barred_right = self.barred_right & !origin | target.only_if(origin == right);
             }
             Stepping::NoReturn => {
                 next.our_bar = self.their_bar;
@@ -100,39 +116,50 @@ impl State {
     }
 
     #[inline(always)]
-    pub fn after_capture(&self, rules: Rules, turn: Turn) -> State {
-        let (origin, target) = (Bitboard::of(turn.from), Bitboard::of(turn.to));
-        let survivors = self.them ^ turn.captured;
-        let mut next = State::unmarked(survivors, self.us ^ origin ^ target, self.side.opponent());
-        if rules.capturing == Capturing::Huffing {
-            let could_go_on = jump_landings(turn.to, survivors, next.empty(rules)).any();
-            next.marked = target.only_if(could_go_on);
+    pub fn after_capture(&self, rules: Rules, capture: Move) -> State {
+        debug_assert!(self.us.contains(capture.from) && (capture.captured & !self.them).is_empty());
+        let (origin, target) = (Bitboard::of(capture.from), Bitboard::of(capture.to));
+        let mut next = self.after_removal(rules, origin, target, capture.captured);
+        if rules.capturing == Capturing::Huffed && rules.chaining == Chaining::MayStop {
+            let onward = rules.board.jump_landings(capture.to, next.us, next.empty(rules));
+            next.marked = target.only_if(onward.any());
         }
+        next
+    }
+
+    /// Ends a turn that was no step, and so set no bar.
+    #[inline(always)]
+    fn after_removal(
+        &self,
+        rules: Rules,
+        origin: Bitboard,
+        target: Bitboard,
+        captured: Bitboard,
+    ) -> State {
+        let mut next =
+            State::unmarked(self.them ^ captured, self.us ^ origin ^ target, self.side.opponent());
         match rules.stepping {
             Stepping::Free => {}
             Stepping::Forward => {
-                let untouched = !(origin | turn.captured);
+                let untouched = !(origin | captured);
                 next.barred_left = self.barred_left & untouched;
                 next.barred_right = self.barred_right & untouched;
             }
-            Stepping::NoReturn => {
-                let survives = !turn.captured.contains(self.their_bar.man);
-                next.our_bar = if survives { self.their_bar } else { Bar::NONE };
-            }
+            Stepping::NoReturn => next.our_bar = self.their_bar.unless_among(captured),
         }
         next
     }
 
     /// The state after a whole legal turn.
     #[inline(always)]
-    pub fn after(&self, rules: Rules, turn: Turn) -> State {
-        let state = self.after_huff(turn.huff());
+    pub fn after(&self, rules: Rules, mv: Move) -> State {
+        let state = self.after_huff(rules, mv.huff());
         if state.them.is_empty() {
-            State::unmarked(state.them, state.us, state.side.opponent())
-        } else if turn.captured.any() {
-            state.after_capture(rules, turn)
+            state.after_removal(rules, Bitboard::EMPTY, Bitboard::EMPTY, Bitboard::EMPTY)
+        } else if mv.captured.any() {
+            state.after_capture(rules, mv)
         } else {
-            state.after_step(rules, turn.from, turn.to, state.jumpers(rules))
+            state.after_step(rules, mv.from, mv.to, state.jumpers(rules))
         }
     }
 }

@@ -6,16 +6,16 @@ use std::sync::atomic::AtomicBool;
 use rand::prelude::*;
 
 use super::perft::Perft;
-use super::{Continuations, Position, Route, Variant};
-use crate::board::Bitboard;
+use super::specialize::COMPILED;
+use super::{Continuations, Position, Route, RuleSet, Variant};
 
 /// The positions of some random games under each rule set.
 fn positions() -> Vec<Position> {
     let mut rng = StdRng::seed_from_u64(1283);
     let mut positions = Vec::new();
-    for &variant in Variant::ALL.iter().cycle().take(24) {
+    for rule_set in RuleSet::built_in().cycle().take(33) {
         let next = |last: &Position| last.turns().choose(&mut rng).map(|&turn| last.after(turn));
-        positions.extend(std::iter::successors(Some(Position::start(variant)), next).take(60));
+        positions.extend(std::iter::successors(Some(rule_set.start()), next).take(60));
     }
     positions
 }
@@ -23,13 +23,13 @@ fn positions() -> Vec<Position> {
 /// Enters every turn point by point, as a GUI would, and returns the whole routes.
 fn enter_all(position: &Position, prefix: &Route) -> Vec<Route> {
     let Continuations { huffs, points, complete } = position.continuations(prefix).unwrap();
-    assert!(complete || (huffs | points).any(), "{prefix:?} is a dead end in {position:?}");
-    for point in position.rules().grid.points & !points {
+    assert!(complete || huffs.len() + points.len() > 0, "{prefix:?} is a dead end in {position:?}");
+    for point in position.rule_set().points().filter(|point| !points.contains(point)) {
         let longer = Route { huff: prefix.huff, path: [&prefix.path[..], &[point]].concat() };
         assert!(position.continuations(&longer).is_err(), "{longer:?} in {position:?}");
     }
     if *prefix != Route::default() {
-        assert_eq!(huffs, Bitboard::EMPTY);
+        assert_eq!(huffs, []);
     }
     let huffed = huffs.into_iter().map(|man| Route { huff: Some(man), path: Vec::new() });
     let moved = points
@@ -53,11 +53,37 @@ fn continuations_lead_to_every_turn_and_nowhere_else() {
 fn the_portable_path_counts_like_the_fast_one() {
     for position in positions() {
         let work = Perft { state: position.state, depth: 3, stop: &AtomicBool::new(false) };
-        assert_eq!(position.variant.specialize_portably(work), position.perft(3), "{position:?}");
+        assert_eq!(
+            position.rule_set.specialize_portably(work),
+            Ok(position.perft(3)),
+            "{position:?}"
+        );
     }
 }
 
 #[test]
 fn a_stopped_count_goes_no_deeper() {
-    assert_eq!(Position::start(Variant::Huffing).perft_until(60, &AtomicBool::new(true)), 0);
+    assert_eq!(Position::start(Variant::Huffing).perft_until(60, &AtomicBool::new(true)), Ok(0));
+}
+
+#[test]
+fn each_compiled_copy_serves_a_built_in_rule_set() {
+    let first_four: Vec<_> = RuleSet::built_in().take(4).map(RuleSet::rules).collect();
+    assert_eq!(first_four, COMPILED);
+}
+
+#[test]
+fn fingerprints_never_change() {
+    let fingerprint = |variant| RuleSet::from(variant).fingerprint();
+    assert_eq!(
+        [Variant::Optional, Variant::Felli].map(fingerprint),
+        [2219866424114022869, 8253731741978541571]
+    );
+}
+
+#[test]
+fn a_board_has_the_symmetries_that_keep_its_lines() {
+    let counts: Vec<_> =
+        RuleSet::built_in().map(|rule_set| rule_set.rules().board.symmetries().len()).collect();
+    assert_eq!(counts, [8, 8, 8, 8, 8, 4, 8, 4, 4, 4, 4]);
 }

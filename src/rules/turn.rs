@@ -1,7 +1,9 @@
-use arrayvec::ArrayVec;
+use std::hash::{Hash, Hasher};
 
-use super::Route;
-use crate::board::{Bitboard, Grid, Point, jump_landings};
+use rustc_hash::FxHashSet;
+
+use super::{Move, Route, RuleSet};
+use crate::board::{Bitboard, Board, Point, Site};
 
 /// One player's whole turn: an optional huff, then a step or a capture.
 ///
@@ -15,65 +17,72 @@ use crate::board::{Bitboard, Grid, Point, jump_landings};
 /// assert_eq!(format!("{turn} {turn:#}"), "c2-c3 c2c3");
 /// # Ok::<(), alquerque_engine::TurnError>(())
 /// ```
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 pub struct Turn {
-    pub(crate) captured: Bitboard,
-    pub(crate) from: Point,
-    pub(crate) to: Point,
-    huff: Point,
+    pub(crate) mv: Move,
+    pub(super) rule_set: RuleSet,
+    /// The sites that were empty. Off the square boards, the route depends on them.
+    pub(super) empty: Bitboard,
 }
 
 impl Turn {
-    /// No step and no capture: what follows the huff of the last man.
-    pub(crate) const STAY: Turn = Turn::step(Point::NOWHERE, Point::NOWHERE);
-
-    #[inline(always)]
-    pub(crate) const fn step(from: Point, to: Point) -> Turn {
-        Turn::capture(from, to, Bitboard::EMPTY)
-    }
-
-    #[inline(always)]
-    pub(crate) const fn capture(from: Point, to: Point, captured: Bitboard) -> Turn {
-        Turn { captured, from, to, huff: Point::NOWHERE }
-    }
-
-    #[inline(always)]
-    pub(crate) fn after_huffing(self, huff: Option<Point>) -> Turn {
-        Turn { huff: huff.unwrap_or(Point::NOWHERE), ..self }
-    }
-
     /// The man removed by a huff, if there is one.
-    #[inline(always)]
     pub fn huff(&self) -> Option<Point> {
-        (self.huff != Point::NOWHERE).then_some(self.huff)
+        self.mv.huff().map(|man| self.board().point(man))
     }
 
     /// The men jumped, in text order.
     pub fn captured(&self) -> impl Iterator<Item = Point> + use<> {
-        self.captured.into_iter()
+        self.board().points(self.mv.captured)
+    }
+
+    /// The men jumped, in the order in which [`Turn::path`] takes them.
+    ///
+    /// ```
+    /// use alquerque_engine::{Position, Variant};
+    ///
+    /// let turn = Position::from_fen(Variant::Forced, "5/5/5/b4/1bw2 w")?.turns()[0];
+    /// assert_eq!(format!("{turn} takes {:?}", turn.jumped()), "c1xa1xa3 takes [b1, a2]");
+    /// # Ok::<(), alquerque_engine::FenError>(())
+    /// ```
+    pub fn jumped(&self) -> Vec<Point> {
+        let (board, sites) = (self.board(), self.sites());
+        let jumps = sites.windows(2).filter(|_| self.mv.captured.any());
+        jumps.map(|ends| board.point(board.between(ends[0], ends[1]))).collect()
     }
 
     /// The moving man's origin and every point it lands on, by the route that comes first in text
     /// order. Empty when the turn only huffs the last man.
     pub fn path(&self) -> Vec<Point> {
-        if self.from == Point::NOWHERE {
+        self.sites().into_iter().map(|site| self.board().point(site)).collect()
+    }
+
+    fn sites(&self) -> Vec<Site> {
+        let Move { from, to, captured, .. } = self.mv;
+        if from == Site::NOWHERE {
             return Vec::new();
         }
-        if self.captured.is_empty() {
-            return vec![self.from, self.to];
+        if captured.is_empty() {
+            return vec![from, to];
         }
-        let mut path = Path::from_iter([self.from]);
-        complete_path(&mut path, self.from, self.to, self.captured);
-        path.to_vec()
+        let open = self.empty | [from].into_iter().chain(self.mv.huff()).collect();
+        let (board, dead_ends) = (self.board(), FxHashSet::default());
+        let mut finder = PathFinder { board, end: to, path: vec![from], dead_ends };
+        finder.complete(from, captured, open);
+        finder.path
+    }
+
+    fn board(&self) -> Board {
+        self.rule_set.rules().board
     }
 
     /// Whether a man leaves the board.
     pub(crate) fn removes_men(&self) -> bool {
-        self.men_removed() > 0
+        self.mv.removes_men()
     }
 
     pub(crate) fn men_removed(&self) -> u32 {
-        self.captured.len() + u32::from(self.huff().is_some())
+        self.mv.men_removed()
     }
 
     pub(crate) fn route(&self) -> Route {
@@ -81,22 +90,46 @@ impl Turn {
     }
 }
 
-/// A capture takes at most 24 men.
-type Path = ArrayVec<Point, 25>;
+impl PartialEq for Turn {
+    fn eq(&self, other: &Turn) -> bool {
+        self.mv == other.mv
+            && (self.rule_set == other.rule_set || self.board().numbers_like(other.board()))
+    }
+}
 
-/// Needs no position: the ends and the men taken fix which lines are used. Only a man in the
-/// middle of a square can be jumped along two lines, and trading one diagonal for the other
-/// leaves the outermost corner with an odd number of lines.
-fn complete_path(path: &mut Path, at: Point, end: Point, prey: Bitboard) -> bool {
-    if prey.is_empty() {
-        return at == end;
+impl Eq for Turn {}
+
+impl Hash for Turn {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.mv.hash(hasher);
     }
-    for landing in jump_landings(at, prey, Grid::LARGE.points) {
-        path.push(landing);
-        if complete_path(path, landing, end, prey ^ Bitboard::of(at.midway_to(landing))) {
-            return true;
+}
+
+struct PathFinder {
+    board: Board,
+    end: Site,
+    path: Vec<Site>,
+    dead_ends: FxHashSet<(Site, Bitboard)>,
+}
+
+impl PathFinder {
+    /// Extends the path from `at` over all of `prey` to the end, if that can be done.
+    fn complete(&mut self, at: Site, prey: Bitboard, open: Bitboard) -> bool {
+        if prey.is_empty() {
+            return at == self.end;
         }
-        path.pop();
+        if self.dead_ends.contains(&(at, prey)) {
+            return false;
+        }
+        for landing in self.board.jump_landings(at, prey, open) {
+            let victim = Bitboard::of(self.board.between(at, landing));
+            self.path.push(landing);
+            if self.complete(landing, prey ^ victim, open | victim) {
+                return true;
+            }
+            self.path.pop();
+        }
+        self.dead_ends.insert((at, prey));
+        false
     }
-    false
 }

@@ -1,106 +1,10 @@
-//! The four rule sets, each declared once, and the bridge from a name to code compiled for it.
+//! The names of the built-in rule sets.
 
 use std::fmt;
 use std::str::FromStr;
 
-use fearless_simd::{Fallback, Simd};
-
-use crate::board::Grid;
-
-/// Turns in a row without a man leaving the board that draw under [`Drawing::Stagnation`].
-pub(crate) const QUIET_TURN_LIMIT: u32 = 100;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Capturing {
-    /// A capture may be passed up or cut short, which marks men for a huff.
-    Huffing,
-    /// A capture must be made, and to the end of its chain.
-    Compulsory,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stepping {
-    Free,
-    /// Never backward, not on the far rank, and no man undoes its own sideways step.
-    Forward,
-    /// A player may not undo the step of their previous turn.
-    NoReturn,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Drawing {
-    /// By the third repetition, or after [`QUIET_TURN_LIMIT`] quiet turns.
-    Stagnation,
-    /// Once the move number exceeds this.
-    AfterMove(u32),
-    Never,
-}
-
-/// What sets one rule set apart from another.
-///
-/// Functions that take it are inlined: given a constant they compile to code for that rule set
-/// alone, and given a variable they serve all four.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Rules {
-    pub grid: Grid,
-    pub capturing: Capturing,
-    pub stepping: Stepping,
-    pub drawing: Drawing,
-    /// The most men one side may have in a set-up. On 7x7, 33 would allow ten million captures.
-    pub max_men: u32,
-}
-
-/// A rule set known at compile time.
-pub(crate) trait RuleSet: Send + Sync + 'static {
-    const RULES: Rules;
-}
-
-/// Provenzo and Provenzo, *Play It Again*; Parlett, *The Oxford History of Board Games*.
-struct Huffing;
-impl RuleSet for Huffing {
-    const RULES: Rules = Rules { capturing: Capturing::Huffing, ..Forced::RULES };
-}
-
-/// The same game as most programs play it.
-struct Forced;
-impl RuleSet for Forced {
-    const RULES: Rules = Rules {
-        grid: Grid::SMALL,
-        capturing: Capturing::Compulsory,
-        stepping: Stepping::Free,
-        drawing: Drawing::Stagnation,
-        max_men: 25,
-    };
-}
-
-/// The default rules of Oliver Merkel's Alquerque.
-struct Forward;
-impl RuleSet for Forward {
-    const RULES: Rules =
-        Rules { stepping: Stepping::Forward, drawing: Drawing::Never, ..Forced::RULES };
-}
-
-/// CodeCup 2008.
-struct CodeCup;
-impl RuleSet for CodeCup {
-    const RULES: Rules = Rules {
-        grid: Grid::LARGE,
-        capturing: Capturing::Compulsory,
-        stepping: Stepping::NoReturn,
-        drawing: Drawing::AfterMove(100),
-        max_men: 24,
-    };
-}
-
-/// Work that is compiled once for each rule set and each kind of processor.
-pub(crate) trait Specialized {
-    type Output;
-
-    /// Hot loops go inside `simd.vectorize`, which turns on the processor's features.
-    fn run<R: RuleSet, S: Simd>(self, simd: S) -> Self::Output;
-}
-
-/// A rule set, by name.
+/// A built-in rule set, by name. [`RuleSet`](super::RuleSet) has its board and rules, and can hold
+/// a user's own too.
 ///
 /// ```
 /// use alquerque_engine::Variant;
@@ -120,12 +24,37 @@ pub enum Variant {
     Forward,
     /// Capturing is compulsory, on a 7x7 board, for 100 moves.
     CodeCup,
+    /// Capturing is optional, as Alfonso X describes the game.
+    Optional,
+    /// Sixteen Soldiers: the 5x5 board with a triangle at each end.
+    SholoGuti,
+    /// The 5x5 board with a triangle on all four sides, and 23 men each.
+    Peralikatuma,
+    /// Two triangles that meet at a point, and nine men each.
+    LauKataKati,
+    /// The same with a line across the centre, and ten men each.
+    DashGuti,
+    /// Two small triangles, and six men each.
+    Felli,
+    /// Three long ranks joined by diagonals, and twelve men each.
+    Awithlaknannai,
 }
 
 impl Variant {
-    /// Every rule set.
-    pub const ALL: &'static [Variant] =
-        &[Variant::Huffing, Variant::Forced, Variant::Forward, Variant::CodeCup];
+    /// Every built-in rule set.
+    pub const ALL: &'static [Variant] = &[
+        Variant::Huffing,
+        Variant::Forced,
+        Variant::Forward,
+        Variant::CodeCup,
+        Variant::Optional,
+        Variant::SholoGuti,
+        Variant::Peralikatuma,
+        Variant::LauKataKati,
+        Variant::DashGuti,
+        Variant::Felli,
+        Variant::Awithlaknannai,
+    ];
 
     /// The name used on the command line, on the protocol and in game records.
     pub const fn name(self) -> &'static str {
@@ -134,53 +63,31 @@ impl Variant {
             Variant::Forced => "forced",
             Variant::Forward => "forward",
             Variant::CodeCup => "codecup",
+            Variant::Optional => "optional",
+            Variant::SholoGuti => "sholo-guti",
+            Variant::Peralikatuma => "peralikatuma",
+            Variant::LauKataKati => "lau-kata-kati",
+            Variant::DashGuti => "dash-guti",
+            Variant::Felli => "felli",
+            Variant::Awithlaknannai => "awithlaknannai",
         }
     }
 
-    /// The number of points along one edge of the board.
+    /// The number of files or of ranks, whichever is greater. Only the 5x5 and 7x7 boards fill that
+    /// square: [`RuleSet::points`](super::RuleSet::points) lists the points of any.
     pub const fn board_size(self) -> u8 {
-        self.rules().grid.size
-    }
-
-    /// The name as binary files hold it.
-    pub(crate) fn padded_name(self) -> [u8; 8] {
-        std::array::from_fn(|index| self.name().as_bytes().get(index).copied().unwrap_or(0))
-    }
-
-    pub(crate) fn from_padded_name(name: &[u8; 8]) -> Option<Variant> {
-        Variant::ALL.iter().copied().find(|variant| variant.padded_name() == *name)
-    }
-
-    pub(crate) const fn rules(self) -> Rules {
         match self {
-            Variant::Huffing => Huffing::RULES,
-            Variant::Forced => Forced::RULES,
-            Variant::Forward => Forward::RULES,
-            Variant::CodeCup => CodeCup::RULES,
+            Variant::Huffing | Variant::Forced | Variant::Forward => 5,
+            Variant::Optional | Variant::Felli => 5,
+            Variant::CodeCup | Variant::LauKataKati | Variant::DashGuti => 7,
+            Variant::SholoGuti | Variant::Peralikatuma => 9,
+            Variant::Awithlaknannai => 17,
         }
     }
 
-    /// Runs the copy of `work` that was compiled for this rule set and this processor.
-    pub(crate) fn specialize<W: Specialized>(self, work: W) -> W::Output {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = fearless_simd::Level::new().as_avx2() {
-            return self.specialize_with(avx2, work);
-        }
-        self.specialize_portably(work)
-    }
-
-    /// Runs the copy of `work` that every processor of the target can run.
-    pub(crate) fn specialize_portably<W: Specialized>(self, work: W) -> W::Output {
-        self.specialize_with(Fallback::new(), work)
-    }
-
-    fn specialize_with<W: Specialized, S: Simd>(self, simd: S, work: W) -> W::Output {
-        match self {
-            Variant::Huffing => work.run::<Huffing, S>(simd),
-            Variant::Forced => work.run::<Forced, S>(simd),
-            Variant::Forward => work.run::<Forward, S>(simd),
-            Variant::CodeCup => work.run::<CodeCup, S>(simd),
-        }
+    /// The names, for a message.
+    pub(crate) fn names() -> String {
+        Variant::ALL.iter().map(|variant| variant.name()).collect::<Vec<_>>().join(", ")
     }
 }
 
@@ -190,9 +97,9 @@ impl fmt::Display for Variant {
     }
 }
 
-/// A name that is no rule set's.
+/// A name that is no built-in rule set's.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0:?} is not a rule set: choose huffing, forced, forward or codecup")]
+#[error("{0:?} is not a rule set: choose one of {names}", names = Variant::names())]
 pub struct UnknownVariant(String);
 
 impl FromStr for Variant {

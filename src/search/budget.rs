@@ -3,13 +3,9 @@
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use super::{Clock, Limits, Signals, Stopwatch};
-use crate::rules::{Game, Stepping};
+use super::{Clock, Limits, Signals, Stopwatch, Tuning};
+use crate::rules::Game;
 
-/// The most turns that a clock is spread over.
-const HORIZON: u32 = 22;
-/// The same where men never step back, so that games are short and decided early.
-const FORWARD_HORIZON: u32 = 12;
 /// How many times its soft limit a turn may take to finish an iteration.
 const HARD_PER_SOFT: u32 = 4;
 
@@ -75,10 +71,7 @@ impl<'a> Budget<'a> {
 
 /// How many of its own turns the side to move saves time for.
 fn horizon(game: &Game) -> u32 {
-    let most = match game.position().variant().rules().stepping {
-        Stepping::Forward => FORWARD_HORIZON,
-        Stepping::Free | Stepping::NoReturn => HORIZON,
-    };
+    let most = Tuning::of(game.position().rule_set()).time_horizon;
     game.turns_until_move_limit().map_or(most, |turns| turns.div_ceil(2).min(most))
 }
 
@@ -99,6 +92,8 @@ mod tests {
 
     use super::*;
     use crate::rules::{Position, Variant};
+
+    const HORIZON: u32 = Tuning::DEFAULT.time_horizon;
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]

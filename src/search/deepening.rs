@@ -5,14 +5,14 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use fearless_simd::Simd;
 
-use super::negamax::Window;
 use super::root::search_root;
-use super::score::{INFINITY, distance_to_end, is_decisive};
+use super::score::{INFINITY, distance_to_end, is_decisive, loss_at};
 use super::verdicts::{Verdict, Verdicts};
+use super::window::Window;
 use super::worker::{Shared, Worker};
 use super::{Limits, Report, RootTurns, Score};
 use crate::eval::{Chances, MAN};
-use crate::rules::{Game, RuleSet, Turn};
+use crate::rules::{Game, RulesType, Turn};
 use crate::system::ThreadPool;
 
 const MAX_DEPTH: u32 = 100;
@@ -39,7 +39,7 @@ pub(super) struct Deepening<'a, R, S> {
     verdicts: Verdicts,
 }
 
-impl<'a, R: RuleSet, S: Simd> Deepening<'a, R, S> {
+impl<'a, R: RulesType, S: Simd> Deepening<'a, R, S> {
     /// `turns` is not empty.
     pub fn new(
         shared: &'a Shared<'a>,
@@ -83,6 +83,9 @@ impl<'a, R: RuleSet, S: Simd> Deepening<'a, R, S> {
                 break;
             }
             self.report(on_report);
+        }
+        if let Some(plies) = limits.win_in {
+            self.search_for_win(plies.min(last_depth));
         }
         self.report(on_report);
         with_reply(self.shared.game, &self.lines[0].turns)
@@ -163,6 +166,22 @@ impl<'a, R: RuleSet, S: Simd> Deepening<'a, R, S> {
         }
     }
 
+    /// Finds the win within `plies` that reductions have hidden, if there is one.
+    fn search_for_win(&mut self, plies: u32) {
+        self.workers.iter_mut().for_each(|worker| worker.set_exhaustive(true));
+        for depth in 1..=plies {
+            if self.is_halted() || self.lines[0].score >= -loss_at(plies as usize) {
+                break;
+            }
+            let window = Window { alpha: -loss_at(depth as usize + 1), beta: INFINITY };
+            let found =
+                search_root(&mut self.workers, self.pool, &self.turns, window, depth as i32);
+            if let Some((index, turns)) = found.best {
+                self.promote(0, index, Line { depth, score: found.score, turns });
+            }
+        }
+    }
+
     /// Moves the turn at `index` up to `rank`, with its new line.
     fn promote(&mut self, rank: usize, index: usize, line: Line) {
         self.turns[rank..=index].rotate_right(1);
@@ -215,7 +234,7 @@ impl<'a, R: RuleSet, S: Simd> Deepening<'a, R, S> {
                 chances,
                 nodes: self.workers.iter().map(|worker| worker.nodes).sum(),
                 elapsed: self.shared.budget.elapsed(),
-                hash_full: self.shared.table.fullness(),
+                hash_full: self.shared.tt.fullness(),
                 table_hits: self.verdicts.len() as u64 + probes,
                 line: with_reply(self.shared.game, &line.turns),
             });
@@ -228,7 +247,9 @@ fn with_reply(game: &Game, line: &[Turn]) -> Vec<Turn> {
     let &[turn] = line else { return line.to_vec() };
     let mut game = game.clone();
     game.push(turn);
-    let replies = if game.outcome().is_none() { game.position().turns() } else { Vec::new() };
+    // Any reply will do, so none is worth a long list.
+    let replies =
+        if game.outcome().is_none() { game.position().turns_until(&|| true) } else { Vec::new() };
     let greediest = replies.into_iter().max_by_key(Turn::men_removed);
     [turn].into_iter().chain(greediest).collect()
 }

@@ -18,7 +18,7 @@ impl Key {
     #[inline(always)]
     pub fn of(rules: Rules, state: &State) -> Key {
         let men = Key(fold(state.us.0, state.them.0));
-        let marks = if rules.capturing == Capturing::Huffing { state.marked.0 } else { 0 };
+        let marks = if rules.capturing == Capturing::Huffed { state.marked.0 } else { 0 };
         match rules.stepping {
             Stepping::Free => men.mixed_with(marks),
             Stepping::Forward => {
@@ -28,7 +28,12 @@ impl Key {
             Stepping::NoReturn => {
                 let (ours, theirs) = (state.our_bar, state.their_bar);
                 let bars = [ours.man, ours.target, theirs.man, theirs.target];
-                men.mixed_with(marks ^ u64::from(u32::from_le_bytes(bars.map(|p| p.index() as u8))))
+                let bars = u64::from(u32::from_le_bytes(bars.map(|site| site.index() as u8)));
+                if marks == 0 {
+                    men.mixed_with(bars)
+                } else {
+                    men.mixed_with(bars).mixed_with(marks)
+                }
             }
         }
     }

@@ -1,9 +1,11 @@
 //! Alpha-beta search: limits, the clock, the transposition table, negamax and the parallel root.
 
 mod budget;
+mod counters;
 mod deepening;
 mod key;
 mod limits;
+mod move_loop;
 mod negamax;
 mod ordering;
 mod path;
@@ -17,8 +19,10 @@ mod searcher;
 mod signals;
 mod stopwatch;
 mod traffic;
-mod transposition;
+mod tt;
+mod tuning;
 mod verdicts;
+mod window;
 mod worker;
 
 pub(crate) use budget::Budget;
@@ -29,4 +33,5 @@ pub use score::Score;
 pub(crate) use searcher::{Request, Searcher};
 pub use signals::Signals;
 pub(crate) use stopwatch::{Poll, Stopwatch};
+pub(crate) use tuning::Tuning;
 pub(crate) use verdicts::{judge_by_proof, judge_turns};

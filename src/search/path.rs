@@ -2,14 +2,19 @@
 
 use super::key::Key;
 use super::score::MAX_PLY;
-use crate::rules::{Game, QUIET_TURN_LIMIT};
+use crate::rules::Game;
 
 const FILTER_SIZE: usize = 2048;
+/// The most of a game's positions that are remembered: more than any but an endless game can repeat.
+const MAX_EARLIER: usize = 10_000;
 
 pub(super) struct Path {
     /// The game's last positions, then the root, then the line being searched.
     keys: Vec<Key>,
     root_index: usize,
+    /// Whether the line being searched can repeat itself into a draw. A search for the quickest win
+    /// loses nothing if not, and its scores then hold on any path.
+    pub counts_line: bool,
     /// How many keys fall in each class. Most positions find theirs empty and skip the scan.
     filter: [u16; FILTER_SIZE],
 }
@@ -17,10 +22,11 @@ pub(super) struct Path {
 impl Path {
     /// The path up to and including the position that stands.
     pub fn of(game: &Game) -> Path {
-        let earlier = if game.draws_by_stagnation() { game.repeatable() } else { &[] };
-        let recent = &earlier[earlier.len().saturating_sub(QUIET_TURN_LIMIT as usize)..];
+        let earlier = if game.draws_by_repetition() { game.repeatable() } else { &[] };
+        let recent = &earlier[earlier.len().saturating_sub(MAX_EARLIER)..];
         let keys = Vec::with_capacity(recent.len() + MAX_PLY + 1);
-        let mut path = Path { keys, root_index: recent.len(), filter: [0; FILTER_SIZE] };
+        let mut path =
+            Path { keys, root_index: recent.len(), counts_line: true, filter: [0; FILTER_SIZE] };
         for position in recent.iter().chain([game.position()]) {
             path.push(Key::of(position.rules(), position.state()));
         }
@@ -49,7 +55,8 @@ impl Path {
 
     fn scan(&self, key: Key) -> bool {
         let same_side = self.keys.iter().enumerate().rev().skip(1).step_by(2);
-        let mut matches = same_side.filter(|&(_, &earlier)| earlier == key);
+        let counts = |index| self.counts_line || index <= self.root_index;
+        let mut matches = same_side.filter(|&(index, &earlier)| earlier == key && counts(index));
         matches.next().is_some_and(|(index, _)| index > self.root_index || matches.next().is_some())
     }
 }

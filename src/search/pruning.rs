@@ -1,89 +1,89 @@
-//! Where the search spends less than its full depth.
+//! Where the search spends less than its full depth. [`Tuning`](super::Tuning) has the margins.
 
 use fearless_simd::Simd;
 
 use super::key::Key;
-use super::negamax::Window;
 use super::score::{INFINITY, is_decisive};
+use super::window::Window;
 use super::worker::{Node, Worker};
-use crate::board::{Bitboard, launch_points};
-use crate::rules::{Capturing, RuleSet, Rules, State, Stepping, Turn};
+use crate::board::Bitboard;
+use crate::rules::{Move, RulesType, State};
 
-/// Up to this depth, a position that is not under attack and leads by the margin is not searched.
-const FUTILITY_DEPTH: i32 = 3;
-const FUTILITY_MARGIN_PER_TURN: i32 = 50;
-/// Up to this depth, a position that trails by the margin tries only steps that offer a man.
-const HOPELESS_DEPTH: i32 = 2;
-const HOPELESS_MARGIN_PER_TURN: i32 = 40;
-/// Up to this depth, so does any quiet position after a few steps: these and the depth squared.
-const LATE_DEPTH: i32 = 4;
-const EARLY_STEPS: i32 = 3;
-/// From this depth, a shallow search that clears the margin stands in for the full one (ProbCut).
-const SHALLOW_CUT_DEPTH: i32 = 3;
-const SHALLOW_CUT_MARGIN_PER_TURN: i32 = 12;
-
-impl<R: RuleSet, S: Simd> Worker<'_, R, S> {
-    /// A score at or above `beta` for a quiet position so good that a full search would be wasted.
+impl<R: RulesType, S: Simd> Worker<'_, R, S> {
+    /// A score at or above `beta`, near the horizon, for a quiet position that is far ahead and
+    /// neither under attack nor blocked.
     #[inline(always)]
-    pub fn prune(
-        &mut self,
+    pub fn reverse_futility(
+        &self,
         node: &Node,
-        key: Key,
-        standing: i32,
+        static_eval: i32,
         window: Window,
         depth: i32,
     ) -> Option<i32> {
-        let state = &node.state;
-        let assured = standing - FUTILITY_MARGIN_PER_TURN * depth;
-        if depth <= FUTILITY_DEPTH && assured >= window.beta && state.can_step(R::RULES) {
-            let attackers = state.them & launch_points(state.us, state.empty(R::RULES));
-            if attackers.is_empty() {
-                return Some(assured);
-            }
-        }
-        if depth < SHALLOW_CUT_DEPTH || standing < window.beta {
+        let (rules, state) = (self.rules(), &node.state);
+        let score = static_eval - self.tuning.reverse_futility_margin * depth;
+        let is_futile = depth <= self.tuning.reverse_futility_depth
+            && score >= window.beta
+            && state.can_step(rules)
+            && (state.them & rules.board.launch_points(state.us, state.empty(rules))).is_empty();
+        is_futile.then_some(score)
+    }
+
+    /// A score at or above `beta` if a shallow search clears a raised bound. It does the job of a
+    /// null move, which zugzwang rules out.
+    #[inline(always)]
+    pub fn probcut(
+        &mut self,
+        node: &Node,
+        key: Key,
+        static_eval: i32,
+        window: Window,
+        depth: i32,
+    ) -> Option<i32> {
+        if depth < self.tuning.probcut_depth || static_eval < window.beta {
             return None;
         }
-        let margin = SHALLOW_CUT_MARGIN_PER_TURN * depth;
+        let margin = self.tuning.probcut_margin * depth;
         let raised = Window { alpha: window.alpha + margin, beta: window.beta + margin };
-        let score = self.search_moves::<false>(node, key, raised, depth * 2 / 5);
+        let score = self.search_unmarked::<false>(node, key, raised, depth * 2 / 5);
         (score >= raised.beta).then(|| if is_decisive(score) { score } else { score - margin })
     }
-}
 
-/// Whether it pays to search steps that offer a man at the cost of the others. Every combination
-/// begins with one; but a huff may answer it, and men that only go forward have few steps to spare.
-#[inline(always)]
-pub(super) fn favours_offers(rules: Rules) -> bool {
-    rules.capturing == Capturing::Compulsory && rules.stepping == Stepping::Free
-}
-
-/// A score for a step that offers no man, if it is not worth a search after `tried` others have
-/// failed to beat `alpha`.
-#[inline(always)]
-pub(super) fn dismissal(standing: i32, alpha: i32, depth: i32, tried: u32) -> Option<i32> {
-    let at_best = standing + HOPELESS_MARGIN_PER_TURN * depth;
-    if depth <= HOPELESS_DEPTH && at_best <= alpha {
-        return Some(at_best);
+    /// A score for a step that offers no man, if it is not worth a search after `move_count` others
+    /// have failed to beat `alpha`: by futility pruning, or by late-move pruning.
+    #[inline(always)]
+    pub fn futility_score(
+        &self,
+        static_eval: i32,
+        window: Window,
+        depth: i32,
+        move_count: u32,
+    ) -> Option<i32> {
+        let tuning = &self.tuning;
+        let at_best = static_eval + tuning.futility_margin * depth;
+        if depth <= tuning.futility_depth && at_best <= window.alpha {
+            return Some(at_best);
+        }
+        let is_late = move_count as i32 >= tuning.late_move_count + depth * depth;
+        (depth <= tuning.late_move_depth && is_late).then_some(-INFINITY)
     }
-    (depth <= LATE_DEPTH && tried as i32 >= EARLY_STEPS + depth * depth).then_some(-INFINITY)
-}
 
-/// How much shallower a late step is searched at first.
-#[inline(always)]
-pub(super) fn reduction<R: RuleSet, const PV: bool>(
-    turn: Turn,
-    jumpers: Bitboard,
-    after: &State,
-    depth: i32,
-    tried: u32,
-) -> i32 {
-    if turn.captured.any() || tried == 0 || depth < 2 {
-        return 0;
+    /// How much shallower a late step is searched at first.
+    #[inline(always)]
+    pub fn late_move_reduction<const PV: bool>(
+        &self,
+        mv: Move,
+        jumpers: Bitboard,
+        after: &State,
+        depth: i32,
+        move_count: u32,
+    ) -> i32 {
+        if mv.captured.any() || move_count == 0 || depth < 2 || self.is_exhaustive {
+            return 0;
+        }
+        let lateness = (depth.ilog2() * (move_count + 1).ilog2()) as i32;
+        let passes_up_capture = i32::from(jumpers.any());
+        let offers = i32::from(self.tuning.favours_offers && after.jumpers(self.rules()).any());
+        ((lateness + 1 - i32::from(PV)) / 3 + 2 * passes_up_capture - offers).clamp(0, depth - 1)
     }
-    let lateness = (depth.ilog2() * (tried + 1).ilog2()) as i32;
-    // A step that passes up a capture loses a man to the huff.
-    let invites_huff = i32::from(jumpers.any());
-    let offers = i32::from(favours_offers(R::RULES) && after.jumpers(R::RULES).any());
-    ((lateness + 1 - i32::from(PV)) / 3 + 2 * invites_huff - offers).clamp(0, depth - 1)
 }

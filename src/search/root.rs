@@ -10,10 +10,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use fearless_simd::Simd;
 
-use super::negamax::Window;
 use super::score::INFINITY;
+use super::window::Window;
 use super::worker::{Node, Worker};
-use crate::rules::{RuleSet, Turn};
+use crate::rules::{Move, Position, RulesType, Turn};
 use crate::system::{ThreadPool, locked};
 
 /// Shallower passes end before a sleeping thread would wake.
@@ -43,7 +43,7 @@ struct Pass<'a> {
 }
 
 /// Searches `turns`, best guess first. The first worker runs on the calling thread.
-pub(super) fn search_root<R: RuleSet, S: Simd>(
+pub(super) fn search_root<R: RulesType, S: Simd>(
     workers: &mut [Worker<'_, R, S>],
     pool: Option<&dyn ThreadPool>,
     turns: &[Turn],
@@ -70,7 +70,7 @@ impl Pass<'_> {
         locked(&self.progress)
     }
 
-    fn work<R: RuleSet, S: Simd>(&self, worker: &mut Worker<'_, R, S>) {
+    fn work<R: RulesType, S: Simd>(&self, worker: &mut Worker<'_, R, S>) {
         while !worker.shared.halted.load(Relaxed) {
             let Some(task) = self.take_task() else { break };
             (worker.task, worker.aborted) = (task, false);
@@ -79,7 +79,7 @@ impl Pass<'_> {
                 || self.score_turn(worker, task),
             );
             if !worker.aborted {
-                self.settle(task, score, &worker.lines[1]);
+                self.settle(task, score, worker.shared.game.position(), &worker.lines[1]);
             }
         }
     }
@@ -110,7 +110,7 @@ impl Pass<'_> {
     }
 
     #[inline(always)]
-    fn score_turn<R: RuleSet, S: Simd>(&self, worker: &mut Worker<'_, R, S>, task: usize) -> i32 {
+    fn score_turn<R: RulesType, S: Simd>(&self, worker: &mut Worker<'_, R, S>, task: usize) -> i32 {
         let turn = self.turns[task];
         let child = Node::after_root_turn(&worker.shared.game.position().after(turn), turn);
         if task > 0 {
@@ -123,14 +123,14 @@ impl Pass<'_> {
         -worker.search::<true>(&child, self.current_window().flipped(), self.depth - 1)
     }
 
-    fn settle(&self, task: usize, score: i32, replies: &[Turn]) {
+    fn settle(&self, task: usize, score: i32, root: &Position, replies: &[Move]) {
         let mut progress = self.progress();
         if self.settled[task].swap(true, Relaxed) {
             return;
         }
         progress.in_hand.retain(|&other| other != task);
         if score > progress.findings.score {
-            let line = || (task, [&[self.turns[task]], replies].concat());
+            let line = || (task, root.line([self.turns[task].mv].iter().chain(replies).copied()));
             progress.findings = Findings { score, best: (score > self.window.alpha).then(line) };
         }
         if score >= self.window.beta {

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 
-use super::Limits;
 use super::verdicts::Verdicts;
+use super::{Budget, Limits};
 use crate::rules::{Game, Turn};
 
 pub(crate) struct RootTurns {
@@ -15,11 +15,20 @@ pub(crate) struct RootTurns {
 }
 
 impl RootTurns {
-    pub fn new(game: &Game, limits: &Limits) -> RootTurns {
-        let mut turns = if game.outcome().is_none() { game.position().turns() } else { Vec::new() };
-        let wanted: FxHashSet<&Turn> = limits.turns.iter().collect();
-        if turns.iter().any(|turn| wanted.contains(turn)) {
-            turns.retain(|turn| wanted.contains(turn));
+    /// Of many thousands of captures, it lists those that the limits leave time for.
+    pub fn new(game: &Game, limits: &Limits, budget: &Budget<'_>) -> RootTurns {
+        let position = game.position();
+        // Listing a capture costs about as much as a node.
+        let is_short_of_nodes =
+            limits.nodes.is_some_and(|nodes| nodes < 1000) || limits.depth == Some(0);
+        let is_stopped = || is_short_of_nodes || budget.is_spent();
+        let mut seen = FxHashSet::default();
+        let legal = limits.turns.iter().filter_map(|turn| position.turn_along(&turn.route()).ok());
+        let mut turns: Vec<Turn> = legal.filter(|&turn| seen.insert(turn)).collect();
+        if game.outcome().is_some() {
+            turns.clear();
+        } else if turns.is_empty() {
+            turns = position.turns_until(&is_stopped);
         }
         turns.sort_by_cached_key(|turn| Reverse(turn.men_removed()));
         RootTurns { turns, verdicts: Verdicts::default() }

@@ -33,11 +33,16 @@ pub(super) fn distance_to_end(score: i32) -> Option<u32> {
     (score.abs() >= SLOWEST_WIN).then_some((WIN - score.abs()) as u32)
 }
 
-/// The score as seen from `plies` nearer the end. The transposition table counts from the
-/// position itself, since it may be met again at another ply.
+/// The transposition table counts a win from the position itself, since that may be met again at
+/// another ply.
 #[inline(always)]
-pub(super) const fn rebased(score: i32, plies: i32) -> i32 {
-    if is_decisive(score) { score + score.signum() * plies } else { score }
+pub(super) const fn score_to_tt(score: i32, ply: usize) -> i32 {
+    if is_decisive(score) { score + score.signum() * ply as i32 } else { score }
+}
+
+#[inline(always)]
+pub(super) const fn score_from_tt(score: i32, ply: usize) -> i32 {
+    if is_decisive(score) { score - score.signum() * ply as i32 } else { score }
 }
 
 /// A position's worth to the side to move.

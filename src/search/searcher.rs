@@ -11,11 +11,11 @@ use super::budget::Budget;
 use super::deepening::Deepening;
 use super::ordering::History;
 use super::traffic::Traffic;
-use super::transposition::TranspositionTable;
+use super::tt::TranspositionTable;
 use super::worker::{Shared, Worker};
 use super::{Decision, Limits, Report, RootTurns, Score};
 use crate::eval::{Chances, Network};
-use crate::rules::{Game, Outcome, RuleSet, Specialized, Variant};
+use crate::rules::{Game, Outcome, RuleSet, RulesType, Specialized};
 use crate::system::ThreadPool;
 use crate::tablebase::{Tablebase, TablebaseError};
 
@@ -42,7 +42,8 @@ pub(crate) struct Answer {
 /// What a stored score takes for granted.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Premises {
-    variant: Variant,
+    rule_set: RuleSet,
+    draws_by_repetition: bool,
     quiet_turn_limit: Option<u32>,
     uses_tablebase: bool,
 }
@@ -92,9 +93,10 @@ impl Searcher {
             on_report(&final_report(game, outcome));
             return Answer::default();
         }
-        let variant = game.position().variant();
+        let rule_set = game.position().rule_set();
         let premises = Premises {
-            variant,
+            rule_set,
+            draws_by_repetition: game.draws_by_repetition(),
             quiet_turn_limit: game.quiet_turn_limit(),
             uses_tablebase: request.tablebase.is_some(),
         };
@@ -103,7 +105,7 @@ impl Searcher {
             self.learned_under = Some(premises);
         }
         self.tt.begin_search();
-        variant.specialize(Run { searcher: self, request, on_report })
+        rule_set.specialize(Run { searcher: self, request, on_report })
     }
 }
 
@@ -116,15 +118,15 @@ struct Run<'a, 'r> {
 impl Specialized for Run<'_, '_> {
     type Output = Answer;
 
-    fn run<R: RuleSet, S: Simd>(self, simd: S) -> Answer {
+    fn run<R: RulesType, S: Simd>(self, rules: R, simd: S) -> Answer {
         let Request { game, network, limits, budget, root, line_count, tablebase } = self.request;
         let Searcher { tt, histories, pool, .. } = self.searcher;
         let shared = Shared {
             game,
-            table: tt,
+            tt,
             network,
             // With the root ranked, probing would only make all that is left to choose look alike.
-            endgames: tablebase.filter(|tablebase| !tablebase.covers(game.position().state())),
+            tablebase: tablebase.filter(|tablebase| !tablebase.covers(game.position().state())),
             damage: OnceLock::new(),
             budget,
             traffic: pool.is_some().then(Traffic::new),
@@ -134,7 +136,7 @@ impl Specialized for Run<'_, '_> {
             nodes_spent: AtomicU64::new(0),
         };
         let workers =
-            histories.iter_mut().map(|history| Worker::<R, S>::new(simd, &shared, history));
+            histories.iter_mut().map(|history| Worker::new(rules, simd, &shared, history));
         let deepening = Deepening::new(&shared, workers.collect(), pool.as_deref(), root);
         let line = deepening.run(limits, line_count, self.on_report);
         Answer { decision: Decision::from_line(&line), damage: shared.damage.into_inner() }

@@ -104,14 +104,15 @@ fn judge_turn(tables: &Tablebase, game: &mut Game, turn: Turn) -> Result<Verdict
     let position = *game.position();
     let state = position.state();
     let draws_at_once = draws_at_once(game, turn);
-    let value = tables.turn_value(state, turn)?.filter(|_| !draws_at_once).unwrap_or(Value::Draw);
+    let value =
+        tables.turn_value(state, turn.mv)?.filter(|_| !draws_at_once).unwrap_or(Value::Draw);
     let turns_in_hand = turns_in_hand(game);
     let men = (state.us | state.them).len();
     let distance = match value {
         Value::Draw => None,
         // A loss's distance is dear to work out, and matters only near the limit.
         Value::Loss if tables.longest_distance(men)? < turns_in_hand => None,
-        Value::Win | Value::Loss => tables.turn_distance(state, turn, value)?,
+        Value::Win | Value::Loss => tables.turn_distance(state, turn.mv, value)?,
     };
     let is_too_slow = distance.is_some_and(|distance| distance > turns_in_hand);
     let distance = distance.unwrap_or(0) as i32;
@@ -160,7 +161,7 @@ pub(crate) fn judge_by_proof(
     let mut game = game.clone();
     let judge = |&turn: &Turn| {
         let has_time = || !budget.is_spent() && !budget.has_used(0.5);
-        let is_kept = turn == entry.turn() || has_time() && keeps(turn)?;
+        let is_kept = turn.mv == entry.turn() || has_time() && keeps(turn)?;
         let is_spoiled = entry.promise() == Promise::Win && draws_at_once(&mut game, turn);
         let prospect = if is_kept && !is_spoiled { prospect } else { Prospect::Unproved };
         Ok((turn, Verdict { prospect, preference: -(entry.rank() as i32) }))

@@ -1,6 +1,5 @@
 //! One thread's state during a search, and what all threads share.
 
-use std::marker::PhantomData;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
@@ -11,24 +10,25 @@ use super::ordering::{History, order_captures};
 use super::path::Path;
 use super::score::{DRAW, MAX_PLY, TABLE_WIN};
 use super::traffic::Traffic;
-use super::transposition::{Hint, TranspositionTable};
-use crate::board::{Bitboard, Point};
+use super::tt::{TranspositionTable, TtMove};
+use super::tuning::Tuning;
+use crate::board::{Bitboard, Site};
 use crate::eval::Network;
-use crate::rules::{Game, Position, RuleSet, SpillVec, State, Turn};
+use crate::rules::{Allowance, Game, Move, Position, Rules, RulesType, SpillVec, State, Turn};
 use crate::tablebase::{Tablebase, TablebaseError, Value};
 
 /// Nodes between looks at the clock and the other threads: some tens of microseconds.
 const POLL_INTERVAL: u64 = 256;
 
-/// Shallower subtrees cost less to search than a block of the endgame tables costs to unpack.
+/// Shallower subtrees cost less to search than a block of the tablebase costs to unpack.
 const MIN_PROBE_DEPTH: i32 = 8;
 
 pub(super) struct Shared<'a> {
     pub game: &'a Game,
-    pub table: &'a TranspositionTable,
+    pub tt: &'a TranspositionTable,
     pub network: &'a Network,
-    /// The endgame tables to probe inside the tree, and the first damage found in them.
-    pub endgames: Option<&'a Tablebase>,
+    /// The tablebase to probe inside the tree, and the first damage found in it.
+    pub tablebase: Option<&'a Tablebase>,
     pub damage: OnceLock<TablebaseError>,
     pub budget: Budget<'a>,
     /// Present when more than one thread searches.
@@ -50,14 +50,26 @@ pub(super) struct Node {
     pub ply: usize,
     pub quiet_turns: u32,
     /// The ends of the turn that led here.
-    pub last: (Point, Point),
+    pub last: (Site, Site),
 }
 
 impl Node {
     /// `position` as reached from the root by `turn`.
     pub fn after_root_turn(position: &Position, turn: Turn) -> Node {
         let (state, quiet_turns) = (*position.state(), position.quiet_turns());
-        Node { state, ply: 1, quiet_turns, last: (turn.from, turn.to) }
+        Node { state, ply: 1, quiet_turns, last: (turn.mv.from, turn.mv.to) }
+    }
+
+    /// `jumpers` are the men that could jump here.
+    #[inline(always)]
+    pub fn child(&self, rules: Rules, mv: Move, jumpers: Bitboard) -> Node {
+        let (state, quiet_turns) = if mv.captured.any() {
+            (self.state.after_capture(rules, mv), 0)
+        } else {
+            let state = self.state.after_step(rules, mv.from, mv.to, jumpers);
+            (state, self.quiet_turns.saturating_add(1))
+        };
+        Node { state, ply: self.ply + 1, quiet_turns, last: (mv.from, mv.to) }
     }
 }
 
@@ -66,12 +78,15 @@ impl Node {
 pub(super) struct Worker<'a, R, S> {
     pub simd: S,
     pub shared: &'a Shared<'a>,
-    pub table: &'a TranspositionTable,
+    pub tt: &'a TranspositionTable,
     pub network: &'a Network,
+    pub tuning: Tuning,
+    /// Nothing is reduced: see [`Worker::set_exhaustive`].
+    pub is_exhaustive: bool,
     pub history: &'a mut History,
     pub path: Path,
     /// For each ply, the best line from there.
-    pub lines: Vec<Vec<Turn>>,
+    pub lines: Vec<Vec<Move>>,
     /// The count of quiet turns that draws, and the ply at which the move limit does.
     pub quiet_limit: u32,
     pub last_ply: usize,
@@ -84,17 +99,19 @@ pub(super) struct Worker<'a, R, S> {
     pub aborted: bool,
     next_poll: u64,
     nodes_declared: u64,
-    rule_set: PhantomData<R>,
+    rules: R,
 }
 
-impl<'a, R: RuleSet, S: Simd> Worker<'a, R, S> {
-    pub fn new(simd: S, shared: &'a Shared<'a>, history: &'a mut History) -> Self {
+impl<'a, R: RulesType, S: Simd> Worker<'a, R, S> {
+    pub fn new(rules: R, simd: S, shared: &'a Shared<'a>, history: &'a mut History) -> Self {
         let game = shared.game;
         Worker {
             simd,
             shared,
-            table: shared.table,
+            tt: shared.tt,
             network: shared.network,
+            tuning: Tuning::of(game.position().rule_set()),
+            is_exhaustive: false,
             history,
             path: Path::of(game),
             lines: vec![Vec::new(); MAX_PLY + 2],
@@ -107,8 +124,18 @@ impl<'a, R: RuleSet, S: Simd> Worker<'a, R, S> {
             aborted: false,
             next_poll: 0,
             nodes_declared: 0,
-            rule_set: PhantomData,
+            rules,
         }
+    }
+
+    /// With a window among the wins, an exhaustive search misses none within its depth.
+    pub fn set_exhaustive(&mut self, is_exhaustive: bool) {
+        (self.is_exhaustive, self.path.counts_line) = (is_exhaustive, !is_exhaustive);
+    }
+
+    #[inline(always)]
+    pub fn rules(&self) -> Rules {
+        self.rules.get()
     }
 
     #[inline(always)]
@@ -123,7 +150,7 @@ impl<'a, R: RuleSet, S: Simd> Worker<'a, R, S> {
     pub fn evaluate(&self, state: &State) -> i32 {
         self.simd.vectorize(
             #[inline(always)]
-            || self.network.evaluate(self.simd, R::RULES, state),
+            || self.network.evaluate(self.simd, self.rules(), state),
         )
     }
 
@@ -144,39 +171,47 @@ impl<'a, R: RuleSet, S: Simd> Worker<'a, R, S> {
         self.aborted |= shared.halted.load(Relaxed) || shared.settled[self.task].load(Relaxed);
     }
 
-    /// Lists the captures, best first. A set-up can have enough to take milliseconds, so a search
-    /// that is over lists none, and a long list is followed by a look at the clock.
+    /// Lists the captures, best first. A set-up can have enough to take many milliseconds, so
+    /// the clock is watched while a long list is made, and after.
     #[inline(always)]
     pub fn list_captures(
         &mut self,
         state: &State,
         launch_points: Bitboard,
-        hint: Hint,
-        captures: &mut SpillVec<Turn>,
+        tt_move: TtMove,
+        captures: &mut SpillVec<Move>,
     ) {
         if !self.aborted {
-            state.for_each_capture(R::RULES, launch_points, &mut |turn| captures.push(turn));
+            let (rules, budget) = (self.rules(), &self.shared.budget);
+            let is_stopped = || budget.is_spent();
+            let allowance = Allowance::new(rules, &is_stopped);
+            state.for_each_capture_within(rules, launch_points, &allowance, &mut |mv| {
+                captures.push(mv)
+            });
+            if allowance.is_spent() {
+                self.poll();
+            }
         }
         if captures.has_spilled() {
             self.poll();
         }
         if !self.aborted {
-            order_captures(captures, hint);
+            order_captures(captures, tt_move);
         }
     }
 
-    /// The exact score of a node that a capture or huff has just brought into the endgame tables.
+    /// The exact score of a node that a capture or huff has just brought into the tablebase.
     #[inline(always)]
-    pub fn probe_endgames(&mut self, node: &Node, depth: i32) -> Option<i32> {
-        let tables = self.shared.endgames?;
+    pub fn probe_tablebase(&mut self, node: &Node, depth: i32) -> Option<i32> {
+        let tablebase = self.shared.tablebase?;
         let is_worthwhile = depth >= MIN_PROBE_DEPTH || node.ply <= 2;
-        if !(node.quiet_turns == 0 && is_worthwhile && tables.covers(&node.state))
+        if !(node.quiet_turns == 0 && is_worthwhile && tablebase.covers(&node.state))
             || self.shared.damage.get().is_some()
         {
             return None;
         }
         let value =
-            tables.value(&node.state).map_err(|error| self.shared.damage.set(error)).ok()?;
+            tablebase.value(&node.state).map_err(|error| self.shared.damage.set(error)).ok()?;
         self.table_hits += 1;
         // A probe can take as long as hundreds of nodes.
         self.poll();
@@ -187,11 +222,11 @@ impl<'a, R: RuleSet, S: Simd> Worker<'a, R, S> {
         })
     }
 
-    /// Makes `turn` and the line below it the best line at `ply`.
-    pub fn extend_line(&mut self, ply: usize, turn: Turn) {
+    /// Makes `mv` and the line below it the best line at `ply`.
+    pub fn extend_line(&mut self, ply: usize, mv: Move) {
         let (above, below) = self.lines.split_at_mut(ply + 1);
         above[ply].clear();
-        above[ply].push(turn);
+        above[ply].push(mv);
         above[ply].extend_from_slice(&below[0]);
     }
 }

@@ -4,10 +4,10 @@ use super::goal::Goal;
 use super::memo::Cost;
 use super::standing::standing;
 use super::weights::{Aim, Weights};
-use crate::board::{Bitboard, neighbours};
+use crate::board::neighbours;
 use crate::eval::MAN;
-use crate::rules::{Capturing, Rules, Side, SpillVec, State, Stepping};
-use crate::system::vectorized;
+use crate::rules::{Allowance, Capturing, Rules, SpillVec, State, Stepping};
+use crate::simd::vectorized;
 
 /// The base 2 logarithm of a cost.
 type Difficulty = f32;
@@ -37,7 +37,8 @@ pub(super) fn estimate(mut rules: Rules, table_men: u32, goal: &Goal) -> Cost {
     let breadth = if goal.prover_moves {
         weights.first_move
     } else {
-        let replies = state.count_moves(rules).max(1) * u64::from(1 + state.marked.len());
+        let replies = state.count_moves(rules, &Allowance::new(rules, &|| false)).max(1)
+            * u64::from(1 + state.marked.len());
         weights.replies * (replies as f32).log2()
     };
     1.0 + (breadth + difficulty).exp2()
@@ -61,7 +62,12 @@ impl Estimator {
         }
         for man in state.marked {
             if alpha < beta {
-                alpha = self.unmarked(&state.after_huff(Some(man)), prover_moves, alpha, beta);
+                alpha = self.unmarked(
+                    &state.after_huff(self.rules, Some(man)),
+                    prover_moves,
+                    alpha,
+                    beta,
+                );
             }
         }
         alpha
@@ -88,7 +94,7 @@ impl Estimator {
     #[inline(always)]
     fn captures(&mut self, state: &State, prover_moves: bool, mut alpha: f32, beta: f32) -> f32 {
         let (rules, mut captures) = (self.rules, SpillVec::new());
-        if rules.capturing == Capturing::Huffing && state.can_step(rules) {
+        if rules.capturing == Capturing::Huffed && state.can_step(rules) {
             let difficulty = self.difficulty(state, prover_moves, true);
             alpha = (if prover_moves { -difficulty } else { difficulty }).clamp(alpha, beta);
         }
@@ -134,7 +140,7 @@ impl Estimator {
         let men = (own | opposing).len() - u32::from(is_huffed);
         let excess = men as f32 - self.table_men as f32;
         let has_ranks = self.rules.stepping == Stepping::Forward;
-        let ranks = if has_ranks { ranks_to_cross(opposing, opponent) } else { 0 };
+        let ranks = if has_ranks { self.rules.ranks_to_cross(opposing, opponent) } else { 0 };
         weights.base
             + weights.man_over_tables * excess.max(0.0)
             + weights.man_near_tables * excess.clamp(-2.0, 3.0)
@@ -143,14 +149,5 @@ impl Estimator {
             + weights.opposing_room * (neighbours(opposing) & empty).len() as f32
             + weights.own_room * (neighbours(own) & empty).len() as f32
             + weights.move_in_hand * f32::from(prover_moves)
-    }
-}
-
-#[inline(always)]
-fn ranks_to_cross(men: Bitboard, side: Side) -> u32 {
-    let crossed = (1..5).map(|rank| u32::from(rank) * (men & Bitboard::rank(rank)).len()).sum();
-    match side {
-        Side::White => 4 * men.len() - crossed,
-        Side::Black => crossed,
     }
 }

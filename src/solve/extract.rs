@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::goal::Goal;
 use super::memo::{Memo, Note, Status};
 use crate::proof::{Claim, Entry, Key, Promise};
-use crate::rules::Turn;
+use crate::rules::Move;
 use crate::tablebase::{Tablebase, TablebaseError};
 
 /// The entries behind `claims`. It marks the memo, and so can be done only once.
@@ -54,7 +54,7 @@ struct Extractor<'a> {
 
 impl Extractor<'_> {
     /// None if the tables have the goal.
-    fn children(&self, goal: &Goal) -> Vec<(Turn, Goal)> {
+    fn children(&self, goal: &Goal) -> Vec<(Move, Goal)> {
         let (rules, mut children) = (self.tables.variant.rules(), Vec::new());
         if !self.tables.covers(&goal.state) {
             goal.state.for_each_turn(rules, |turn| children.push((turn, goal.after(rules, turn))));

@@ -1,7 +1,7 @@
 //! What is to be proved.
 
 use crate::proof::{Key, Promise};
-use crate::rules::{Position, Rules, State, Turn};
+use crate::rules::{Move, Position, Rules, State};
 use crate::tablebase::{Tablebase, TablebaseError, Value};
 
 /// That one side, the *prover*, can keep a promise from a position.
@@ -45,7 +45,7 @@ impl Goal {
     }
 
     #[inline(always)]
-    pub fn after(&self, rules: Rules, turn: Turn) -> Goal {
+    pub fn after(&self, rules: Rules, turn: Move) -> Goal {
         Goal { state: self.state.after(rules, turn), prover_moves: !self.prover_moves, ..*self }
     }
 

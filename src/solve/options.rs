@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::{Observer, Stage};
-use crate::rules::Variant;
+use crate::rules::RuleSet;
 use crate::storage::Folder;
 use crate::system::available_memory;
-use crate::tablebase::{BuildLock, MAX_MEN, Plan, Tablebase, VARIANTS};
+use crate::tablebase::{BuildLock, MAX_MEN, Plan, Tablebase, supports};
 
 /// Larger tables take longer to build than they save in solving the start.
 const USUAL_MEN: u32 = 10;
@@ -18,7 +18,7 @@ const BUILDING_SHARE: f64 = 0.1;
 
 #[derive(Clone)]
 pub(crate) struct Options {
-    pub variant: Variant,
+    pub variant: RuleSet,
     pub folder: PathBuf,
     /// Zero for one a processor.
     pub threads: usize,
@@ -39,7 +39,7 @@ pub(super) struct Footing {
 
 impl Options {
     /// The start of a rule set, with nothing else asked.
-    pub fn new(variant: Variant, folder: PathBuf) -> Options {
+    pub fn new(variant: RuleSet, folder: PathBuf) -> Options {
         Options {
             variant,
             folder,
@@ -52,7 +52,7 @@ impl Options {
     }
 
     pub(super) fn wanted_men(&self) -> u32 {
-        if VARIANTS.contains(&self.variant) { self.table_men.unwrap_or(USUAL_MEN) } else { 0 }
+        if supports(self.variant).is_ok() { self.table_men.unwrap_or(USUAL_MEN) } else { 0 }
     }
 
     fn memory(&self) -> u64 {

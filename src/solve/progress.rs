@@ -42,7 +42,7 @@ impl From<io::Error> for ProgressError {
 
 /// What a file of saved work is about.
 fn subject(position: &Position) -> String {
-    format!("{}-{:019x}", position.variant(), Key::of(position.state()).0)
+    format!("{}-{:019x}", position.rule_set(), Key::of(position.state()).0)
 }
 
 /// Work on all turns has a file of its own, which solving the position alone does not delete.

@@ -20,7 +20,7 @@ use super::round::Round;
 use super::weights::Weights;
 use crate::proof::Promise;
 use crate::rules::{Capturing, Rules};
-use crate::system::vectorized;
+use crate::simd::vectorized;
 use crate::tablebase::TablebaseError;
 
 /// The longest path, in turns.
@@ -105,7 +105,7 @@ impl<'a> Prover<'a> {
     fn work_on(&mut self, frame: &mut Frame<'_>) -> Result<Cost, TablebaseError> {
         let (goal, weights) = (frame.goal, Weights::of(self.rules, frame.goal));
         let needs_guess =
-            weights.sketch_from.is_finite() || self.rules.capturing == Capturing::Huffing;
+            weights.sketch_from.is_finite() || self.rules.capturing == Capturing::Huffed;
         let guess = if needs_guess { self.estimate(goal).max(1.0) } else { 1.0 };
         // Most of a large proof is about hopeless replies, and is wasted if one good reply refutes it.
         let sketch = Goal { is_sketch: true, ..*goal };

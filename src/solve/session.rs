@@ -77,8 +77,7 @@ impl<'a> Session<'a> {
             self.pool.install(|| self.options.build_tables(men, self.observer))?;
             (self.footing, self.tried_men) = (self.options.open_tables(), men);
         }
-        if *position == Position::start(self.options.variant) && !self.footing.tables.covers(state)
-        {
+        if *position == self.options.variant.start() && !self.footing.tables.covers(state) {
             self.solve_start(&family, started)
         } else {
             self.solve_resumably(&family, started)

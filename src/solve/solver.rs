@@ -12,7 +12,7 @@ use super::memo::{Cost, Memo, Note, Status};
 use super::prover::{MAX_DEPTH, POLL_CHILDREN, Prover};
 use super::round::{MustStop, Round};
 use crate::proof::{Bounds, Claim, Entry, Promise};
-use crate::rules::{Drawing, Position};
+use crate::rules::Position;
 use crate::tablebase::{Tablebase, TablebaseError, Value};
 
 const FIRST_SLOTS: usize = 1 << 16;
@@ -152,8 +152,7 @@ impl<'a> Solver<'a> {
                     dearest = (*goal, cost);
                 }
             }
-            let can_be =
-                value != Value::Draw || self.tables.variant.rules().drawing != Drawing::Never;
+            let can_be = value != Value::Draw || self.tables.variant.rules().repetition;
             if can_be && (least..=most).contains(&value) && dearest.1 <= MAX_COST {
                 choices.push((candidate, dearest.0, dearest.1));
             }

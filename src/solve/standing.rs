@@ -2,9 +2,9 @@
 //!
 //! The prover's guesses need terms that grow evenly with a lead, which the network's do not.
 
-use crate::board::{Bitboard, exposed_points, neighbours, territories};
+use crate::board::{Bitboard, Grid, exposed_points, neighbours};
 use crate::eval::MAN;
-use crate::rules::{Rules, Side, State, Stepping};
+use crate::rules::{Rules, State, Stepping};
 
 /// What each unit of a lead is worth. A term that weighs nothing is not computed.
 struct Weights {
@@ -59,9 +59,8 @@ pub(super) fn standing(rules: Rules, state: &State) -> i32 {
         if rules.stepping == Stepping::Forward { Weights::FORWARD } else { Weights::FREE };
     let lead = surplus(state.us, state.them);
     let material = MAN * lead + weights.trade * lead / (state.us | state.them).len().max(1) as i32;
-    let position = space(rules, state, &weights)
-        + placement(rules, state, &weights)
-        + tempo(rules, state, &weights);
+    let position =
+        space(rules, state, &weights) + placement(state, &weights) + tempo(rules, state, &weights);
     material + position
 }
 
@@ -73,7 +72,8 @@ fn surplus(ours: Bitboard, theirs: Bitboard) -> i32 {
 #[inline(always)]
 fn space(rules: Rules, state: &State, weights: &Weights) -> i32 {
     let empty = state.empty(rules);
-    let ([our_near, their_near], [our_far, their_far]) = territories(state.us, state.them, empty);
+    let ([our_near, their_near], [our_far, their_far]) =
+        rules.board.territories(state.us, state.them, empty);
     let (our_steps, their_steps) = (neighbours(state.us) & empty, neighbours(state.them) & empty);
     let our_safe = our_steps & !exposed_points(state.them, empty);
     let their_safe = their_steps & !exposed_points(state.us, empty);
@@ -83,8 +83,8 @@ fn space(rules: Rules, state: &State, weights: &Weights) -> i32 {
 }
 
 #[inline(always)]
-fn placement(rules: Rules, &State { us, them, .. }: &State, weights: &Weights) -> i32 {
-    let (strong, inland) = (Bitboard::WITH_DIAGONALS, rules.grid.inland());
+fn placement(&State { us, them, .. }: &State, weights: &Weights) -> i32 {
+    let (strong, inland) = (Bitboard::WITH_DIAGONALS, Grid::SMALL.inland());
     weights.strong_point * surplus(us & strong, them & strong)
         + weights.inland * surplus(us & inland, them & inland)
         + weights.support * surplus(us & neighbours(us), them & neighbours(them))
@@ -92,13 +92,9 @@ fn placement(rules: Rules, &State { us, them, .. }: &State, weights: &Weights) -
 
 #[inline(always)]
 fn tempo(rules: Rules, state: &State, weights: &Weights) -> i32 {
-    let last_rank = rules.grid.size - 1;
-    let (white, black) = (state.men(Side::White), state.men(Side::Black));
-    // A white man has the last rank less its own to cross, and a black man its own.
-    let mut ranks = i32::from(last_rank) * white.len() as i32;
-    for rank in 1..last_rank + 1 {
-        ranks -= i32::from(rank) * ((white | black) & Bitboard::rank(rank)).len() as i32;
-    }
-    let stranded = surplus(white & Bitboard::rank(last_rank), black & Bitboard::rank(0));
-    state.side.forward() * (weights.rank_in_hand * ranks + weights.stranded * stranded)
+    let (us, them, side) = (state.us, state.them, state.side);
+    let ranks =
+        rules.ranks_to_cross(us, side) as i32 - rules.ranks_to_cross(them, side.opponent()) as i32;
+    let stranded = surplus(us & rules.far_rank(side), them & rules.far_rank(side.opponent()));
+    weights.rank_in_hand * ranks + weights.stranded * stranded
 }

@@ -19,7 +19,7 @@ const ITS_POSITION: &str = "5/1b3/5/w4/w4 w";
 fn load(bytes: &[u8]) -> Result<usize, ProgressError> {
     let folder = tempfile::tempdir().unwrap();
     let (tables, pool) = (
-        Tablebase::open(&Folder::new(folder.path()), Variant::Forced).0,
+        Tablebase::open(&Folder::new(folder.path()), Variant::Forced.into()).0,
         Solver::thread_pool(1).unwrap(),
     );
     let (mut solver, path) =

@@ -126,7 +126,7 @@ impl Weights {
         match (rules.stepping, rules.capturing, goal.is_sketch) {
             (Stepping::Forward, _, false) => &FORWARD,
             (Stepping::Forward, _, true) => &FORWARD_SKETCH,
-            (_, Capturing::Huffing, false) => &HUFFING,
+            (_, Capturing::Huffed, false) => &HUFFING,
             _ => &FORCED,
         }
     }

@@ -3,7 +3,7 @@
 
 use std::io;
 
-use crate::rules::Variant;
+use crate::rules::{RuleSet, Variant};
 
 /// One kind of binary file.
 pub(crate) struct Format {
@@ -49,20 +49,29 @@ impl FormatError {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Header {
     pub version: u16,
-    rule_set: [u8; 8],
+    pub rule_set: [u8; 8],
 }
 
 impl Header {
-    pub fn of(variant: Variant) -> Header {
-        Header { version: 1, rule_set: variant.padded_name() }
+    /// Version 1 has the name of one of the first four rule sets. Version 2 has the fingerprint of
+    /// any other's rules, so that a file never serves other rules of the same name.
+    pub fn of(rule_set: RuleSet) -> Header {
+        match rule_set.variant() {
+            Some(Variant::Huffing | Variant::Forced | Variant::Forward | Variant::CodeCup) => {
+                let name = rule_set.name().as_bytes();
+                let padded = std::array::from_fn(|index| name.get(index).copied().unwrap_or(0));
+                Header { version: 1, rule_set: padded }
+            }
+            _ => Header { version: 2, rule_set: rule_set.fingerprint().to_le_bytes() },
+        }
     }
 
-    pub fn is_for(self, variant: Variant) -> bool {
-        self == Header::of(variant)
+    pub fn is_for(self, rule_set: RuleSet) -> bool {
+        self == Header::of(rule_set)
     }
 
-    pub fn built_in(self) -> Option<Variant> {
-        Variant::ALL.iter().copied().find(|&variant| self.is_for(variant))
+    pub fn built_in(self) -> Option<RuleSet> {
+        RuleSet::built_in().find(|&rule_set| self.is_for(rule_set))
     }
 }
 
@@ -85,14 +94,43 @@ impl Format {
     }
 
     /// The kind, the version and the rule set.
-    pub fn header(&self, variant: Variant) -> Vec<u8> {
-        let Header { version, rule_set } = Header::of(variant);
+    pub fn header(&self, rule_set: RuleSet) -> Vec<u8> {
+        let Header { version, rule_set } = Header::of(rule_set);
         [&self.signature(version)[..], &rule_set].concat()
     }
 
     /// Takes a [`Format::header`] off the front of `bytes`.
     pub fn read_header(&self, bytes: &mut &[u8]) -> Result<Header, FormatError> {
         Ok(Header { version: self.read_version(bytes)?, rule_set: take(bytes)? })
+    }
+
+    /// For a file that must say what its rules are: the header and then, from version 2, the length
+    /// and the text of the rule set's file.
+    #[cfg(any(feature = "cli", test))]
+    pub fn header_with_rules(&self, rule_set: RuleSet) -> Vec<u8> {
+        let mut bytes = self.header(rule_set);
+        if Header::of(rule_set).version > 1 {
+            let text = rule_set.to_toml();
+            bytes.extend((text.len() as u32).to_le_bytes());
+            bytes.extend(text.bytes());
+        }
+        bytes
+    }
+
+    /// Takes a [`Format::header_with_rules`] off the front of `bytes`. `None` if it has no rule set
+    /// that this release knows.
+    pub fn read_header_with_rules(
+        &self,
+        bytes: &mut &[u8],
+    ) -> Result<Option<RuleSet>, FormatError> {
+        let header = self.read_header(bytes)?;
+        if header.version == 1 {
+            return Ok(header.built_in());
+        }
+        let length = u32::from_le_bytes(take(bytes)?) as usize;
+        let text = str::from_utf8(bytes.split_off(..length).ok_or(FormatError::Truncated)?);
+        let rule_set = text.ok().and_then(|text| RuleSet::from_toml(text).ok());
+        Ok(rule_set.filter(|&rule_set| header.is_for(rule_set)))
     }
 }
 

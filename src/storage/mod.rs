@@ -7,5 +7,5 @@ mod source;
 pub(crate) use folder::Folder;
 #[cfg(feature = "cli")]
 pub(crate) use folder::{default_folder, map_file};
-pub(crate) use header::{Format, FormatError, take};
+pub(crate) use header::{Format, FormatError, Header, take};
 pub use source::{Storage, StoredFile};

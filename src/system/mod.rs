@@ -1,4 +1,4 @@
-//! What the machine offers: time, threads, memory, files and its processor's features.
+//! What the machine offers: time, threads, memory and files.
 //!
 //! WebAssembly has no operating system, so `bare` stands in there for the modules that need one.
 
@@ -14,7 +14,6 @@ mod mutex;
 #[cfg(not(target_family = "wasm"))]
 mod native;
 mod platform;
-mod processor;
 
 #[cfg(target_family = "wasm")]
 pub(crate) use bare::{SharedArray, available_memory, default_platform};
@@ -32,4 +31,3 @@ pub(crate) use mutex::locked;
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use native::default_platform;
 pub use platform::{Platform, ThreadPool};
-pub(crate) use processor::vectorized;

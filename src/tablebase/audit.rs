@@ -100,6 +100,8 @@ impl Tablebase {
     }
 
     pub(super) fn position(&self, white: Bitboard, black: Bitboard) -> Option<Position> {
-        Setup::of(self.variant, &State::unmarked(white, black, Side::White)).validate().ok()
+        Setup::of(self.variant.rules().board, &State::unmarked(white, black, Side::White))
+            .validate(self.variant)
+            .ok()
     }
 }

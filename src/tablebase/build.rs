@@ -9,7 +9,7 @@ use super::format::{Content, Files, Identity, TableFile};
 use super::index::Index;
 use super::layer::Layer;
 use super::stack::{Needs, Stack};
-use crate::rules::Variant;
+use crate::rules::RuleSet;
 use crate::storage::Folder;
 use crate::system::{self, write_whole};
 
@@ -18,7 +18,7 @@ const UNPACKING_SHARE: f64 = 0.4;
 
 /// The layers up to `men`, and which of them must be solved.
 pub(crate) struct Plan {
-    variant: Variant,
+    variant: RuleSet,
     folder: PathBuf,
     /// From one man up: the index, and its values if both its files are whole.
     layers: Vec<(Index, Option<TableFile>)>,
@@ -33,7 +33,7 @@ pub(crate) struct BuildLock(#[expect(dead_code, reason = "held for its lock")] F
 impl BuildLock {
     pub fn acquire(
         folder: &Path,
-        variant: Variant,
+        variant: RuleSet,
         on_wait: impl FnOnce(),
     ) -> Result<BuildLock, TablebaseError> {
         let lock = || -> io::Result<File> {
@@ -51,7 +51,7 @@ impl BuildLock {
 }
 
 impl Plan {
-    pub fn new(folder: &Path, variant: Variant, men: u32) -> Plan {
+    pub fn new(folder: &Path, variant: RuleSet, men: u32) -> Plan {
         let mut damaged = Vec::new();
         let mut open = |index: &Index, content| {
             let file = TableFile::open(

@@ -7,7 +7,7 @@ use super::mask::{MASK_MEN, Mask};
 use super::stack::{Needs, Stack};
 use super::value::Values;
 use super::{Tablebase, TablebaseError};
-use crate::system::vectorized;
+use crate::simd::vectorized;
 
 /// Chunks that one thread takes at a time.
 const SHARE: usize = 256;

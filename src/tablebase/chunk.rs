@@ -5,10 +5,10 @@
 
 use super::index::{Index, MAX_MEN, Seats};
 use super::mask::{MASK_MEN, Mask};
-use crate::board::{Bitboard, Grid, Point, jump_landings, launch_points, neighbours};
+use crate::board::{Bitboard, Grid, Site, jump_landings, launch_points, neighbours};
 
 /// Where each man stands, in the order of a colouring's bits.
-pub(super) type Men = [Point; MAX_MEN as usize];
+pub(super) type Men = [Site; MAX_MEN as usize];
 
 /// For each of the men that vary, the colourings in which it is the mover's; then none, and all.
 static COLUMNS: [Mask; MASK_MEN as usize + 2] = {
@@ -61,7 +61,7 @@ impl Index {
             seats,
             first_colouring: ((number / self.layout_count()) as u32) << MASK_MEN,
             weight,
-            men: [Point::NOWHERE; MAX_MEN as usize],
+            men: [Site::NOWHERE; MAX_MEN as usize],
             man_count: self.men as usize,
             occupied: Bitboard::EMPTY,
             places: [0; 64],
@@ -82,13 +82,13 @@ impl Chunk {
     }
 
     #[inline(always)]
-    pub fn place(&self, man: Point) -> usize {
+    pub fn place(&self, man: Site) -> usize {
         usize::from(self.places[man.index()])
     }
 
     /// The colourings in which the man on an occupied point is the mover's.
     #[inline(always)]
-    pub fn ours(&self, man: Point) -> Mask {
+    pub fn ours(&self, man: Site) -> Mask {
         let place = self.place(man);
         let fixed = MASK_MEN as usize + (self.first_colouring >> place & 1) as usize;
         COLUMNS[if place < MASK_MEN as usize { place } else { fixed }]
@@ -101,7 +101,7 @@ impl Chunk {
     }
 
     #[inline(always)]
-    pub fn step_targets(&self, man: Point) -> Bitboard {
+    pub fn step_targets(&self, man: Site) -> Bitboard {
         neighbours(Bitboard::of(man)) & self.empty()
     }
 
@@ -117,7 +117,7 @@ impl Chunk {
 
     /// The colourings in which a jump from `at` to one of `landings` passes over an enemy.
     #[inline(always)]
-    pub fn with_prey(&self, at: Point, landings: Bitboard) -> Mask {
+    pub fn with_prey(&self, at: Site, landings: Bitboard) -> Mask {
         let mut mask = Mask::EMPTY;
         for landing in landings {
             mask |= !self.ours(at.midway_to(landing));
@@ -133,7 +133,7 @@ impl Chunk {
 
     /// The colourings in which this man is the mover's and can jump.
     #[inline(always)]
-    pub fn with_jumper(&self, man: Point) -> Mask {
+    pub fn with_jumper(&self, man: Site) -> Mask {
         self.ours(man) & self.with_prey(man, jump_landings(man, self.occupied, self.empty()))
     }
 

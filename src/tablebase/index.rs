@@ -7,7 +7,7 @@
 
 use std::sync::LazyLock;
 
-use crate::board::{Bitboard, Grid, Point, Symmetry};
+use crate::board::{Bitboard, Grid, Site, Symmetry};
 
 pub(crate) const MAX_MEN: u32 = 24;
 
@@ -22,8 +22,8 @@ pub(super) static SEATING: LazyLock<Seating> = LazyLock::new(Seating::new);
 
 /// What all indexes share.
 pub(super) struct Seating {
-    points: Vec<Point>,
-    /// By symmetry and point: the seat of its image. [`Point::NOWHERE`] has none.
+    points: Vec<Site>,
+    /// By symmetry and point: the seat of its image. [`Site::NOWHERE`] has none.
     images: [[Seats; 64]; 8],
     /// By rim: the number of its least image, and a bit for each symmetry that gives it.
     rims: Box<[(u16, u8); RIM_SETS]>,
@@ -36,8 +36,8 @@ pub(super) struct Seating {
 
 impl Seating {
     fn new() -> Seating {
-        let on_rim = |point: &Point| matches!(point.file(), 0 | 4) || matches!(point.rank(), 0 | 4);
-        let mut points: Vec<Point> = Grid::SMALL.points.into_iter().collect();
+        let on_rim = |point: &Site| !Grid::SMALL.inland().contains(*point);
+        let mut points: Vec<Site> = Grid::SMALL.points.into_iter().collect();
         points.sort_by_key(on_rim);
         let mut seating = Seating {
             points,
@@ -78,18 +78,18 @@ impl Seating {
 
     /// The points of `seats`, in seat order.
     #[inline(always)]
-    pub fn points(&self, seats: Seats) -> impl Iterator<Item = Point> {
+    pub fn points(&self, seats: Seats) -> impl Iterator<Item = Site> {
         Bitboard(seats.into()).into_iter().map(|seat| self.points[seat.index()])
     }
 
     /// The seat of the image of `point` under the symmetry with that index; 0 is the identity.
     #[inline(always)]
-    pub fn seat(&self, symmetry: usize, point: Point) -> Seats {
+    pub fn seat(&self, symmetry: usize, point: Site) -> Seats {
         self.images[symmetry % 8][point.index()]
     }
 
     #[inline(always)]
-    pub fn seats(&self, symmetry: usize, points: impl IntoIterator<Item = Point>) -> Seats {
+    pub fn seats(&self, symmetry: usize, points: impl IntoIterator<Item = Site>) -> Seats {
         let mut seats = 0;
         for point in points {
             seats ^= self.seat(symmetry, point);
@@ -100,7 +100,7 @@ impl Seating {
     /// The indexes of the symmetries that turn `layout` into one that is kept.
     #[inline(always)]
     pub fn symmetries(&self, layout: Seats) -> impl Iterator<Item = usize> + use<> {
-        Bitboard(self.rim(layout).1.into()).into_iter().map(Point::index)
+        Bitboard(self.rim(layout).1.into()).into_iter().map(Site::index)
     }
 
     #[inline(always)]

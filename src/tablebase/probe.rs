@@ -10,7 +10,7 @@ use super::format::{
 use super::index::{Index, MAX_MEN};
 use super::mask::MASK_BITS;
 use super::value::{Value, Values};
-use crate::rules::{Capturing, Rules, SpillVec, State, Variant};
+use crate::rules::{Capturing, RuleSet, Rules, SpillVec, State, Variant};
 use crate::storage::Storage;
 
 /// The rule sets that have tables.
@@ -22,10 +22,10 @@ const CACHED_CHUNKS: usize = 1 << 15;
 /// Why a rule set has no tables.
 #[derive(Debug, thiserror::Error)]
 #[error("{0} has no tables: its steps leave bars, and a table holds only the men")]
-pub(crate) struct NoTables(Variant);
+pub(crate) struct NoTables(RuleSet);
 
-pub(crate) fn supports(variant: Variant) -> Result<(), NoTables> {
-    if VARIANTS.contains(&variant) { Ok(()) } else { Err(NoTables(variant)) }
+pub(crate) fn supports(variant: RuleSet) -> Result<(), NoTables> {
+    if VARIANTS.iter().any(|&known| variant == known) { Ok(()) } else { Err(NoTables(variant)) }
 }
 
 /// The files for one number of men.
@@ -39,7 +39,7 @@ pub(super) struct LayerFiles {
 
 /// One rule set's tables, from one man up to as many as the folder has without a gap.
 pub(crate) struct Tablebase {
-    pub variant: Variant,
+    pub variant: RuleSet,
     pub(super) layers: Vec<LayerFiles>,
     cached_chunks: usize,
     cache: OnceLock<Cache>,
@@ -47,7 +47,7 @@ pub(crate) struct Tablebase {
 
 impl Tablebase {
     /// Opens what can be used. The errors are those of files that are there and cannot.
-    pub fn open(storage: &dyn Storage, variant: Variant) -> (Tablebase, Vec<TablebaseError>) {
+    pub fn open(storage: &dyn Storage, variant: RuleSet) -> (Tablebase, Vec<TablebaseError>) {
         let (mut layers, mut errors) = (Vec::new(), Vec::<TablebaseError>::new());
         let identity = |men, content| Identity { variant, men, content };
         let is_there = |&men: &u32| {
@@ -126,7 +126,7 @@ impl Tablebase {
     ) -> Result<Value, TablebaseError> {
         for huff in state.huff_choices() {
             if least < most {
-                least = self.unmarked_value(&state.after_huff(huff), least, most)?;
+                least = self.unmarked_value(&state.after_huff(self.rules(), huff), least, most)?;
             }
         }
         Ok(least)
@@ -150,7 +150,7 @@ impl Tablebase {
                 return Ok(most);
             }
         }
-        if captures.is_empty() || rules.capturing == Capturing::Huffing {
+        if captures.is_empty() || rules.capturing == Capturing::Huffed {
             let layer = self.layer(state);
             let (number, colouring) = layer.locate(state);
             least = self.stored(layer, number, |values| values.get(colouring))?.clamp(least, most);

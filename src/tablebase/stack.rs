@@ -12,7 +12,7 @@ use super::huffing::{self, Successors};
 use super::index::Index;
 use super::layer::Layer;
 use crate::board::Bitboard;
-use crate::rules::{Capturing, Variant};
+use crate::rules::{Capturing, RuleSet, Variant};
 use crate::system::available_memory;
 
 /// The part of a layer's time that solving takes; packing takes the rest.
@@ -36,7 +36,7 @@ pub(crate) struct Needs {
 impl Needs {
     /// `layers` go from one man up, each with whether it is to be solved or only unpacked.
     pub(super) fn of<'a>(
-        variant: Variant,
+        variant: RuleSet,
         layers: impl Iterator<Item = (&'a Index, bool)>,
     ) -> Needs {
         let (mut needs, mut held, mut largest, mut ample) = (Needs::default(), 0, 0, 0);
@@ -52,7 +52,7 @@ impl Needs {
         // `forced` trades memory for time, and leaves half the machine alone if it can.
         let budget = match variant.rules().capturing {
             Capturing::Compulsory => (available_memory() / 9 * 4).max(needs.memory).min(ample),
-            Capturing::Huffing => ample,
+            Capturing::Optional | Capturing::Huffed => ample,
         };
         needs.scratch = if budget < ample { held } else { 0 };
         Needs { budget, memory: budget + budget / HELD_BACK + OVERHEAD, ..needs }
@@ -60,7 +60,7 @@ impl Needs {
 }
 
 /// The memory that solving a layer takes besides the layer, and the size of its files.
-fn solving_bytes(variant: Variant, index: &Index) -> (u64, u64) {
+fn solving_bytes(variant: RuleSet, index: &Index) -> (u64, u64) {
     const HEADERS: u64 = 1 << 17;
     match variant.rules().capturing {
         Capturing::Compulsory => {
@@ -68,7 +68,9 @@ fn solving_bytes(variant: Variant, index: &Index) -> (u64, u64) {
             let working = 4 * slots + 128 * index.layout_count() as u64;
             (working, HEADERS + slots / 8 + index.chunk_count() as u64)
         }
-        Capturing::Huffing => (4 * Layer::bytes(index), HEADERS + index.position_count() / 12),
+        Capturing::Optional | Capturing::Huffed => {
+            (4 * Layer::bytes(index), HEADERS + index.position_count() / 12)
+        }
     }
 }
 
@@ -79,10 +81,10 @@ pub(super) enum Stack {
 
 impl Stack {
     /// Layers that do not fit in the memory of `needs` wait in `folder`.
-    pub fn new(variant: Variant, folder: &Path, needs: Needs) -> Stack {
+    pub fn new(variant: RuleSet, folder: &Path, needs: Needs) -> Stack {
         match variant.rules().capturing {
             Capturing::Compulsory => Stack::Forced(Spool::new(folder.to_owned(), needs.budget)),
-            Capturing::Huffing => Stack::Huffing(Vec::new()),
+            Capturing::Optional | Capturing::Huffed => Stack::Huffing(Vec::new()),
         }
     }
 
@@ -125,12 +127,16 @@ impl Stack {
         let on_progress = &|fraction| on_progress(fraction * SOLVING_SHARE);
         Ok(match self {
             Stack::Forced(spool) => {
-                spool.add_layer(solving_bytes(Variant::Forced, index).0)?;
-                pack(Variant::Forced, index, &forced::solve(spool.last(), on_progress)?)
+                spool.add_layer(solving_bytes(Variant::Forced.into(), index).0)?;
+                pack(Variant::Forced.into(), index, &forced::solve(spool.last(), on_progress)?)
             }
             Stack::Huffing(layers) => {
                 layers.push(Layer::new(index.men)?);
-                pack(Variant::Huffing, index, &huffing::solve(Successors { layers }, on_progress)?)
+                pack(
+                    Variant::Huffing.into(),
+                    index,
+                    &huffing::solve(Successors { layers }, on_progress)?,
+                )
             }
         })
     }

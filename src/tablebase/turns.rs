@@ -3,11 +3,11 @@
 use std::ops::Neg;
 
 use super::{Tablebase, TablebaseError, Value};
-use crate::rules::{State, Turn};
+use crate::rules::{Move, State};
 
 impl Tablebase {
     /// The value of a turn to the side that plays it, if the tables cover where it leads.
-    pub fn turn_value(&self, state: &State, turn: Turn) -> Result<Option<Value>, TablebaseError> {
+    pub fn turn_value(&self, state: &State, turn: Move) -> Result<Option<Value>, TablebaseError> {
         let next = state.after(self.variant.rules(), turn);
         self.covers(&next).then(|| self.value(&next).map(Value::neg)).transpose()
     }
@@ -17,7 +17,7 @@ impl Tablebase {
     pub fn turn_distance(
         &self,
         state: &State,
-        turn: Turn,
+        turn: Move,
         value: Value,
     ) -> Result<Option<u32>, TablebaseError> {
         if turn.removes_men() {
@@ -61,7 +61,7 @@ impl Tablebase {
         Ok((losing, turns.len() as u32))
     }
 
-    pub(super) fn turns(&self, state: &State) -> Vec<Turn> {
+    pub(super) fn turns(&self, state: &State) -> Vec<Move> {
         let mut turns = Vec::new();
         state.for_each_turn(self.variant.rules(), |turn| turns.push(turn));
         turns

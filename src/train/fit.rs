@@ -8,7 +8,7 @@ use super::optimizer::Optimizer;
 use super::samples::{Sample, Samples};
 use crate::batch::SeededRng;
 use crate::eval::{Layers, Weights};
-use crate::system::vectorized;
+use crate::simd::vectorized;
 
 const BATCH: usize = 4096;
 /// A batch is split the same way whatever the threads, so they do not change the result.
@@ -91,7 +91,7 @@ fn find_gradient(
                 // The samples are shuffled, so taking the views in turn is as good as at random.
                 for (sample, view) in samples.iter().zip(views.iter().cycle()) {
                     let trace = model.trace(sample, view);
-                    let error = trace.outlook - sample.target;
+                    let error = trace.gain - sample.target;
                     model.add_gradient(&trace, error, gradient);
                     squares += f64::from(error * error);
                 }
@@ -111,6 +111,6 @@ fn find_gradient(
 
 fn mean_error(layers: &Layers<f32>, samples: &[Sample], view: &View) -> f64 {
     let model = Model::new(layers);
-    let error = |sample| f64::from(model.trace(sample, view).outlook - sample.target);
+    let error = |sample| f64::from(model.trace(sample, view).gain - sample.target);
     samples.iter().map(|sample| error(sample).powi(2)).sum::<f64>() / samples.len() as f64
 }

@@ -6,13 +6,13 @@ use arrayvec::ArrayVec;
 
 use super::samples::Sample;
 use crate::batch::SeededRng;
-use crate::board::Symmetry;
-use crate::eval::{BIAS_ROW, INPUT_ONE, Inputs, Layers, NEURONS, WEIGHT_ONE, WIDTH, outlook};
+use crate::board::{Board, Symmetry};
+use crate::eval::{BIAS_ROW, INPUT_ONE, Inputs, Layers, NEURONS, WEIGHT_ONE, WIDTH, squash};
 use crate::rules::{Rules, Stepping};
 
 /// What stands for 1 in each of [`Layers::parts`], once they are integers.
 const ONES: [i32; 5] = [INPUT_ONE, WEIGHT_ONE, WEIGHT_ONE, WEIGHT_ONE, WEIGHT_ONE];
-/// The largest sizes. A position selects at most 103 rows, whose sum must fit 16 bits.
+/// The largest sizes. The sum of 103 rows, the most on a square board, fits 16 bits.
 pub(super) const LIMITS: [f32; 5] = [1.2, 4.0, 4.0, 4.0, 4.0];
 
 /// For each row, the one that takes its place when the board is turned or mirrored.
@@ -24,20 +24,28 @@ pub(super) fn views(rules: Rules) -> Vec<View> {
     let view = |symmetry: Symmetry| {
         let mut view: View = (0..=BIAS_ROW as u16).collect();
         // A mirror turns a bar on the left into one on the right.
-        let swaps_bars = is_forward && symmetry == Symmetry::MIRROR_FILES;
+        let swaps_bars = is_forward
+            && matches!(rules.board, Board::Square(_))
+            && symmetry == Symmetry::MIRROR_FILES;
         for (plane, image) in
             [0, 1, 2 + usize::from(swaps_bars), 3 - usize::from(swaps_bars)].into_iter().enumerate()
         {
-            for point in rules.grid.points {
-                view[Inputs::point_row(plane, point)] =
-                    Inputs::point_row(image, symmetry.point(rules.grid, point)) as u16;
+            for site in rules.board.sites() {
+                view[Inputs::site_row(plane, site)] =
+                    Inputs::site_row(image, rules.board.image(symmetry, site)) as u16;
             }
         }
         view
     };
     let keeps_ranks =
         |symmetry: &Symmetry| [Symmetry::IDENTITY, Symmetry::MIRROR_FILES].contains(symmetry);
-    Symmetry::all().filter(|symmetry| !is_forward || keeps_ranks(symmetry)).map(view).collect()
+    rules
+        .board
+        .symmetries()
+        .into_iter()
+        .filter(|symmetry| !is_forward || keeps_ranks(symmetry))
+        .map(view)
+        .collect()
 }
 
 pub(super) fn random_layers(rng: &mut SeededRng) -> Layers<f32> {
@@ -78,10 +86,10 @@ pub(super) struct Model<'a> {
 
 /// One sample's way through the network.
 pub(super) struct Trace {
-    rows: ArrayVec<u16, 128>,
+    rows: ArrayVec<u16, 160>,
     first: [f32; WIDTH],
     hidden: [f32; NEURONS],
-    pub outlook: f32,
+    pub gain: f32,
 }
 
 impl<'a> Model<'a> {
@@ -94,9 +102,9 @@ impl<'a> Model<'a> {
     #[inline(always)]
     pub fn trace(&self, sample: &Sample, view: &View) -> Trace {
         let mut rows = ArrayVec::new();
-        for (plane, &points) in sample.inputs.planes.iter().enumerate() {
-            for point in points {
-                rows.push(view[Inputs::point_row(plane, point)]);
+        for (plane, &sites) in sample.inputs.planes.iter().enumerate() {
+            for site in sites {
+                rows.push(view[Inputs::site_row(plane, site)]);
             }
         }
         for (count, &value) in sample.inputs.counts.iter().enumerate() {
@@ -120,28 +128,28 @@ impl<'a> Model<'a> {
             *sum = sum.max(0.0);
             output += *sum * weight;
         }
-        Trace { rows, first, hidden, outlook: outlook(output) }
+        Trace { rows, first, hidden, gain: squash(output) }
     }
 
-    /// Adds `error` times the gradient of the output, taken before it is squeezed into an outlook.
+    /// Adds `error` times the gradient of the output, taken before it is squashed into a gain.
     #[inline(always)]
     pub fn add_gradient(&self, trace: &Trace, error: f32, gradient: &mut Layers<f32>) {
         gradient.output_bias[0] += error;
         add_scaled(&mut gradient.output, error, &trace.hidden);
-        let mut blame = [0.0; WIDTH];
+        let mut first_error = [0.0; WIDTH];
         for neuron in 0..NEURONS {
             if trace.hidden[neuron] > 0.0 {
-                let share = error * self.layers.output[neuron];
-                gradient.hidden_bias[neuron] += share;
-                add_scaled(&mut gradient.hidden[neuron], share, &trace.first);
-                add_scaled(&mut blame, share, &self.layers.hidden[neuron]);
+                let neuron_error = error * self.layers.output[neuron];
+                gradient.hidden_bias[neuron] += neuron_error;
+                add_scaled(&mut gradient.hidden[neuron], neuron_error, &trace.first);
+                add_scaled(&mut first_error, neuron_error, &self.layers.hidden[neuron]);
             }
         }
-        for (blame, &input) in blame.iter_mut().zip(&trace.first) {
-            *blame = if (input > 0.0) & (input < 1.0) { *blame } else { 0.0 };
+        for (first_error, &input) in first_error.iter_mut().zip(&trace.first) {
+            *first_error = if (input > 0.0) & (input < 1.0) { *first_error } else { 0.0 };
         }
         for &row in &trace.rows {
-            add_scaled(&mut gradient.rows[usize::from(row)], 1.0, &blame);
+            add_scaled(&mut gradient.rows[usize::from(row)], 1.0, &first_error);
         }
     }
 }

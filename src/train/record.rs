@@ -1,7 +1,7 @@
 //! A game of self-play with its labels, and its bytes.
 
-use crate::board::{Bitboard, Point};
-use crate::rules::{Position, Side, Turn, Variant};
+use crate::board::{Bitboard, Site};
+use crate::rules::{Move, Position, RuleSet, Side, Turn};
 use crate::tablebase::Value;
 
 const VALUES: [Option<Value>; 4] = [None, Some(Value::Loss), Some(Value::Draw), Some(Value::Win)];
@@ -49,24 +49,24 @@ impl Record {
                 + SCORED * u8::from(score.is_some())
                 + BREAKS * u8::from(is_break)
                 + HUFFS * u8::from(turn.huff().is_some())
-                + CAPTURES * u8::from(turn.captured.any());
-            bytes.extend([flags, turn.from.index() as u8, turn.to.index() as u8]);
+                + CAPTURES * u8::from(turn.mv.captured.any());
+            bytes.extend([flags, turn.mv.from.index() as u8, turn.mv.to.index() as u8]);
             bytes.extend(score.into_iter().flat_map(i16::to_le_bytes));
-            bytes.extend(turn.huff().map(|man| man.index() as u8));
-            if turn.captured.any() {
-                bytes.extend(turn.captured.0.to_le_bytes());
+            bytes.extend(turn.mv.huff().map(|man| man.index() as u8));
+            if turn.mv.captured.any() {
+                bytes.extend(turn.mv.captured.0.to_le_bytes());
             }
         }
         bytes
     }
 
     /// `None` unless the bytes are a legal game.
-    pub(super) fn decode(variant: Variant, mut bytes: &[u8]) -> Option<Record> {
+    pub(super) fn decode(variant: RuleSet, mut bytes: &[u8]) -> Option<Record> {
         let input = &mut bytes;
         let number = u32::from_le_bytes(take(input)?);
         let [winner, fen_length] = take(input)?.map(usize::from);
         let fen = str::from_utf8(input.split_off(..fen_length)?).ok()?;
-        let (mut position, mut moments) = (Position::from_fen(variant, fen).ok()?, Vec::new());
+        let (mut position, mut moments) = (variant.parse_fen(fen).ok()?, Vec::new());
         while moments.is_empty() || !input.is_empty() {
             let moment = decode_moment(position, input)?;
             position = position.after(moment.turn);
@@ -77,14 +77,18 @@ impl Record {
 }
 
 fn decode_moment(position: Position, input: &mut &[u8]) -> Option<Moment> {
-    let point = |index: u8| Point::from_index(index.into());
+    let point = |index: u8| Site::from_index(index.into());
     let [flags, from, to] = take(input)?;
     let score = if flags & SCORED != 0 { Some(i16::from_le_bytes(take(input)?)) } else { None };
     let huff = if flags & HUFFS != 0 { Some(point(u8::from_le_bytes(take(input)?))) } else { None };
     let captured = if flags & CAPTURES != 0 { u64::from_le_bytes(take(input)?) } else { 0 };
-    let turn = Turn::capture(point(from), point(to), Bitboard(captured)).after_huffing(huff);
+    let stays = from == to && captured == 0;
+    let mv =
+        if stays { Move::STAY } else { Move::capture(point(from), point(to), Bitboard(captured)) };
+    let mv = mv.after_huffing(huff);
     let mut is_legal = false;
-    position.state().for_each_turn(position.rules(), |legal| is_legal |= legal == turn);
+    position.state().for_each_turn(position.rules(), |legal| is_legal |= legal == mv);
+    let turn = position.turn(mv);
     let (exact, is_break) = (VALUES[usize::from(flags % 4)], flags & BREAKS != 0);
     is_legal.then_some(Moment { position, score, exact, turn, is_break })
 }

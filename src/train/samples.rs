@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::record::Record;
 use crate::board::{Bitboard, Symmetry};
 use crate::eval::{Inputs, MAX_EVALUATION, MAX_GAIN, progress};
-use crate::rules::{Position, Variant};
+use crate::rules::{Position, RuleSet};
 
 /// One game in this many is kept apart. It is prime, so it meets every kind of start.
 const VALIDATION_SHARE: u32 = 19;
@@ -19,12 +19,12 @@ const EXACT_SHARE: f32 = 0.5;
 #[derive(Clone, Copy)]
 pub(super) struct Sample {
     pub inputs: Inputs,
-    /// The outlook that the network should give.
+    /// The gain that the network should give.
     pub target: f32,
 }
 
 pub(crate) struct Samples {
-    pub(super) variant: Variant,
+    pub(super) variant: RuleSet,
     pub(super) training: Vec<Sample>,
     pub(super) validation: Vec<Sample>,
     /// The men of the side to move and of the other.
@@ -34,7 +34,7 @@ pub(crate) struct Samples {
 }
 
 impl Samples {
-    pub fn new(variant: Variant) -> Samples {
+    pub fn new(variant: RuleSet) -> Samples {
         let (training, validation, excluded) = Default::default();
         Samples { variant, training, validation, excluded, games: 0, games_excluded: 0 }
     }
@@ -50,12 +50,12 @@ impl Samples {
 
     /// Leaves out games that reach these men, turned or mirrored, with either colour and any marks.
     pub fn exclude(&mut self, position: &Position) {
-        let (grid, state) = (position.rules().grid, position.state());
+        let (board, state) = (position.rules().board, position.state());
         let image = |symmetry: Symmetry| {
             [state.us, state.them]
-                .map(|men| men.into_iter().map(|man| symmetry.point(grid, man)).collect())
+                .map(|men| men.into_iter().map(|man| board.image(symmetry, man)).collect())
         };
-        self.excluded.extend(Symmetry::all().map(image));
+        self.excluded.extend(board.symmetries().into_iter().map(image));
     }
 
     pub fn add(&mut self, record: &Record) {
@@ -83,14 +83,14 @@ fn samples_of(record: &Record) -> impl Iterator<Item = Sample> {
         }
         let (rules, state) = (moment.position.rules(), moment.position.state());
         let inputs = Inputs::of(rules, state);
-        let standing = progress(rules, state, &inputs) as f32;
-        let gain = |score: f32| ((score - standing) / MAX_GAIN).clamp(-1.0, 1.0);
+        let progress = progress(rules, state, &inputs) as f32;
+        let gain = |score: f32| ((score - progress) / MAX_GAIN).clamp(-1.0, 1.0);
         let played = hindsight.map(|later| DISCOUNT * gain(later));
         let searched = moment.score.map(|score| blend(gain(score.into()), played, HINDSIGHT));
-        let outlook = searched.or(played)?;
-        hindsight = Some(standing + MAX_GAIN * outlook);
+        let target = searched.or(played)?;
+        hindsight = Some(progress + MAX_GAIN * target);
         let exact = moment.exact.map(|value| gain(score_of(value as i32 - 1)));
-        Some(Sample { inputs, target: blend(outlook, exact, EXACT_SHARE) })
+        Some(Sample { inputs, target: blend(target, exact, EXACT_SHARE) })
     })
 }
 

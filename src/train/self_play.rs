@@ -69,7 +69,7 @@ impl SelfPlay<'_> {
                 break outcome.winner;
             }
             let is_stagnant =
-                game.draws_by_stagnation() && position.quiet_turns() >= STAGNANT_TURNS;
+                game.quiet_turn_limit().is_some() && position.quiet_turns() >= STAGNANT_TURNS;
             if is_stagnant {
                 break None;
             }

@@ -2,12 +2,13 @@
 
 use super::record::take;
 use crate::batch::Shard;
-use crate::rules::Variant;
+use crate::rules::RuleSet;
+use crate::storage::Header;
 
 /// All that decides which games a file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Settings {
-    pub variant: Variant,
+    pub variant: RuleSet,
     pub seed: u64,
     /// For each turn.
     pub nodes: u32,
@@ -49,7 +50,7 @@ impl Settings {
 
     pub(super) fn encode(&self) -> Vec<u8> {
         let fields = [
-            &self.variant.padded_name()[..],
+            &Header::of(self.variant).rule_set[..],
             &self.seed.to_le_bytes(),
             &self.nodes.to_le_bytes(),
             &self.turns.to_le_bytes(),
@@ -65,7 +66,9 @@ impl Settings {
     pub(super) fn decode(mut bytes: &[u8]) -> Option<Settings> {
         let input = &mut bytes;
         let settings = Settings {
-            variant: Variant::from_padded_name(&take(input)?)?,
+            variant: take(input).and_then(|name| {
+                RuleSet::built_in().find(|&known| Header::of(known).rule_set == name)
+            })?,
             seed: u64::from_le_bytes(take(input)?),
             nodes: u32::from_le_bytes(take(input)?),
             turns: u16::from_le_bytes(take(input)?),

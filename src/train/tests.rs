@@ -8,11 +8,11 @@ use super::*;
 use crate::batch::SeededRng;
 use crate::eval::tests::{Scores, states};
 use crate::eval::{Inputs, Layers, MAX_GAIN, Network, Odds, Weights, progress};
-use crate::rules::{Position, Side, Variant};
+use crate::rules::{Position, RuleSet, Side, Variant};
 use crate::tablebase::Value;
 
 fn position(variant: Variant, fen: &str) -> Position {
-    Position::from_fen(variant, fen).unwrap()
+    RuleSet::from(variant).parse_fen(fen).unwrap()
 }
 
 fn sample(position: Position) -> Sample {
@@ -24,9 +24,8 @@ fn moment(position: Position) -> Moment {
     Moment { position, score: None, exact: None, turn: position.turns()[0], is_break: false }
 }
 
-fn random_record(variant: Variant, seed: u64) -> Record {
-    let (mut rng, mut position, mut moments) =
-        (SeededRng::new(seed), Position::start(variant), vec![]);
+fn random_record(variant: RuleSet, seed: u64) -> Record {
+    let (mut rng, mut position, mut moments) = (SeededRng::new(seed), variant.start(), vec![]);
     while moments.len() < 60 && !position.turns().is_empty() {
         let turn = position.turns()[rng.below(position.turns().len())];
         let score = [None, Some(rng.below(1 << 16) as i16)][rng.below(2)];
@@ -40,15 +39,14 @@ fn random_record(variant: Variant, seed: u64) -> Record {
 
 #[test]
 fn play_evaluates_as_training_does() {
-    for &variant in Variant::ALL {
+    for variant in RuleSet::built_in() {
         let (rules, states) = (variant.rules(), states(variant));
         let layers = to_floats(&Weights::built_in(variant).layers);
         let (model, views) = (Model::new(&layers), views(rules));
         let scores = variant.specialize(Scores(Network::built_in(variant), &states));
         for (state, score) in states.iter().zip(scores) {
             let inputs = Inputs::of(rules, state);
-            let expected =
-                MAX_GAIN * model.trace(&Sample { inputs, target: 0.0 }, &views[0]).outlook;
+            let expected = MAX_GAIN * model.trace(&Sample { inputs, target: 0.0 }, &views[0]).gain;
             let learned = score - progress(rules, state, &inputs);
             assert!((learned as f32 - expected).abs() < 5.0, "{variant}: {learned}, {expected}");
         }
@@ -59,10 +57,10 @@ fn play_evaluates_as_training_does() {
 fn the_gradient_is_the_slope_of_the_output() {
     let sample = sample(position(Variant::Forced, "1bb2/3b1/5/w4/2ww1 w"));
     let (layers, view) =
-        (random_layers(&mut SeededRng::new(3)), &views(Variant::Forced.rules())[0]);
+        (random_layers(&mut SeededRng::new(3)), &views(RuleSet::from(Variant::Forced).rules())[0]);
     let output = |layers: &Layers<f32>| {
-        let outlook = Model::new(layers).trace(&sample, view).outlook;
-        outlook / (1.0 - outlook * outlook).sqrt()
+        let gain = Model::new(layers).trace(&sample, view).gain;
+        gain / (1.0 - gain * gain).sqrt()
     };
     let (model, mut gradient) = (Model::new(&layers), Layers::zero());
     model.add_gradient(&model.trace(&sample, view), 1.0, &mut gradient);
@@ -88,10 +86,10 @@ fn a_view_is_the_board_mirrored() {
         };
         let (plain, mirrored) =
             (after("1b3/3b1/5/w4/2ww1 w", "a2b2"), after("3b1/1b3/5/4w/1ww2 w", "e2d2"));
-        let views = views(variant.rules());
-        let wanted = model.trace(&mirrored, &views[0]).outlook;
+        let views = views(RuleSet::from(variant).rules());
+        let wanted = model.trace(&mirrored, &views[0]).gain;
         let alike =
-            views.iter().filter(|view| (model.trace(&plain, view).outlook - wanted).abs() < 1e-6);
+            views.iter().filter(|view| (model.trace(&plain, view).gain - wanted).abs() < 1e-6);
         assert_eq!((views.len(), alike.count()), (count, 1));
     }
 }
@@ -103,7 +101,7 @@ fn a_result_reaches_back_to_the_last_break() {
     let mut moments: Vec<Moment> = std::iter::successors(Some(first), next).take(4).collect();
     moments[0].is_break = true;
     moments[1].exact = Some(Value::Draw);
-    let mut samples = Samples::new(Variant::Forced);
+    let mut samples = Samples::new(Variant::Forced.into());
     samples.add(&Record { number: 0, winner: Some(Side::Black), moments });
     let targets: Vec<f32> =
         samples.training.iter().map(|sample| (sample.target * 10.0).round()).collect();
@@ -119,7 +117,7 @@ fn a_man_about_to_be_lost_counts_against_the_position() {
     let (rules, state) = (after.rules(), after.state());
     let score = progress(rules, state, &Inputs::of(rules, state));
     let last = Moment { score: Some(score as i16), is_break: true, ..moment(after) };
-    let mut samples = Samples::new(Variant::Forced);
+    let mut samples = Samples::new(Variant::Forced.into());
     samples.add(&Record { number: 0, winner: None, moments: vec![offer, capture, last] });
     let [after, before] = samples.training[..] else { panic!("two positions are quiet") };
     assert_eq!(after.target, 0.0);
@@ -128,7 +126,7 @@ fn a_man_about_to_be_lost_counts_against_the_position() {
 
 #[test]
 fn an_excluded_position_is_known_turned_and_in_other_colours() {
-    let mut samples = Samples::new(Variant::Forced);
+    let mut samples = Samples::new(Variant::Forced.into());
     samples.exclude(&position(Variant::Forced, "1b3/5/5/5/w1w2 w"));
     for fen in ["2b1b/5/5/5/3w1 b", "1b3/5/5/5/w1w2 b"] {
         let moments = vec![moment(position(Variant::Forced, fen))];
@@ -162,14 +160,14 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
     #[test]
-    fn a_game_is_read_as_written(variant in prop::sample::select(Variant::ALL), seed: u64) {
+    fn a_game_is_read_as_written(variant in prop::sample::select(Variant::ALL).prop_map(RuleSet::from), seed: u64) {
         let record = random_record(variant, seed);
         prop_assert_eq!(Record::decode(variant, &record.encode()), Some(record));
     }
 
     #[test]
     fn an_altered_game_is_refused_or_legal(
-        variant in prop::sample::select(Variant::ALL),
+        variant in prop::sample::select(Variant::ALL).prop_map(RuleSet::from),
         seed: u64,
         place: prop::sample::Index,
         byte: u8,

@@ -43,10 +43,14 @@ fn wins_and_losses_have_their_exact_distance() {
             marked += u32::from(proved.is_some() && has_marks(game.position()));
             results.insert(proved);
         }
-        for result in [None, Some(Score::LossIn(4)), Some(Score::WinIn(5))] {
+        // Where no capture can be forced, long wins among so few men are rare.
+        let is_optional = matches!(variant.name(), "optional" | "sholo-guti" | "peralikatuma");
+        let [loss, win] = if is_optional { [2, 1] } else { [4, 5] };
+        for result in [None, Some(Score::LossIn(loss)), Some(Score::WinIn(win))] {
             assert!(results.contains(&result), "no {variant} sample has {result:?}");
         }
-        assert!(marked > 0 || variant == Variant::Forced, "no {variant} sample has marks");
+        let has_marks = matches!(variant, Variant::Huffing | Variant::Forward | Variant::CodeCup);
+        assert_eq!(marked > 0, has_marks, "{variant}");
     }
 }
 

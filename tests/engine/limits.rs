@@ -76,15 +76,19 @@ fn given_turns_that_are_all_illegal_are_ignored() {
 }
 
 #[test]
-fn a_search_for_a_win_finds_it() {
-    let limits = limits(|limits| limits.win_in = Some(3));
-    for &variant in Variant::ALL {
-        let won = |game: &Game| prove(game, 3) == Some(Score::WinIn(3));
-        for game in endings(variant, 3..=5).filter(won).take(10) {
-            let score = search(&mut engine(), &game, &limits).score;
-            assert_eq!(score, Score::WinIn(3), "{variant} {}", game.position());
-        }
+fn a_search_for_a_win_finds_every_one_within_its_limit() {
+    let mut engine = engine();
+    let hidden_by_reductions = set_up(Variant::Forward, "4w/2b2/5/1w3/5 w");
+    let samples = Variant::ALL.iter().flat_map(|&variant| endings(variant, 3..=5).take(150));
+    let mut wins = 0;
+    for game in samples.chain([hidden_by_reductions]) {
+        let Some(Score::WinIn(turns)) = prove(&game, 5) else { continue };
+        engine.forget();
+        let found = search(&mut engine, &game, &limits(|limits| limits.win_in = Some(turns)));
+        assert_eq!(found.score, Score::WinIn(turns), "{:?}", game.position());
+        wins += u32::from(turns > 1);
     }
+    assert!(wins > 100, "{wins}");
 }
 
 #[test]

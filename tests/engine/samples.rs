@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use alquerque_engine::{Game, Position, Variant};
+use alquerque_engine::{Game, Point, Position, RuleSet, Setup, Side, Variant};
 use rand::prelude::*;
 
 pub fn set_up(variant: Variant, fen: &str) -> Game {
@@ -60,17 +60,18 @@ pub fn play_at_random(game: &mut Game, turns: u32, rng: &mut StdRng) {
     }
 }
 
-/// The men keep to a 5x5 corner, so that they meet on the large board too.
+/// The men keep to the 25 points nearest a corner, so that they meet on a large board too.
 fn scattering(variant: Variant, count: usize, rng: &mut StdRng) -> Game {
-    let size = usize::from(variant.board_size());
-    let mut ranks = vec![vec!['.'; size]; size];
-    let white = rng.random_range(1..count);
-    for (man, point) in rand::seq::index::sample(rng, 25, count).into_iter().enumerate() {
-        ranks[point / 5][point % 5] = if man < white { 'w' } else { 'b' };
+    let rule_set = RuleSet::from(variant);
+    let top = rule_set.points().map(Point::rank).max().unwrap();
+    let mut points: Vec<Point> = rule_set.points().collect();
+    points.sort_by_key(|point| point.file().max(top - point.rank()));
+    points.truncate(25);
+    points.sort_by_key(|point| (top - point.rank(), point.file()));
+    let (mut setup, white) = (Setup::default(), rng.random_range(1..count));
+    for (man, index) in rand::seq::index::sample(rng, points.len(), count).into_iter().enumerate() {
+        setup.men.insert(points[index], if man < white { Side::White } else { Side::Black });
     }
-    let mut board = ranks.iter().map(String::from_iter).collect::<Vec<_>>().join("/");
-    for gap in (1..=size).rev() {
-        board = board.replace(&".".repeat(gap), &gap.to_string());
-    }
-    set_up(variant, &format!("{board} {}", if rng.random() { 'w' } else { 'b' }))
+    setup.side_to_move = if rng.random() { Side::White } else { Side::Black };
+    Game::new(setup.validate(rule_set).unwrap())
 }

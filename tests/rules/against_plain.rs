@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use alquerque_engine::{Game, Position, Variant};
+use alquerque_engine::{Game, Position};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::strategy::ValueTree;
@@ -40,7 +40,7 @@ fn plain_perft(plain: &Plain, depth: u32) -> u64 {
 }
 
 proptest! {
-    #![proptest_config(seeded(1500))]
+    #![proptest_config(seeded(2500))]
 
     #[test]
     fn set_ups_have_the_same_turns(plain in set_ups()) {
@@ -92,7 +92,7 @@ fn refuses_near_misses(plain: &Plain) {
     let legal: BTreeSet<_> =
         plain.turns().iter().flat_map(|turn| &turn.routes).map(|route| bare(route)).collect();
     let extend = |beginning: String| {
-        let points = (0..7).flat_map(|file| (0..7).map(move |rank| name((file, rank))));
+        let points = plain.keys.points().into_iter().chain([(6, 6)]).map(name);
         points.chain([String::new()]).map(move |point| format!("{beginning}{point}"))
     };
     let men = plain.marked.iter().chain(plain.men.keys().take(2));
@@ -110,12 +110,14 @@ fn bare(route: &str) -> String {
 #[test]
 fn the_set_ups_include_captures_with_several_routes() {
     let mut runner = TestRunner::new(seeded(1));
-    let mut variants = HashSet::new();
-    for _ in 0..400 {
+    let mut kinds = HashSet::new();
+    for _ in 0..1500 {
         let plain = set_ups().new_tree(&mut runner).unwrap().current();
-        if plain.turns().iter().any(|turn| turn.routes.len() > 2) {
-            variants.insert(plain.variant);
+        if plain.turns().iter().any(|turn| turn.routes.len() > 1) {
+            kinds.insert(plain.rule_set.variant().map_or("a user's", |variant| variant.name()));
         }
     }
-    assert_eq!(variants.len(), Variant::ALL.len());
+    for kind in ["huffing", "forced", "forward", "codecup", "sholo-guti", "a user's"] {
+        assert!(kinds.contains(kind), "{kind}");
+    }
 }

@@ -49,7 +49,7 @@ fn each_refused_turn_says_why() {
 #[test]
 fn text_that_is_no_turn_is_told_from_an_illegal_turn() {
     for text in
-        ["", "x", "c2c", "c2--c3", "-c2c3", "c2c3-", "c2 c3", "c0c1", "h1h2", "0000", "ç2c3"]
+        ["", "x", "c2c", "c2--c3", "-c2c3", "c2c3-", "c2 c3", "c0c1", "y1y2", "0000", "ç2c3"]
     {
         let refusal = Position::start(Huffing).parse_turn(text);
         assert_eq!(refusal, Err(TurnError::Unreadable(text.to_owned())));
@@ -90,6 +90,19 @@ fn each_refused_fen_says_why() {
 }
 
 #[test]
+fn a_jump_is_read_in_the_spellings_of_other_archives() {
+    let position = Position::from_fen(Forced, "5/b4/5/b4/w4 w").unwrap();
+    for text in ["a1:a3:a5", "a1*a3*a5", "A1XA3XA5"] {
+        assert_eq!(position.parse_turn(text), position.parse_turn("a1a3a5"), "{text}");
+    }
+}
+
+#[test]
+fn startpos_stands_for_a_fen() {
+    assert_eq!(Position::from_fen(CodeCup, " StartPos\r\n"), Ok(Position::start(CodeCup)));
+}
+
+#[test]
 fn an_untidy_fen_reads_like_a_clean_one() {
     let position = Position::from_fen(Huffing, " 3BB/5/23/5/W4\tW  E5,d5\r\n").unwrap();
     assert_eq!(position.to_string(), "3bb/5/5/5/w4 w d5,e5 0 1");
@@ -118,8 +131,8 @@ proptest! {
         patch in "[a-hw0-9/, -]{0,2}|.",
     ) {
         let fen = damaged(&plain.to_string(), at, &patch);
-        if let Ok(read) = Position::from_fen(plain.variant, &fen) {
-            prop_assert_eq!(Position::from_fen(plain.variant, &read.to_string()), Ok(read));
+        if let Ok(read) = plain.rule_set.parse_fen(&fen) {
+            prop_assert_eq!(plain.rule_set.parse_fen(&read.to_string()), Ok(read));
             prop_assert_eq!(read.perft(1), read.turns().len() as u64);
         }
     }

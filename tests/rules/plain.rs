@@ -2,11 +2,27 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::rc::Rc;
 
-use alquerque_engine::Variant;
+use alquerque_engine::RuleSet;
 
 /// File and rank from 0, which sort in text order.
 pub type Point = (i8, i8);
+
+/// A rule set as its file gives it.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Keys {
+    pub lines: Vec<Vec<Point>>,
+    pub capture: &'static str,
+    pub chain: &'static str,
+    pub steps: &'static str,
+}
+
+impl Keys {
+    pub fn points(&self) -> BTreeSet<Point> {
+        self.lines.concat().into_iter().collect()
+    }
+}
 
 pub fn name((file, rank): Point) -> String {
     format!("{}{}", char::from(b'a' + file as u8), rank + 1)
@@ -14,7 +30,9 @@ pub fn name((file, rank): Point) -> String {
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Plain {
-    pub variant: Variant,
+    pub keys: Rc<Keys>,
+    /// The same rules, for the library's side of a comparison.
+    pub rule_set: RuleSet,
     /// `w` or `b`.
     pub men: BTreeMap<Point, char>,
     pub mover: char,
@@ -35,10 +53,6 @@ pub struct PlainTurn {
 type Identity = (Option<Point>, Option<(Point, Point)>, BTreeSet<Point>);
 
 impl Plain {
-    pub fn size(&self) -> i8 {
-        if self.variant == Variant::CodeCup { 7 } else { 5 }
-    }
-
     pub fn enemy(&self) -> char {
         if self.mover == 'w' { 'b' } else { 'w' }
     }
@@ -47,36 +61,40 @@ impl Plain {
         self.men.iter().filter(|&(_, &man)| man == side).map(|(&point, _)| point).collect()
     }
 
-    pub fn neighbours(&self, (file, rank): Point) -> Vec<Point> {
-        let straight = [(1, 0), (-1, 0), (0, 1), (0, -1)];
-        let diagonal = [(1, 1), (1, -1), (-1, 1), (-1, -1)];
-        let lines = straight.iter().chain(diagonal.iter().filter(|_| (file + rank) % 2 == 0));
-        lines.map(|(x, y)| (file + x, rank + y)).filter(|&point| self.on_board(point)).collect()
+    /// For each line through `from` and each way along it, the next `count` points, if it has so many.
+    fn onward(&self, from: Point, count: usize) -> Vec<Vec<Point>> {
+        let mut runs = Vec::new();
+        for line in &self.keys.lines {
+            let Some(at) = line.iter().position(|&point| point == from) else { continue };
+            runs.push(line[at + 1..].iter().copied().take(count).collect::<Vec<_>>());
+            runs.push(line[..at].iter().rev().copied().take(count).collect());
+        }
+        runs.retain(|run| run.len() == count);
+        runs
     }
 
-    fn on_board(&self, (file, rank): Point) -> bool {
-        (0..self.size()).contains(&file) && (0..self.size()).contains(&rank)
+    pub fn neighbours(&self, from: Point) -> Vec<Point> {
+        self.onward(from, 1).concat()
     }
 
     fn is_empty(&self, point: Point) -> bool {
-        self.on_board(point) && !self.men.contains_key(&point)
+        !self.men.contains_key(&point)
     }
 
     /// The man jumped and the landing point.
     fn jumps(&self, from: Point) -> Vec<(Point, Point)> {
-        let lines = self.neighbours(from).into_iter();
-        lines
-            .map(|over| (over, (2 * over.0 - from.0, 2 * over.1 - from.1)))
-            .filter(|&(over, to)| self.men.get(&over) == Some(&self.enemy()) && self.is_empty(to))
+        let runs = self.onward(from, 2).into_iter().map(|run| (run[0], run[1]));
+        runs.filter(|&(over, to)| self.men.get(&over) == Some(&self.enemy()) && self.is_empty(to))
             .collect()
     }
 
     fn may_step(&self, from: Point, to: Point) -> bool {
-        let (backward, far_rank) = if self.mover == 'w' { (-1, self.size() - 1) } else { (1, 0) };
-        let restricted = to.1 - from.1 == backward || from.1 == far_rank;
+        let progress = |point: &Point| if self.mover == 'w' { point.1 } else { -point.1 };
+        let far_rank = self.keys.lines.iter().flatten().map(progress).max();
+        let restricted = progress(&to) < progress(&from) || Some(progress(&from)) == far_rank;
         self.is_empty(to)
             && self.bars.get(&from) != Some(&to)
-            && !(self.variant == Variant::Forward && restricted)
+            && !(self.keys.steps == "forward" && restricted)
     }
 
     pub fn turns(&self) -> Vec<PlainTurn> {
@@ -88,7 +106,9 @@ impl Plain {
             let mut board = self.clone();
             board.marked.clear();
             board.men.retain(|&point, _| Some(point) != huff);
+            board.bars.retain(|&man, _| Some(man) != huff);
             if board.men_of(self.enemy()).is_empty() {
+                board.end_own_bar();
                 turns.add(self, huff, &[], board);
             } else {
                 board.add_moves(self, huff, &mut turns);
@@ -104,17 +124,17 @@ impl Plain {
         let jumpers: Vec<_> = men.iter().filter(|&&man| !self.jumps(man).is_empty()).collect();
         for &from in &men {
             self.add_captures(before, huff, &[from], turns);
-            if self.variant != Variant::Huffing && !jumpers.is_empty() {
+            if self.keys.capture == "compulsory" && !jumpers.is_empty() {
                 continue;
             }
             for to in self.neighbours(from).into_iter().filter(|&to| self.may_step(from, to)) {
                 let mut after = self.moved(from, to);
-                after.marked =
-                    jumpers.iter().map(|&&man| if man == from { to } else { man }).collect();
+                if self.keys.capture == "huffed" {
+                    after.marked =
+                        jumpers.iter().map(|&&man| if man == from { to } else { man }).collect();
+                }
                 let sideways = from.1 == to.1;
-                if self.variant == Variant::CodeCup
-                    || (self.variant == Variant::Forward && sideways)
-                {
+                if self.keys.steps == "no-return" || self.keys.steps == "forward" && sideways {
                     after.bars.insert(to, from);
                 }
                 turns.add(before, huff, &[from, to], after);
@@ -129,21 +149,27 @@ impl Plain {
             after.men.remove(&over);
             after.bars.remove(&over);
             let path = [path, &[to]].concat();
-            after.add_captures(before, huff, &path, turns);
-            if after.jumps(to).is_empty() {
+            if self.keys.chain == "none" || after.jumps(to).is_empty() {
                 turns.add(before, huff, &path, after);
-            } else if self.variant == Variant::Huffing {
-                after.marked.insert(to);
+                continue;
+            }
+            after.add_captures(before, huff, &path, turns);
+            if self.keys.chain == "may-stop" {
+                after.marked.extend((self.keys.capture == "huffed").then_some(to));
                 turns.add(before, huff, &path, after);
             }
         }
     }
 
+    fn end_own_bar(&mut self) {
+        if self.keys.steps == "no-return" {
+            self.bars.retain(|man, _| self.men[man] != self.mover);
+        }
+    }
+
     fn moved(&self, from: Point, to: Point) -> Plain {
         let mut after = self.clone();
-        if self.variant == Variant::CodeCup {
-            after.bars.retain(|man, _| self.men[man] != self.mover);
-        }
+        after.end_own_bar();
         after.bars.remove(&from);
         after.men.remove(&from);
         after.men.insert(to, self.mover);
@@ -177,15 +203,22 @@ impl Turns {
 /// The FEN.
 impl fmt::Display for Plain {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let points = self.keys.points();
         let row = |rank| -> String {
-            (0..self.size()).map(|file| self.men.get(&(file, rank)).unwrap_or(&'.')).collect()
+            points
+                .iter()
+                .filter(|point| point.1 == rank)
+                .map(|point| self.men.get(point).unwrap_or(&'.'))
+                .collect()
         };
-        let mut men = (0..self.size()).rev().map(row).collect::<Vec<_>>().join("/");
-        for run in (1..=7).rev() {
+        let mut men =
+            (0..9).rev().map(row).filter(|row| !row.is_empty()).collect::<Vec<_>>().join("/");
+        for run in (1..=9).rev() {
             men = men.replace(&".".repeat(run), &run.to_string());
         }
         let bars = self.bars.iter().map(|(&man, &to)| format!("{}-{}", name(man), name(to)));
-        let marks: Vec<_> = self.marked.iter().copied().map(name).chain(bars).collect();
+        let mut marks: Vec<_> = self.marked.iter().copied().map(name).chain(bars).collect();
+        marks.sort();
         let marks = if marks.is_empty() { "-".to_owned() } else { marks.join(",") };
         write!(f, "{men} {} {marks} {} {}", self.mover, self.quiet_turns, self.move_number)
     }
@@ -193,6 +226,6 @@ impl fmt::Display for Plain {
 
 impl fmt::Debug for Plain {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {self}", self.variant)
+        write!(f, "{self} under\n{}", self.rule_set.to_toml())
     }
 }

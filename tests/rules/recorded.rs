@@ -1,6 +1,6 @@
 //! Counts and games that were computed by programs written apart from this one.
 
-use alquerque_engine::{Game, Position, Side, Variant};
+use alquerque_engine::{Game, Position, RuleSet, Side, Variant};
 use rayon::prelude::*;
 
 fn rows(table: &str) -> Vec<Vec<&str>> {
@@ -10,14 +10,26 @@ fn rows(table: &str) -> Vec<Vec<&str>> {
     rows
 }
 
+fn rule_set(name: &str) -> RuleSet {
+    let own = |keys| RuleSet::from_toml(&format!("name = '{name}'\n{keys}")).unwrap();
+    match name {
+        "single-jump" => own("base = 'optional'\nchain = 'none'"),
+        "ten-men" => own("base = 'forced'\nstart = 'bbbbb/bbbbb/5/wwwww/wwwww w'"),
+        _ => name.parse().unwrap(),
+    }
+}
+
+const COUNTS: &str =
+    concat!(include_str!("../data/perft.tsv"), include_str!("../data/family_perft.tsv"));
+
 fn position(row: &[&str]) -> Position {
-    let position = Position::from_fen(row[0].parse().unwrap(), row[1]).unwrap();
+    let position = rule_set(row[0]).parse_fen(row[1]).unwrap();
     assert_eq!(position.to_string(), row[1]);
     position
 }
 
 fn check_perft(wanted: impl Fn(u64) -> bool + Sync) {
-    rows(include_str!("../data/perft.tsv")).par_iter().for_each(|row| {
+    rows(COUNTS).par_iter().for_each(|row| {
         let position = position(row);
         let counts = row[2].split(' ').map(|count| count.parse().unwrap());
         for (depth, count) in (1..).zip(counts).filter(|&(_, count)| wanted(count)) {
@@ -44,9 +56,10 @@ fn the_deepest_perft_counts_match() {
 
 #[test]
 fn the_start_positions_match() {
-    let rows = rows(include_str!("../data/perft.tsv"));
-    for (&variant, row) in Variant::ALL.iter().zip(rows) {
-        assert_eq!(Position::start(variant), position(&row));
+    let rows = rows(COUNTS);
+    for &variant in Variant::ALL {
+        let first = rows.iter().find(|row| row[0] == variant.name()).unwrap();
+        assert_eq!(Position::start(variant), position(first));
     }
 }
 

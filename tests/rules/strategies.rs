@@ -1,12 +1,15 @@
 //! Random set-ups, from nearly empty to full, with every kind of mark.
 
-use alquerque_engine::{Position, Variant};
+use std::rc::Rc;
+
+use alquerque_engine::{Position, RuleSet, Variant};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use rand::prelude::*;
 
-use crate::plain::Plain;
+use crate::boards::{built_in, random_rule_set};
+use crate::plain::{Keys, Plain};
 
 pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
@@ -21,19 +24,34 @@ pub fn variants() -> impl Strategy<Value = Variant> {
     select(Variant::ALL)
 }
 
+/// Half under built-in rule sets, and half under random boards and keys.
 pub fn set_ups() -> impl Strategy<Value = Plain> {
-    let all = (variants(), any::<u64>()).prop_map(|(variant, seed)| set_up(variant, seed));
-    all.prop_filter("an empty board is invalid", |plain| !plain.men.is_empty())
+    prop_oneof![
+        set_ups_under(Variant::ALL),
+        with_men(any::<u64>().prop_map(|seed| set_up(random_rule_set(seed), seed)))
+    ]
+}
+
+pub fn set_ups_under(variants: &'static [Variant]) -> impl Strategy<Value = Plain> {
+    with_men(
+        (select(variants), any::<u64>())
+            .prop_map(|(variant, seed)| set_up(built_in(variant), seed)),
+    )
+}
+
+fn with_men(set_ups: impl Strategy<Value = Plain>) -> impl Strategy<Value = Plain> {
+    set_ups.prop_filter("an empty board is invalid", |plain| !plain.men.is_empty())
 }
 
 pub fn position(plain: &Plain) -> Position {
-    Position::from_fen(plain.variant, &plain.to_string()).unwrap()
+    plain.rule_set.parse_fen(&plain.to_string()).unwrap()
 }
 
-fn set_up(variant: Variant, seed: u64) -> Plain {
+fn set_up((keys, rule_set): (Keys, RuleSet), seed: u64) -> Plain {
     let rng = &mut StdRng::seed_from_u64(seed);
     let mut plain = Plain {
-        variant,
+        keys: Rc::new(keys),
+        rule_set,
         men: Default::default(),
         mover: if rng.random() { 'w' } else { 'b' },
         marked: Default::default(),
@@ -46,29 +64,29 @@ fn set_up(variant: Variant, seed: u64) -> Plain {
     men.shuffle(rng);
     for (point, side) in men.into_iter().take(rng.random_range(0..8)) {
         let mut targets = plain.neighbours(point);
-        match variant {
-            Variant::Huffing if side != plain.mover => drop(plain.marked.insert(point)),
-            Variant::Forward => targets.retain(|target| target.1 == point.1),
-            Variant::CodeCup => plain.bars.retain(|man, _| plain.men[man] != side),
-            _ => {}
+        if plain.keys.capture == "huffed" && side != plain.mover && rng.random_bool(0.8) {
+            plain.marked.insert(point);
         }
-        if matches!(variant, Variant::Forward | Variant::CodeCup) {
-            plain.bars.insert(point, *targets.choose(rng).unwrap());
+        match plain.keys.steps {
+            "forward" => targets.retain(|target| target.1 == point.1),
+            "no-return" => plain.bars.retain(|man, _| plain.men[man] != side),
+            _ => targets.clear(),
         }
+        plain.bars.extend(targets.choose(rng).map(|&target| (point, target)));
     }
     plain
 }
 
 fn place_men(plain: &mut Plain, rng: &mut StdRng) {
-    let size = plain.size();
+    let points = plain.keys.points();
     let (density, share_of_mover) = (rng.random_range(0.05..1.0), rng.random_range(0.1..0.7));
     // Chains that loop need the points of one lattice kept clear, which chance seldom does.
     let lattice = rng.random_bool(0.3).then(|| (rng.random_range(0..2), rng.random_range(0..2)));
-    for point in (0..size).flat_map(|file| (0..size).map(move |rank| (file, rank))) {
+    for point in points.iter().copied() {
         let (chance, of_mover) = match lattice {
             None => (density, share_of_mover),
             Some(clear) if clear == (point.0 % 2, point.1 % 2) => (0.2, 1.0),
-            Some(_) => (if size == 5 { 0.65 } else { 0.45 }, 0.0),
+            Some(_) => (if points.len() <= 25 { 0.65 } else { 0.45 }, 0.0),
         };
         let side = if rng.random_bool(of_mover) { plain.mover } else { plain.enemy() };
         if rng.random_bool(chance) && plain.men_of(side).len() < 24 {

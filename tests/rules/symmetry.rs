@@ -6,7 +6,7 @@ use alquerque_engine::Variant;
 use proptest::prelude::*;
 
 use crate::plain::{Plain, Point};
-use crate::strategies::{position, seeded, set_ups};
+use crate::strategies::{position, seeded, set_ups_under};
 
 #[derive(Clone, Copy, Debug)]
 struct Symmetry {
@@ -19,9 +19,10 @@ struct Symmetry {
 impl Symmetry {
     fn apply(self, plain: &Plain) -> Plain {
         // Under `forward`, each side must keep facing the same way.
-        let free = plain.variant != Variant::Forward;
+        let free = plain.keys.steps != "forward";
         let trade_colours = if free { self.trade_colours } else { self.mirror_ranks };
-        let mirror = |line: i8, on| if on { plain.size() - 1 - line } else { line };
+        let mirror =
+            |line: i8, on| if on { plain.keys.lines[0].len() as i8 - 1 - line } else { line };
         let point = |&(file, rank): &Point| {
             let (file, rank) = (mirror(file, self.mirror_files), mirror(rank, self.mirror_ranks));
             if self.transpose && free { (rank, file) } else { (file, rank) }
@@ -32,7 +33,7 @@ impl Symmetry {
             mover: colour(plain.mover),
             marked: plain.marked.iter().map(point).collect(),
             bars: plain.bars.iter().map(|(man, target)| (point(man), point(target))).collect(),
-            ..*plain
+            ..plain.clone()
         }
     }
 }
@@ -55,7 +56,7 @@ proptest! {
     #![proptest_config(seeded(500))]
 
     #[test]
-    fn an_image_has_the_images_of_the_turns(plain in set_ups(), symmetry in symmetries()) {
+    fn an_image_has_the_images_of_the_turns(plain in set_ups_under(&Variant::ALL[..5]), symmetry in symmetries()) {
         let image = position(&symmetry.apply(&plain));
         let reached = image.turns().into_iter().map(|turn| image.play(turn).unwrap().to_string());
         let images = plain.turns().into_iter().map(|turn| symmetry.apply(&turn.after).to_string());

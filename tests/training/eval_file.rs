@@ -31,7 +31,7 @@ fn a_bad_file_is_refused_and_changes_nothing() {
     let loaded = answers(&folder, &format!("{LOAD};{SEARCH}"));
     folder.write("short", &bytes(&folder, "1.weights")[..5000]);
     for (file, cause) in [
-        ("short", "damaged or cut short"),
+        ("short", "cut short"),
         ("1.games", "not a file of weights"),
         (".", "not a file of weights"),
         ("missing", "No such file"),

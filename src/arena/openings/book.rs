@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::batch::SeededRng;
 use crate::notation::pgn::Reader;
 use crate::notation::{begins_with_position, decoded, parse_game_line};
-use crate::rules::{Game, Position, Turn, Variant};
+use crate::rules::{Game, Position, RuleSet, Turn};
 
 /// At least one opening, none of them a finished game.
 #[derive(Debug, PartialEq)]
@@ -18,12 +18,12 @@ impl Book {
     pub const MAX_BYTES: u64 = 64 << 20;
 
     /// `path` is where the bytes came from: one that ends in `.pgn` is PGN even without tags.
-    pub fn read(bytes: &[u8], path: &Path, variant: Variant) -> Result<Book> {
+    pub fn read(bytes: &[u8], path: &Path, variant: RuleSet) -> Result<Book> {
         let named_pgn = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pgn"));
         Book::parse(&io::read_to_string(decoded(bytes))?, named_pgn, variant)
     }
 
-    fn parse(text: &str, named_pgn: bool, variant: Variant) -> Result<Book> {
+    fn parse(text: &str, named_pgn: bool, variant: RuleSet) -> Result<Book> {
         let mut book = Book(Vec::new());
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         if named_pgn || text.lines().any(|line| line.trim_start().starts_with('[')) {
@@ -41,7 +41,7 @@ impl Book {
         Ok(book)
     }
 
-    fn add_line(&mut self, line: &str, variant: Variant) -> Result<()> {
+    fn add_line(&mut self, line: &str, variant: RuleSet) -> Result<()> {
         let line = line.split(['#', ';']).next().unwrap_or_default();
         // A spreadsheet puts quotes round a line with a comma in it.
         let line = line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '"' | '\u{feff}'));
@@ -62,8 +62,8 @@ impl Book {
         }
     }
 
-    fn add(&mut self, game: &Game, variant: Variant) -> Result<()> {
-        let found = game.start().variant();
+    fn add(&mut self, game: &Game, variant: RuleSet) -> Result<()> {
+        let found = game.start().rule_set();
         ensure!(found == variant, "this opening is for --variant {found}, not {variant}");
         if let Some(outcome) = game.outcome() {
             bail!("this opening is a finished game ({outcome})");
@@ -101,7 +101,7 @@ mod tests {
     use super::*;
 
     fn parse(text: &str) -> Result<Book> {
-        Book::parse(text, false, Variant::Forced)
+        Book::parse(text, false, crate::rules::Variant::Forced.into())
     }
 
     #[test]

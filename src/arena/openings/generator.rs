@@ -5,7 +5,7 @@
 
 use crate::arena::fingerprint::Fingerprint;
 use crate::batch::SeededRng;
-use crate::rules::{Capturing, Drawing, Position, Rules, Setup, State, Turn, Variant};
+use crate::rules::{Position, RuleSet, Rules, State, Turn};
 
 /// Turns in which neither side may be able to change the balance by force.
 const CALM_DEPTH: u32 = 4;
@@ -28,10 +28,12 @@ enum Imbalance {
 
 impl Imbalance {
     fn of(rules: Rules) -> Imbalance {
-        match rules.drawing {
-            Drawing::Never => Imbalance::Unneeded,
-            Drawing::AfterMove(_) => Imbalance::ExtraMan,
-            Drawing::Stagnation => Imbalance::Pressure,
+        if rules.repetition || rules.quiet_limit.is_some() {
+            Imbalance::Pressure
+        } else if rules.move_limit.is_some() {
+            Imbalance::ExtraMan
+        } else {
+            Imbalance::Unneeded
         }
     }
 
@@ -42,7 +44,7 @@ impl Imbalance {
 
 /// Distinct openings without end, in constant memory.
 pub(crate) struct Generator {
-    variant: Variant,
+    variant: RuleSet,
     /// Always under compulsory capture: a random player would be huffed at every turn.
     start: Position,
     rng: SeededRng,
@@ -51,10 +53,9 @@ pub(crate) struct Generator {
 }
 
 impl Generator {
-    pub fn new(variant: Variant, seed: u64) -> Generator {
+    pub fn new(variant: RuleSet, seed: u64) -> Generator {
         let seen = vec![0; FILTER_BITS / 64];
-        let is_huffing = variant.rules().capturing == Capturing::Huffing;
-        let start = Position::start(if is_huffing { Variant::Forced } else { variant });
+        let start = variant.with_compulsory_capture().start();
         Generator { variant, start, rng: SeededRng::new(seed), seen }
     }
 
@@ -77,7 +78,7 @@ impl Generator {
                 && is_calm(&position)
                 && (imbalance != Imbalance::Pressure || is_pressed(&position, patience))
             {
-                return Setup { variant: self.variant, ..position.setup() }.validate().ok();
+                return position.setup().validate(self.variant).ok();
             }
             position = position.after(turns[self.rng.below(turns.len())]);
         }
@@ -106,7 +107,7 @@ impl Iterator for Generator {
 fn ordered_turns(position: &Position) -> Vec<Turn> {
     let mut turns = position.turns();
     turns.sort_unstable_by(|a, b| {
-        (a.from, a.to).cmp(&(b.from, b.to)).then_with(|| a.captured().cmp(b.captured()))
+        (a.mv.from, a.mv.to).cmp(&(b.mv.from, b.mv.to)).then_with(|| a.captured().cmp(b.captured()))
     });
     turns
 }
@@ -150,11 +151,11 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
-    use crate::rules::Game;
+    use crate::rules::{Game, Variant};
 
     #[test]
     fn openings_are_distinct_unbalanced_and_undecided() {
-        for &variant in Variant::ALL {
+        for variant in RuleSet::built_in().take(4) {
             let openings: Vec<_> = Generator::new(variant, 7).take(300).collect();
             assert_eq!(openings.iter().map(Position::state).collect::<HashSet<_>>().len(), 300);
             for position in openings {

@@ -7,7 +7,7 @@ pub(crate) use book::Book;
 pub(crate) use generator::Generator;
 
 use super::fingerprint::Fingerprint;
-use crate::rules::{Game, Variant};
+use crate::rules::{Game, RuleSet};
 
 pub(crate) enum Openings {
     Book(Book),
@@ -16,7 +16,7 @@ pub(crate) enum Openings {
 
 impl Openings {
     /// An opening for each round, without end: a book starts over.
-    pub(super) fn iter(&self, variant: Variant) -> Box<dyn Iterator<Item = Game> + Send + '_> {
+    pub(super) fn iter(&self, variant: RuleSet) -> Box<dyn Iterator<Item = Game> + Send + '_> {
         match self {
             Openings::Book(book) => Box::new(book.games().cycle()),
             Openings::Generated { seed } => Box::new(Generator::new(variant, *seed).map(Game::new)),

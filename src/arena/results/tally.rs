@@ -12,7 +12,7 @@ use crate::arena::statistics::SprtState;
 use crate::batch::Shard;
 use crate::notation::decoded;
 use crate::notation::pgn::{GameResult, Reader, Record, one_line};
-use crate::rules::{Position, Side, Variant};
+use crate::rules::{Position, RuleSet, Side};
 
 /// The results of any games. `{}` writes them for people.
 #[derive(Default)]
@@ -58,7 +58,7 @@ impl Tally {
     pub fn add_pgn(&mut self, input: impl io::Read) -> Result<()> {
         let mut input = decoded(input);
         let is_journal = could_begin_game(input.fill_buf()?);
-        let mut reader = Reader::new(input, Variant::default());
+        let mut reader = Reader::new(input, RuleSet::default());
         while let Some(record) = reader.next() {
             // A match that was killed, or is still running, may have written half a game.
             if is_journal && reader.was_cut_short() {

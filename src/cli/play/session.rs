@@ -9,7 +9,7 @@ use super::save::Saver;
 use crate::engine::Engine;
 use crate::notation::TurnError;
 use crate::notation::pgn::Record;
-use crate::rules::{Game, Position, Side, Turn, Variant};
+use crate::rules::{Game, Position, RuleSet, Side, Turn};
 use crate::search::{Limits, Signals};
 use crate::storage::default_folder;
 
@@ -30,15 +30,6 @@ You win when the other side has no men, or cannot move.
   quit         leave
 An empty line draws the board again.";
 
-fn rules_in_brief(variant: Variant) -> &'static str {
-    match variant {
-        Variant::Huffing => "A man that passes up a capture may be huffed: taken off the board.",
-        Variant::Forced => "Captures are compulsory, to the end of the chain.",
-        Variant::Forward => "Captures are compulsory, and men never step backward.",
-        Variant::CodeCup => "Captures are compulsory, and you may not undo your last step.",
-    }
-}
-
 pub struct Session<W> {
     game: Game,
     person: Side,
@@ -49,18 +40,18 @@ pub struct Session<W> {
 }
 
 impl<W: Write> Session<W> {
-    pub fn new(variant: Variant, person: Side, level: usize, out: W) -> anyhow::Result<Session<W>> {
+    pub fn new(variant: RuleSet, person: Side, level: usize, out: W) -> anyhow::Result<Session<W>> {
         let mut opponent = engine_with_tables();
         opponent.set_level(level)?;
-        let game = Game::new(Position::start(variant));
+        let game = Game::new(variant.start());
         Ok(Session { game, person, level, opponent, saver: Saver::default(), out })
     }
 
     pub fn play(mut self, mut input: impl BufRead) -> anyhow::Result<()> {
         let Session { person, level, .. } = self;
-        let variant = self.game.position().variant();
+        let variant = self.game.position().rule_set();
         writeln!(self.out, "Alquerque ({variant}). You play {person} against level {level}.")?;
-        writeln!(self.out, "{}", rules_in_brief(variant))?;
+        writeln!(self.out, "{}", variant.summary())?;
         writeln!(self.out, "Type a turn such as c2-c3, or moves, hint, undo, save, help or quit.")?;
         self.reply()?;
         loop {
@@ -69,7 +60,7 @@ impl<W: Write> Session<W> {
             match Request::read(&mut input)? {
                 Request::Quit => return Ok(writeln!(self.out)?),
                 Request::Board => self.show(),
-                Request::Help => writeln!(self.out, "{HELP}\n{}", rules_in_brief(variant)),
+                Request::Help => writeln!(self.out, "{HELP}\n{}", variant.summary()),
                 Request::TooLong => writeln!(self.out, "That line is too long."),
                 Request::Undo => self.undo(),
                 Request::Save(name) => self.save(name),
@@ -110,7 +101,8 @@ impl<W: Write> Session<W> {
         if self.game.outcome().is_some() {
             return self.announce_end();
         }
-        for man in self.game.position().state().marked {
+        let position = self.game.position();
+        for man in position.rules().board.points(position.state().marked) {
             writeln!(self.out, "You may huff {man}: begin your turn with x{man},")?;
         }
         Ok(())

@@ -1,7 +1,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::rules::Variant;
+use crate::rules::RuleSet;
 use crate::tablebase::{MAX_MEN, Summary, Tablebase, Tally, Zugzwangs};
 
 pub fn stats(tables: &Tablebase, folder: &Path) -> anyhow::Result<()> {
@@ -43,7 +43,7 @@ pub fn zugzwangs(tables: &Tablebase) -> anyhow::Result<()> {
     })
 }
 
-pub fn describe(variant: Variant, summary: &Summary) -> String {
+pub fn describe(variant: RuleSet, summary: &Summary) -> String {
     let Summary { men, value_bytes, distance_bytes, longest_win } = summary;
     let longest =
         longest_win.map(|(turns, position)| format!("; longest win {turns} turns, {position}"));

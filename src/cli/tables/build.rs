@@ -8,7 +8,7 @@ use indicatif::HumanBytes;
 use super::audit::describe;
 use crate::cli::console::say;
 use crate::cli::status_line::StatusLine;
-use crate::rules::Variant;
+use crate::rules::RuleSet;
 use crate::storage::Folder;
 use crate::tablebase::{BuildLock, MAX_MEN, Needs, Plan, Tablebase};
 
@@ -24,7 +24,7 @@ pub struct Args {
     threads: Option<u16>,
 }
 
-pub fn run(args: &Args, folder: &Path, variant: Variant) -> anyhow::Result<()> {
+pub fn run(args: &Args, folder: &Path, variant: RuleSet) -> anyhow::Result<()> {
     let lock = BuildLock::acquire(folder, variant, || {
         say(format_args!("Waiting for another build in {}", folder.display()))
     })?;

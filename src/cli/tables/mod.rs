@@ -5,7 +5,7 @@ mod probe;
 use anyhow::bail;
 
 use super::arguments::{FolderArg, variant_among};
-use crate::rules::Variant;
+use crate::rules::RuleSet;
 use crate::storage::Folder;
 use crate::tablebase::{Tablebase, VARIANTS};
 
@@ -54,14 +54,14 @@ struct Place {
     /// The rule set [default: huffing; for stats, verify and zugzwangs, all that the folder has]
     #[arg(long, global = true, value_name = "V", ignore_case = true)]
     #[arg(value_parser = variant_among(&VARIANTS))]
-    variant: Option<Variant>,
+    variant: Option<RuleSet>,
     #[command(flatten)]
     folder: FolderArg,
 }
 
 impl Place {
     /// The tables of those of `variants` that have any. A file that cannot be used is an error.
-    fn open(&self, variants: &[Variant], needs_distances: bool) -> anyhow::Result<Vec<Tablebase>> {
+    fn open(&self, variants: &[RuleSet], needs_distances: bool) -> anyhow::Result<Vec<Tablebase>> {
         let (folder, mut found) = (self.folder.path()?, Vec::new());
         for &variant in variants {
             crate::tablebase::supports(variant)?;
@@ -88,7 +88,8 @@ impl Place {
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let (place, folder) = (&args.place, args.place.folder.path()?);
     let variant = place.variant.unwrap_or_default();
-    let audited = place.variant.map_or(VARIANTS.to_vec(), |variant| vec![variant]);
+    let audited =
+        place.variant.map_or(VARIANTS.map(RuleSet::from).to_vec(), |variant| vec![variant]);
     match &args.command {
         Command::Build(args) => build::run(args, &folder, variant),
         Command::Probe(args) => probe::run(args, &place.open(&[variant], false)?[0]),

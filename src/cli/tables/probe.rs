@@ -29,7 +29,7 @@ pub fn run(args: &Args, tables: &Tablebase) -> anyhow::Result<()> {
     let mut out = io::stdout().lock();
     let mut print = |position| Ok(writeln!(out, "{}", answer(tables, &position)?)?);
     if let Some(fen) = &args.fen {
-        print(Position::from_fen(tables.variant, fen)?)?;
+        print(tables.variant.parse_fen(fen)?)?;
     }
     args.file.iter().try_for_each(|path| for_each_in_file(path, tables.variant, &mut print))
 }
@@ -40,7 +40,7 @@ fn answer(tables: &Tablebase, position: &Position) -> anyhow::Result<String> {
     ensure!(tables.covers(state), "the position has {men} men, and the tables go up to {most}");
     let (value, mut keeping) = (tables.value(state)?, Vec::new());
     for turn in position.turns() {
-        if tables.turn_value(state, turn)? == Some(value) {
+        if tables.turn_value(state, turn.mv)? == Some(value) {
             keeping.push(turn);
         }
     }

@@ -29,7 +29,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let mut weights = Weights::read(&args.weights)?;
-    let (variant, fingerprint) = (weights.variant, weights.fingerprint());
+    let (variant, fingerprint) = (weights.rule_set, weights.fingerprint());
     let files = GameFiles::open(&args.files)?;
     files.check(|settings| {
         ensure!(

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::cli::console::warn;
 use crate::cli::input;
 use crate::eval::Weights;
-use crate::rules::Variant;
+use crate::rules::RuleSet;
 use crate::system::{check_writable, write_whole};
 use crate::train::{Reader, Record, Settings};
 
@@ -24,7 +24,7 @@ pub struct StartArgs {
 
 impl StartArgs {
     /// With no rule set given, a file of weights decides it.
-    pub fn weights(&self, variant: Option<Variant>) -> Result<Weights> {
+    pub fn weights(&self, variant: Option<RuleSet>) -> Result<Weights> {
         let Some(path) = &self.weights else {
             let variant = variant.unwrap_or_default();
             return Ok(if self.blank {
@@ -34,15 +34,16 @@ impl StartArgs {
             });
         };
         let weights = Weights::read(path)?;
-        let variant = variant.unwrap_or(weights.variant);
-        // `huffing` and `forced` have the same inputs, so either can start from the other's.
+        let variant = variant.unwrap_or(weights.rule_set);
+        // Rule sets with one board and one kind of step have the same inputs.
         ensure!(
-            weights.variant.rules().stepping == variant.rules().stepping,
+            weights.rule_set.rules().stepping == variant.rules().stepping
+                && weights.rule_set.rules().board == variant.rules().board,
             "{} is for {}, not {variant}",
             path.display(),
-            weights.variant
+            weights.rule_set
         );
-        Ok(Weights { variant, ..weights })
+        Ok(Weights { rule_set: variant, ..weights })
     }
 }
 
@@ -77,7 +78,7 @@ impl GameFiles {
         Ok(GameFiles(files))
     }
 
-    pub fn variant(&self) -> Variant {
+    pub fn variant(&self) -> RuleSet {
         self.0[0].settings.variant
     }
 
@@ -111,7 +112,7 @@ fn open_games(path: &Path) -> Result<GameReader> {
 }
 
 /// Finds out before the work is done, and lets nothing but weights for `variant` be replaced.
-pub fn check_destination(path: &Path, variant: Variant) -> Result<()> {
+pub fn check_destination(path: &Path, variant: RuleSet) -> Result<()> {
     let is_vacant = match path.metadata() {
         Ok(file) => file.is_file() && file.len() == 0,
         Err(error) => error.kind() == io::ErrorKind::NotFound,
@@ -121,10 +122,10 @@ pub fn check_destination(path: &Path, variant: Variant) -> Result<()> {
         let old = Weights::read(path)
             .with_context(|| format!("{}: it exists, and holds no weights", cannot_write(path)))?;
         ensure!(
-            old.variant == variant,
+            old.rule_set == variant,
             "{}: it holds weights for {}, and these are for {variant}; remove it or choose another file",
             cannot_write(path),
-            old.variant
+            old.rule_set
         );
     }
     Ok(())

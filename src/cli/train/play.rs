@@ -9,7 +9,7 @@ use crate::batch::Shard;
 use crate::cli::arguments::variant_parser;
 use crate::cli::console::commentary;
 use crate::cli::status_line::StatusLine;
-use crate::rules::Variant;
+use crate::rules::RuleSet;
 use crate::storage::Folder;
 use crate::tablebase::Tablebase;
 use crate::train::{SelfPlay, Settings, Writer};
@@ -25,7 +25,7 @@ Examples:
 pub struct Args {
     /// The rule set [default: that of --weights, or huffing]
     #[arg(long, value_name = "V", value_parser = variant_parser(), ignore_case = true)]
-    variant: Option<Variant>,
+    variant: Option<RuleSet>,
     /// The file of games
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
@@ -60,7 +60,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let weights = args.start.weights(args.variant)?;
-    let (variant, shard) = (weights.variant, args.shard.unwrap_or(Shard::WHOLE));
+    let (variant, shard) = (weights.rule_set, args.shard.unwrap_or(Shard::WHOLE));
     let tables = args.dir.as_deref().map(|folder| open_tables(folder, variant)).transpose()?;
     let settings = Settings {
         variant,
@@ -82,7 +82,7 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(writeln!(commentary(), "{} has {} games", args.out.display(), writer.games)?)
 }
 
-fn open_tables(folder: &Path, variant: Variant) -> Result<Tablebase> {
+fn open_tables(folder: &Path, variant: RuleSet) -> Result<Tablebase> {
     let (tables, errors) = Tablebase::open(&Folder::new(folder), variant);
     errors.into_iter().try_for_each(Err)?;
     ensure!(tables.max_men() > 0, "{} has no tables for {variant}", folder.display());

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::channel::{Channel, Outbox};
 use super::quota::Quota;
 use crate::proof::{Certificate, Checker};
-use crate::rules::{Position, Variant};
+use crate::rules::RuleSet;
 use crate::solve::{Observer, Options, Session, Stage};
 use crate::storage::{Folder, default_folder};
 use crate::tablebase::Tablebase;
@@ -46,22 +46,22 @@ pub fn serve(Channel { mut inbox, outbox }: Channel, builds: &Quota) {
     }
 }
 
-fn is_missing(variant: Variant) -> bool {
+fn is_missing(variant: RuleSet) -> bool {
     let Some(folder) = default_folder().filter(|_| Certificate::supports(variant).is_ok()) else {
         return false;
     };
     let (tables, _) = Tablebase::open(&Folder::new(&folder), variant);
     let proof = Certificate::open(&Folder::new(&folder), variant);
-    !tables.covers(Position::start(variant).state())
+    !tables.covers(variant.start().state())
         && !proof.is_ok_and(|proof| Checker::new(&proof, &tables).is_ok())
 }
 
 /// Answers with the value of the start.
-fn build(variant: Variant, builds: &Quota, page: &Page<'_>) -> anyhow::Result<Value> {
+fn build(variant: RuleSet, builds: &Quota, page: &Page<'_>) -> anyhow::Result<Value> {
     Certificate::supports(variant)?;
     let _permit = builds.take().context("an earlier build has not ended yet")?;
     let options = Options::new(variant, default_folder().context("there is no cache folder")?);
-    let answer = Session::new(options, page)?.solve(&Position::start(variant))?;
+    let answer = Session::new(options, page)?.solve(&variant.start())?;
     Ok(answer.bounds.exact().context("the proof does not fit in memory")?.to_string().into())
 }
 

@@ -10,7 +10,7 @@ use crate::analysis::Evaluation;
 use crate::gui::driver::{BestLine, Driver, Profile, Settings};
 use crate::protocol::client::{self, Client, ClientError, EngineCommand, Info};
 use crate::protocol::{Dialect, Go};
-use crate::rules::{Game, Position, Turn, Variant};
+use crate::rules::{Game, Position, RuleSet, Turn};
 use crate::search::Score;
 
 /// Over all tabs. One tab uses three at most.
@@ -31,7 +31,7 @@ impl Launcher {
     pub fn try_out(command: EngineCommand) -> anyhow::Result<(Launcher, Profile)> {
         let blame = |error| anyhow::anyhow!("the engine {command} {error}");
         let client = Client::start(&command).map_err(blame)?;
-        let offered = Variant::ALL.iter().filter(|&&variant| client.offers(variant));
+        let offered = RuleSet::built_in().filter(|&variant| client.offers(variant));
         let variants: Vec<_> = offered.map(|variant| variant.name()).collect();
         ensure!(!variants.is_empty(), "the engine {command} offers no rule set of Alquerque");
         let name = client.name().unwrap_or("Engine").chars().take(MAX_NAME_CHARS).collect();

@@ -6,7 +6,7 @@ use super::GameResult;
 use super::error::{Cause, PgnError};
 use super::lexer::plain;
 use crate::notation::Excerpt;
-use crate::rules::Variant;
+use crate::rules::RuleSet;
 
 /// The tags that PGN puts first in every game, each with its value for "unknown".
 pub(super) const ROSTER: [(&str, &str); 6] = [
@@ -83,7 +83,7 @@ impl Header {
     }
 
     /// The rule set, if the tags name one.
-    pub fn variant(&self) -> Result<Option<Variant>, PgnError> {
+    pub fn variant(&self) -> Result<Option<RuleSet>, PgnError> {
         let named =
             self.only("Variant")?.filter(|tag| !tag.value.eq_ignore_ascii_case("alquerque"));
         named

@@ -9,7 +9,7 @@ use super::header::Tag;
 use super::lexer::{Lexer, Token, plain};
 use super::replay::replay;
 use super::{GameResult, Record};
-use crate::rules::Variant;
+use crate::rules::RuleSet;
 
 /// The games of a PGN text in UTF-8, one at a time.
 ///
@@ -27,7 +27,7 @@ use crate::rules::Variant;
 /// ```
 pub struct Reader<R> {
     lexer: Lexer<R>,
-    likeliest: Variant,
+    likeliest: RuleSet,
     /// What proved to belong to the next game.
     ahead: Draft,
     /// An error that was met after the latest game had ended.
@@ -43,10 +43,10 @@ pub struct Reader<R> {
 impl<R: BufRead> Reader<R> {
     /// A game without a `Variant` tag is taken to be of `likeliest` or, if its turns are illegal
     /// there, of the first built-in rule set that allows them.
-    pub fn new(input: R, likeliest: Variant) -> Reader<R> {
+    pub fn new(input: R, likeliest: impl Into<RuleSet>) -> Reader<R> {
         Reader {
             lexer: Lexer::new(input),
-            likeliest,
+            likeliest: likeliest.into(),
             ahead: Draft::default(),
             error_ahead: None,
             warnings: Vec::new(),

@@ -7,11 +7,11 @@ use super::draft::{Draft, Item};
 use super::error::{Cause, PgnError};
 use super::{GameResult, Glyph, NodeId, Record};
 use crate::notation::Excerpt;
-use crate::rules::{Game, Position, Turn, Variant};
+use crate::rules::{Game, Position, RuleSet, Turn};
 
 pub(super) fn replay(
     draft: Draft,
-    likeliest: Variant,
+    likeliest: RuleSet,
     warnings: &mut Vec<PgnError>,
 ) -> Result<Record, PgnError> {
     let tree = match draft.header.variant()? {
@@ -42,12 +42,12 @@ struct Failure {
 }
 
 /// Failing under every rule set, reports the error that comes latest in the game.
-fn grow_by_any_rules(draft: &Draft, likeliest: Variant) -> Result<Tree<'_>, PgnError> {
+fn grow_by_any_rules(draft: &Draft, likeliest: RuleSet) -> Result<Tree<'_>, PgnError> {
     let mut latest = match Tree::grow(draft, likeliest) {
         Ok(tree) => return Ok(tree),
         Err(failure) => failure,
     };
-    for &variant in Variant::ALL.iter().filter(|&&variant| variant != likeliest) {
+    for variant in RuleSet::built_in().filter(|&variant| variant != likeliest) {
         match Tree::grow(draft, variant) {
             Ok(tree) => return Ok(tree),
             Err(failure) if failure.progress > latest.progress => latest = failure,
@@ -89,7 +89,7 @@ struct Tree<'a> {
 }
 
 impl<'a> Tree<'a> {
-    fn grow(draft: &'a Draft, variant: Variant) -> Result<Tree<'a>, Failure> {
+    fn grow(draft: &'a Draft, variant: RuleSet) -> Result<Tree<'a>, Failure> {
         let start = start(draft, variant).map_err(|error| Failure { progress: 0, error })?;
         let main_line = Game::new(start);
         let mut tree = Tree {
@@ -220,9 +220,9 @@ impl<'a> Tree<'a> {
     }
 }
 
-fn start(draft: &Draft, variant: Variant) -> Result<Position, PgnError> {
-    let Some(tag) = draft.header.fen()? else { return Ok(Position::start(variant)) };
-    Position::from_fen(variant, &tag.value).map_err(|error| Cause::Fen(error).at(tag.line))
+fn start(draft: &Draft, variant: RuleSet) -> Result<Position, PgnError> {
+    let Some(tag) = draft.header.fen()? else { return Ok(variant.start()) };
+    variant.parse_fen(&tag.value).map_err(|error| Cause::Fen(error).at(tag.line))
 }
 
 fn append(comment: &mut String, more: &str) {

@@ -204,7 +204,7 @@ fn reads_what_cutegames_writes() {
         "[white \"a \"b\" c\\d\"]\n[Result \"0-1\"]\n[FEN \"startpos\"]\n\n1. d3d4 d5d3 0-1\n";
     let record = &read(text).unwrap()[0];
     assert_eq!(record.tag("White"), Some("a \"b\" c\\d"));
-    assert_eq!(record.game().start().variant(), Variant::CodeCup);
+    assert_eq!(record.game().start().rule_set(), Variant::CodeCup);
 }
 
 #[test]

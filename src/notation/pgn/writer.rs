@@ -27,7 +27,7 @@ fn write_header(f: &mut fmt::Formatter<'_>, record: &Record) -> fmt::Result {
         write_tag(f, name, index.map_or(unknown, |index| &others.remove(index).1))?;
     }
     let start = record.position(NodeId::ROOT);
-    writeln!(f, "[Result \"{}\"]\n[Variant \"{}\"]", record.result, start.variant())?;
+    writeln!(f, "[Result \"{}\"]\n[Variant \"{}\"]", record.result, start.rule_set())?;
     writeln!(f, "[SetUp \"1\"]\n[FEN \"{start}\"]")?;
     others.into_iter().try_for_each(|(name, value)| write_tag(f, name, value))?;
     writeln!(f)

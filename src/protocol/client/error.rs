@@ -4,7 +4,7 @@ use std::process::ExitStatus;
 use std::time::Duration;
 
 use crate::notation::Excerpt;
-use crate::rules::Variant;
+use crate::rules::RuleSet;
 
 /// What went wrong with an engine. `{}` continues a sentence that begins with the engine's name.
 ///
@@ -31,7 +31,7 @@ pub(crate) enum ClientError {
     #[error("flooded its output")]
     Flood,
     #[error("does not offer the rule set {0}")]
-    NoVariant(Variant),
+    NoVariant(RuleSet),
     #[error("has no option {name}; it offers {offered}")]
     NoOption { name: Excerpt, offered: String },
     #[error("takes {expected} for the option {name}, not {value}")]

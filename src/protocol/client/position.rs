@@ -14,7 +14,7 @@ impl PositionCommand {
     pub fn of(&mut self, game: &Game) -> &str {
         let start = *game.start();
         if self.start != Some(start) || !game.turns().starts_with(&self.turns) {
-            let line = if start == Position::start(start.variant()) {
+            let line = if start == start.rule_set().start() {
                 "position startpos".to_owned()
             } else {
                 format!("position fen {start}")

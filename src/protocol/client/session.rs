@@ -9,7 +9,7 @@ use super::stopwatch::Stopwatch;
 use super::{ClientError, EngineCommand, EngineHandle, Info, after_word};
 use crate::notation::Excerpt;
 use crate::protocol::{Dialect, Go};
-use crate::rules::{Game, Variant};
+use crate::rules::{Game, RuleSet};
 
 /// The end of a search.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -90,14 +90,14 @@ impl Client {
     }
 
     /// An engine that offers no choice of rule set is taken to play the default one.
-    pub fn offers(&self, variant: Variant) -> bool {
+    pub fn offers(&self, variant: RuleSet) -> bool {
         match self.variant_option() {
             Some(option) => option.accept(variant.name()).is_ok(),
-            None => variant == Variant::default(),
+            None => variant == RuleSet::default(),
         }
     }
 
-    pub fn set_variant(&self, variant: Variant) -> Result<(), ClientError> {
+    pub fn set_variant(&self, variant: RuleSet) -> Result<(), ClientError> {
         if !self.offers(variant) {
             return Err(ClientError::NoVariant(variant));
         }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use super::output::Output;
 use crate::engine::Engine;
 use crate::protocol::reply::{Reply, Style};
-use crate::rules::{Game, Position};
+use crate::rules::{Game, Position, TooManyCaptures};
 use crate::search::{Limits, Poll, Signals, Stopwatch};
 use crate::system::locked;
 
@@ -61,13 +61,20 @@ impl Job {
     fn divide(&self, depth: u32, stopwatch: Option<&Stopwatch<'_>>) -> Reply<'static> {
         let Some(rest) = depth.checked_sub(1) else { return Reply::Perft(Vec::new(), 1) };
         let position = self.game.position();
-        let count = |turn| (turn, self.perft(&position.after(turn), rest, stopwatch));
-        let counts: Vec<_> = position.turns().into_iter().map(count).collect();
+        let count = |turn| Ok((turn, self.perft(&position.after(turn), rest, stopwatch)?));
+        let counts: Result<Vec<_>, TooManyCaptures> =
+            position.turns().into_iter().map(count).collect();
+        let Ok(counts) = counts else { return Reply::Error(&TooManyCaptures) };
         let total = counts.iter().map(|(_, count)| count).sum();
         if self.signals.is_stopped() { Reply::PerftStopped } else { Reply::Perft(counts, total) }
     }
 
-    fn perft(&self, position: &Position, depth: u32, stopwatch: Option<&Stopwatch<'_>>) -> u64 {
+    fn perft(
+        &self,
+        position: &Position,
+        depth: u32,
+        stopwatch: Option<&Stopwatch<'_>>,
+    ) -> Result<u64, TooManyCaptures> {
         stopwatch.into_iter().for_each(Stopwatch::tick);
         if stopwatch.is_none() || depth <= PERFT_DEPTH_BETWEEN_POLLS || self.signals.is_stopped() {
             return position.perft_until(depth, self.signals.stop_flag());

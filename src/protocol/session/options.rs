@@ -7,7 +7,7 @@ use super::state::State;
 use crate::engine::{HASH_MIB, LEVEL, MOVE_OVERHEAD_MS, MULTI_PV, OptionError, Spin, THREADS};
 use crate::notation::Excerpt;
 use crate::protocol::command::Dialect;
-use crate::rules::{Game, Position, Variant};
+use crate::rules::{Game, RuleSet, Variant};
 use crate::system::locked;
 
 /// How UCI writes an empty string.
@@ -77,8 +77,8 @@ pub(super) fn set(state: &mut State, name: &str, value: &str) -> Result<(), BadO
     let unfit = || BadOption::Value { name, expected: kind.expected(), found: Excerpt::of(value) };
     match kind {
         Kind::Variant => {
-            let variant = value.parse().map_err(|_| unfit())?;
-            state.set_game(Game::new(Position::start(variant)));
+            let variant: RuleSet = value.parse().map_err(|_| unfit())?;
+            state.set_game(Game::new(variant.start()));
         }
         Kind::Spin(spin, set) => {
             let number = value.parse().ok().filter(|n| (spin.min..=spin.max).contains(n));
@@ -110,7 +110,7 @@ impl Kind {
     fn declaration(&self, state: &State) -> String {
         match self {
             Kind::Variant => {
-                format!("combo default {} var {}", Variant::default(), variant_names(" var "))
+                format!("combo default {} var {}", RuleSet::default(), variant_names(" var "))
             }
             Kind::Spin(Spin { default, min, max, .. }, _) => {
                 format!("spin default {default} min {min} max {max}")

@@ -13,7 +13,7 @@ use crate::notation::{FenError, TurnError};
 use crate::protocol::command::{BadCommand, Command, Dialect, GameText};
 use crate::protocol::go::Go;
 use crate::protocol::reply::{Reply, Style};
-use crate::rules::{Game, Position, Variant};
+use crate::rules::{Game, RuleSet};
 use crate::search::Signals;
 use crate::system::locked;
 
@@ -25,7 +25,7 @@ pub(super) struct State {
     /// The `TablePath` that the greeting names.
     pub default_folder: Option<PathBuf>,
     /// The rule set of the `EvalFile`, known without the lock too.
-    variant_of_weights: Option<Variant>,
+    variant_of_weights: Option<RuleSet>,
     pub settings: Settings,
     pub game: Game,
     /// Why the game that stands is not the one that the client last sent.
@@ -52,7 +52,7 @@ impl State {
             variant_of_weights: engine.variant_of_weights(),
             engine: Arc::new(Mutex::new(engine)),
             settings: Settings::DEFAULT,
-            game: Game::new(Position::start(Variant::default())),
+            game: Game::new(RuleSet::default().start()),
             refusal: None,
             dialect: Dialect::default(),
             output,
@@ -108,14 +108,16 @@ impl State {
     }
 
     pub fn set_eval_file(&mut self, file: Option<&Path>) -> Result<(), OptionError> {
-        self.variant_of_weights = locked(&self.engine).set_eval_file(file)?;
+        let mut engine = locked(&self.engine);
+        engine.set_eval_file(file)?;
+        self.variant_of_weights = engine.variant_of_weights();
         Ok(())
     }
 
     /// Done before `readyok`, so that setting up costs the first search no time, and a match hears
     /// of weights that would not play.
     fn get_ready(&self) -> io::Result<()> {
-        let variant = self.game.position().variant();
+        let variant = self.game.position().rule_set();
         if let Some(other) = self.variant_of_weights.filter(|&own| own != variant) {
             let error = format!("EvalFile is for {other}, so {variant} keeps its built-in weights");
             self.output.send(&Reply::Error(&error))?;
@@ -135,10 +137,10 @@ impl State {
     }
 
     fn read_game(&self, text: Result<GameText, BadCommand>) -> Result<Game, BadPosition> {
-        let (GameText { fen, turns }, variant) = (text?, self.game.position().variant());
+        let (GameText { fen, turns }, variant) = (text?, self.game.position().rule_set());
         let mut game = Game::new(match fen {
-            Some(fen) => Position::from_fen(variant, &fen)?,
-            None => Position::start(variant),
+            Some(fen) => variant.parse_fen(&fen)?,
+            None => variant.start(),
         });
         play_all(&mut game, &turns)?;
         Ok(game)

@@ -9,7 +9,8 @@ use super::cube::Best;
 use super::moves::{best_steps, for_each_chunk};
 use super::numbering::Numbering;
 use super::packed::Packed;
-use crate::system::{SharedArray, vectorized};
+use crate::simd::vectorized;
+use crate::system::SharedArray;
 use crate::tablebase::layer::Layer;
 use crate::tablebase::value::{Value, Values};
 

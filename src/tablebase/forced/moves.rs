@@ -5,8 +5,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 
 use super::cube::{Best, Cube};
-use crate::board::{Bitboard, Point, jump_landings};
-use crate::system::vectorized;
+use crate::board::{Bitboard, Site, jump_landings};
+use crate::simd::vectorized;
 use crate::tablebase::chunk::Chunk;
 use crate::tablebase::index::{Index, MAX_MEN, colour_bit};
 use crate::tablebase::layer::Layer;
@@ -15,8 +15,8 @@ use crate::tablebase::mask::{MASK_WORDS, Mask, bits};
 /// The man on `origin` has come to `at`, over the men that are missing from `others`.
 #[derive(Clone, Copy)]
 struct Move {
-    origin: Point,
-    at: Point,
+    origin: Site,
+    at: Site,
     others: Bitboard,
 }
 

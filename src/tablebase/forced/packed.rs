@@ -100,7 +100,7 @@ mod tests {
 
     use super::*;
     use crate::board::Bitboard;
-    use crate::rules::{Side, State, Variant};
+    use crate::rules::{RuleSet, Side, State, Variant};
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
@@ -108,7 +108,7 @@ mod tests {
         fn steps_and_jumps_are_those_of_the_rules(first in 0..=ALL, second in 0..=ALL) {
             let board = Packed { us: first & !second, them: second & !first };
             let state = State::unmarked(Bitboard::unpacked(board.us), Bitboard::unpacked(board.them), Side::White);
-            let (rules, mut expected) = (Variant::Forced.rules(), Vec::new());
+            let (rules, mut expected) = (RuleSet::from(Variant::Forced).rules(), Vec::new());
             state.for_each_step(rules, |from, to| {
                 expected.push((state.us ^ Bitboard::of(from) ^ Bitboard::of(to)).packed());
             });

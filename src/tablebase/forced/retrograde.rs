@@ -15,7 +15,7 @@ use super::neighbours::{BATCH, Neighbours};
 use super::numbering::{Located, Numbering};
 use super::packed::Packed;
 use crate::board::Bitboard;
-use crate::system::vectorized;
+use crate::simd::vectorized;
 use crate::tablebase::chunk::Chunk;
 use crate::tablebase::format::{Content, Longest, SHORTEST_STORED_DISTANCE, Solved, Symbols};
 use crate::tablebase::layer::Layer;

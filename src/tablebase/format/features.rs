@@ -1,6 +1,6 @@
 //! What a position shows at a glance, for predicting its symbol. Any change here is a new format.
 
-use crate::board::{Bitboard, Point, exposed_points, launch_points, neighbours};
+use crate::board::{Bitboard, Site, exposed_points, launch_points, neighbours};
 use crate::tablebase::chunk::Chunk;
 use crate::tablebase::mask::MASK_MEN;
 
@@ -82,7 +82,7 @@ struct Influence {
 impl Influence {
     /// Only what does not depend on the empty points.
     #[inline(always)]
-    fn of(man: Point) -> Influence {
+    fn of(man: Site) -> Influence {
         const POWERS: [u8; 5] = [1, 3, 9, 27, 81];
         static DIGITS: [[u8; 16]; 64] = {
             let (mut digits, mut point) = ([[0; 16]; 64], 0);

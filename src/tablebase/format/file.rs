@@ -7,9 +7,9 @@ use super::block::{BLOCK_CHUNKS, BlockWalk};
 use super::coder::Decoder;
 use super::model::Model;
 use crate::board::Bitboard;
-use crate::rules::{Capturing, Variant};
+use crate::rules::{Capturing, RuleSet};
+use crate::simd::vectorized;
 use crate::storage::{Format, FormatError, Storage, StoredFile, take};
-use crate::system::vectorized;
 use crate::tablebase::chunk::Chunk;
 use crate::tablebase::error::{Cause, DISTANCES_EXTENSION, TablebaseError};
 use crate::tablebase::index::Index;
@@ -48,7 +48,7 @@ pub(in crate::tablebase) struct Longest {
 /// Which file of a set this is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::tablebase) struct Identity {
-    pub variant: Variant,
+    pub variant: RuleSet,
     pub men: u32,
     pub content: Content,
 }
@@ -67,7 +67,7 @@ impl Identity {
     pub fn held(self, index: &Index, chunk: &Chunk) -> Mask {
         match self.variant.rules().capturing {
             Capturing::Compulsory => index.colourings() & !chunk.with_capture(),
-            Capturing::Huffing => index.colourings(),
+            Capturing::Optional | Capturing::Huffed => index.colourings(),
         }
     }
 }

@@ -6,8 +6,8 @@ use super::block::BlockWalk;
 use super::coder::Encoder;
 use super::file::{Content, GROUP_BLOCKS, Identity, Longest, assemble, assemble_group};
 use super::model::{Model, Trainer};
-use crate::rules::Variant;
-use crate::system::vectorized;
+use crate::rules::RuleSet;
+use crate::simd::vectorized;
 use crate::tablebase::chunk::Chunk;
 use crate::tablebase::index::Index;
 use crate::tablebase::mask::{MASK_BITS, Mask};
@@ -34,7 +34,7 @@ pub(in crate::tablebase) struct Files {
     pub distances: Vec<Vec<u8>>,
 }
 
-pub(in crate::tablebase) fn pack(variant: Variant, index: &Index, solution: &impl Solved) -> Files {
+pub(in crate::tablebase) fn pack(variant: RuleSet, index: &Index, solution: &impl Solved) -> Files {
     tracing::debug!(men = index.men, longest = solution.longest().distance, "solved");
     let pack = |content| {
         Packer { identity: Identity { variant, men: index.men, content }, index, solution }.pack()

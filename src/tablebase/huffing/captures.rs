@@ -1,8 +1,8 @@
 //! Values the best capture of each position in a chunk.
 
 use super::mapping::Rearranged;
-use crate::board::{Bitboard, Point, jump_landings};
-use crate::system::vectorized;
+use crate::board::{Bitboard, Site, jump_landings};
+use crate::simd::vectorized;
 use crate::tablebase::chunk::Chunk;
 use crate::tablebase::layer::Layer;
 use crate::tablebase::mask::Mask;
@@ -10,8 +10,8 @@ use crate::tablebase::value::Values;
 
 /// A capture in progress, in all the colourings that allow it.
 struct Chain {
-    origin: Point,
-    at: Point,
+    origin: Site,
+    at: Site,
     after: Rearranged,
     /// The men of either side that it has not jumped.
     others: Bitboard,
@@ -48,7 +48,7 @@ fn extend(layers: &[Layer], chunk: &Chunk, chain: &Chain, best: &mut Values) {
                 if !reached.any() {
                     continue;
                 }
-                let after = chain.after.moved(index, chunk, prey, Point::NOWHERE);
+                let after = chain.after.moved(index, chunk, prey, Site::NOWHERE);
                 let after = after.moved(index, chunk, chain.origin, at);
                 let others = chain.others ^ Bitboard::of(prey);
                 let colourings = reached & chunk.with_prey(at, jump_landings(at, others, open));
@@ -56,7 +56,7 @@ fn extend(layers: &[Layer], chunk: &Chunk, chain: &Chain, best: &mut Values) {
                 // A man that stops where it could go on is marked.
                 let marked = colourings & !reply.wins;
                 if let Some(layer) = smaller.last().filter(|_| marked.any()) {
-                    let huffed = after.moved(index, chunk, chain.origin, Point::NOWHERE);
+                    let huffed = after.moved(index, chunk, chain.origin, Site::NOWHERE);
                     layer.add_huff(chunk, &huffed, marked, &mut reply);
                 }
                 best.wins |= reply.losses;

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::board::Point;
+use crate::board::Site;
 use crate::tablebase::chunk::{Chunk, Men};
 use crate::tablebase::index::{Index, Seats, colour_bit};
 use crate::tablebase::layer::Layer;
@@ -22,9 +22,9 @@ impl Rearranged {
         Rearranged { men: chunk.men, seats: chunk.seats }
     }
 
-    /// With the man that began on `origin` now on `to`, which may be [`Point::NOWHERE`].
+    /// With the man that began on `origin` now on `to`, which may be [`Site::NOWHERE`].
     #[inline(always)]
-    pub fn moved(mut self, index: &Index, chunk: &Chunk, origin: Point, to: Point) -> Rearranged {
+    pub fn moved(mut self, index: &Index, chunk: &Chunk, origin: Site, to: Site) -> Rearranged {
         let from = std::mem::replace(&mut self.men[chunk.place(origin)], to);
         self.seats ^= index.seating.seat(0, from) ^ index.seating.seat(0, to);
         self

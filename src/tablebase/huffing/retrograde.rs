@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::mapping::{Mapping, Rearranged};
 use super::successors::Successors;
-use crate::system::vectorized;
+use crate::simd::vectorized;
 use crate::tablebase::chunk::Chunk;
 use crate::tablebase::format::{Content, Longest, SHORTEST_STORED_DISTANCE, Solved, Symbols};
 use crate::tablebase::layer::Layer;

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 
 use super::captures::best_captures;
 use super::mapping::Rearranged;
-use crate::board::{Bitboard, Point};
-use crate::system::vectorized;
+use crate::board::{Bitboard, Site};
+use crate::simd::vectorized;
 use crate::tablebase::chunk::Chunk;
 use crate::tablebase::index::MAX_MEN;
 use crate::tablebase::layer::Layer;
@@ -40,7 +40,7 @@ impl<'a> Successors<'a> {
             return Values::default();
         }
         let index = &self.layer().index;
-        let mut jumpers: ArrayVec<(Point, Mask), { MAX_MEN as usize }> = ArrayVec::new();
+        let mut jumpers: ArrayVec<(Site, Mask), { MAX_MEN as usize }> = ArrayVec::new();
         for man in chunk.possible_jumpers() {
             let colourings = chunk.with_jumper(man) & (may_win | may_lose);
             if colourings.any() {
@@ -60,7 +60,7 @@ impl<'a> Successors<'a> {
                 for &(jumper, colourings) in &jumpers {
                     let in_doubt = hopeful & reply.losses | doomed & wanted & !reply.wins;
                     if (colourings & in_doubt).any() {
-                        let huffed = after.moved(index, chunk, jumper, Point::NOWHERE);
+                        let huffed = after.moved(index, chunk, jumper, Site::NOWHERE);
                         let smaller = &self.layers[self.layers.len() - 2];
                         smaller.add_huff(chunk, &huffed, colourings & in_doubt, &mut reply);
                     }

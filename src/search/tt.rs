@@ -5,8 +5,8 @@ use std::io;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::key::Key;
-use crate::board::Point;
-use crate::rules::Turn;
+use crate::board::Site;
+use crate::rules::Move;
 use crate::system::SharedArray;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,28 +16,28 @@ pub(super) enum Bound {
     Exact = 3,
 }
 
-/// Enough of a turn to pick it out among the legal ones: its ends, and whether it captures.
+/// Enough of a move to pick it out among the legal ones: its ends, and whether it captures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Hint(u16);
+pub(super) struct TtMove(u16);
 
-impl Hint {
-    pub const NONE: Hint = Hint::of(Turn::STAY);
+impl TtMove {
+    pub const NONE: TtMove = TtMove::of(Move::STAY);
 
     #[inline(always)]
-    pub const fn of(turn: Turn) -> Hint {
+    pub const fn of(mv: Move) -> TtMove {
         // Of the captures between two points, the two bits set most apart.
-        let kind = if turn.captured.any() { 1 + turn.captured.0 % 7 % 3 } else { 0 };
-        Hint((kind as u16) << 12 | (turn.from.index() << 6 | turn.to.index()) as u16)
+        let kind = if mv.captured.any() { 1 + mv.captured.0 % 7 % 3 } else { 0 };
+        TtMove((kind as u16) << 12 | (mv.from.index() << 6 | mv.to.index()) as u16)
     }
 
     #[inline(always)]
-    pub fn as_step(self) -> Option<Turn> {
-        let point = |bits: u16| Point::from_index(u32::from(bits & 63));
-        (self.0 < Hint::NONE.0).then(|| Turn::step(point(self.0 >> 6), point(self.0)))
+    pub fn as_step(self) -> Option<Move> {
+        let site = |bits: u16| Site::from_index(u32::from(bits & 63));
+        (self.0 < TtMove::NONE.0).then(|| Move::step(site(self.0 >> 6), site(self.0)))
     }
 }
 
-/// From the lowest bit: score 16, hint 14, depth 7, bound 2, age 3, key check 22. Zero is empty.
+/// From the lowest bit: score 16, move 14, depth 7, bound 2, age 3, key check 22. Zero is empty.
 #[derive(Clone, Copy)]
 pub(super) struct Entry(u64);
 
@@ -53,8 +53,8 @@ impl Entry {
     }
 
     #[inline(always)]
-    pub fn hint(self) -> Hint {
-        Hint((self.0 >> 16) as u16 & 0x3FFF)
+    pub fn tt_move(self) -> TtMove {
+        TtMove((self.0 >> 16) as u16 & 0x3FFF)
     }
 
     #[inline(always)]
@@ -137,7 +137,8 @@ impl TranspositionTable {
     }
 
     #[inline(always)]
-    pub fn store(&self, key: Key, depth: i32, bound: Bound, score: i32, hint: Hint) {
+    pub fn store(&self, key: Key, depth: i32, bound: Bound, score: i32, tt_move: TtMove) {
+        debug_assert!((1..=UNLIMITED_DEPTH).contains(&depth) && i16::try_from(score).is_ok());
         let bucket = self.bucket(key);
         // The position's own entry gives way first, then the oldest and shallowest.
         let mut cheapest = i32::MAX;
@@ -154,7 +155,7 @@ impl TranspositionTable {
             return;
         }
         let word = u64::from(score as u16)
-            | u64::from(hint.0) << 16
+            | u64::from(tt_move.0) << 16
             | (depth as u64) << 30
             | (bound as u64) << 37
             | u64::from(self.age) << 39

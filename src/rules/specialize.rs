@@ -1,0 +1,80 @@
+//! The bridge from a rule set to code that was compiled for it.
+
+use fearless_simd::{Fallback, Simd};
+
+use super::{Capturing, Chaining, RuleSet, Rules, Stepping};
+use crate::board::{Board, Grid};
+use crate::simd;
+
+/// Rules that hot code is generic over: a constant in a type of no size, or [`Rules`] themselves.
+pub(crate) trait RulesType: Copy + Send + Sync + 'static {
+    fn get(&self) -> Rules;
+}
+
+impl RulesType for Rules {
+    #[inline(always)]
+    fn get(&self) -> Rules {
+        *self
+    }
+}
+
+/// Work that is compiled several times over.
+pub(crate) trait Specialized {
+    type Output;
+
+    /// Hot loops go inside `simd.vectorize`, which turns on the processor's features.
+    fn run<R: RulesType, S: Simd>(self, rules: R, simd: S) -> Self::Output;
+}
+
+const FORCED: Rules = Rules {
+    board: Board::Square(Grid::SMALL),
+    capturing: Capturing::Compulsory,
+    chaining: Chaining::ToTheEnd,
+    stepping: Stepping::Free,
+    repetition: true,
+    quiet_limit: Some(100),
+    move_limit: None,
+};
+const HUFFING: Rules =
+    Rules { capturing: Capturing::Huffed, chaining: Chaining::MayStop, ..FORCED };
+const FORWARD: Rules =
+    Rules { stepping: Stepping::Forward, repetition: false, quiet_limit: None, ..FORCED };
+const CODECUP: Rules = Rules {
+    board: Board::Square(Grid::LARGE),
+    stepping: Stepping::NoReturn,
+    move_limit: Some(100),
+    ..FORWARD
+};
+
+/// The rules that get code of their own. They define nothing: a rule set that matches none of them
+/// plays the same, only slower. Each adds about a tenth to the time of a build.
+pub(super) const COMPILED: [Rules; 4] = [HUFFING, FORCED, FORWARD, CODECUP];
+
+#[derive(Clone, Copy)]
+struct Compiled<const INDEX: usize>;
+
+impl<const INDEX: usize> RulesType for Compiled<INDEX> {
+    #[inline(always)]
+    fn get(&self) -> Rules {
+        const { COMPILED[INDEX] }
+    }
+}
+
+impl RuleSet {
+    /// Runs the fastest copy of `work` that serves this rule set on this processor.
+    pub(crate) fn specialize<W: Specialized>(self, work: W) -> W::Output {
+        let Some(simd) = simd::vectors() else { return self.specialize_portably(work) };
+        match COMPILED.iter().position(|&rules| rules == self.rules()) {
+            Some(0) => work.run(Compiled::<0>, simd),
+            Some(1) => work.run(Compiled::<1>, simd),
+            Some(2) => work.run(Compiled::<2>, simd),
+            Some(3) => work.run(Compiled::<3>, simd),
+            _ => work.run(self.rules(), simd),
+        }
+    }
+
+    /// Runs the copy of `work` that serves every rule set on every processor.
+    pub(crate) fn specialize_portably<W: Specialized>(self, work: W) -> W::Output {
+        work.run(self.rules(), Fallback::new())
+    }
+}

@@ -1,0 +1,33 @@
+//! The one place that chooses vector code, for every target.
+
+use fearless_simd::{Level, Simd};
+
+/// The processor's vector instructions, if it has those that this target is compiled for: AVX2 with
+/// popcount and BMI, NEON, or WebAssembly's SIMD. Code that goes without them has the same results.
+#[inline(always)]
+pub(crate) fn vectors() -> Option<impl Simd> {
+    #[cfg(target_arch = "x86_64")]
+    return Level::new().as_avx2();
+    #[cfg(target_arch = "aarch64")]
+    return Level::baseline().as_neon();
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    return Level::baseline().as_wasm_simd128();
+    #[cfg(not(any(
+        target_arch = "x86_64",
+        target_arch = "aarch64",
+        all(target_arch = "wasm32", target_feature = "simd128")
+    )))]
+    Level::baseline().is_fallback().then(fearless_simd::Fallback::new)
+}
+
+/// Runs `work` with the processor's vector and bit instructions turned on, if it has them.
+///
+/// Only what is inlined into `work` gains, so mark it and all it calls `#[inline(always)]`.
+#[cfg(feature = "cli")]
+#[inline(always)]
+pub(crate) fn vectorized<T>(work: impl FnOnce() -> T) -> T {
+    match vectors() {
+        Some(simd) => simd.vectorize(work),
+        None => work(),
+    }
+}
