@@ -8,7 +8,7 @@
 // The layers that only the binary reaches leave helpers unused in a library-only build.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", feature = "worker"))]
 mod analysis;
 #[cfg(feature = "cli")]
 mod arena;
@@ -19,7 +19,7 @@ mod board;
 mod cli;
 mod engine;
 mod eval;
-#[cfg(feature = "gui")]
+#[cfg(feature = "worker")]
 mod gui;
 mod notation;
 mod proof;
@@ -40,6 +40,9 @@ pub use board::{ParsePointError, Point};
 #[doc(hidden)]
 pub use cli::main;
 pub use engine::{Engine, OptionError};
+#[cfg(feature = "worker")]
+#[doc(hidden)]
+pub use gui::Worker;
 pub use notation::{FenError, RuleSetError, TurnError, pgn};
 pub use protocol::Session;
 pub use rules::{

@@ -10,9 +10,6 @@ use crate::notation::{parse_game_line, play_turns};
 use crate::rules::{Game, Position, RuleSet, Variant};
 use crate::storage::default_folder;
 
-/// The level at which `gui` and `play` begin.
-pub const NEWCOMER_LEVEL: u8 = 3;
-
 /// Parses `--variant`: a built-in name, or the path of a rule set's file.
 pub fn variant_parser() -> impl TypedValueParser<Value = RuleSet> {
     RuleSetParser

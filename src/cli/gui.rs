@@ -1,7 +1,7 @@
 use std::io::{self, Write};
 use std::thread;
 
-use super::arguments::NEWCOMER_LEVEL;
+use crate::engine::NEWCOMER_LEVEL;
 use crate::gui::Server;
 use crate::protocol::client::EngineCommand;
 

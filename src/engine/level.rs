@@ -6,6 +6,10 @@ use rand::rngs::SmallRng;
 
 use crate::search::{Decision, Limits, Report, Request, Searcher};
 
+/// The level at which the board and `play` begin.
+#[cfg(any(feature = "cli", feature = "worker"))]
+pub(crate) const NEWCOMER_LEVEL: u8 = 3;
+
 /// The turns that a weak level weighs against each other.
 const CANDIDATES: usize = 6;
 

@@ -7,6 +7,8 @@ mod options;
 mod tablebases;
 
 pub use facade::Engine;
+#[cfg(any(feature = "cli", feature = "worker"))]
+pub(crate) use level::NEWCOMER_LEVEL;
 pub(crate) use notice::Notice;
 pub use options::OptionError;
 pub(crate) use options::{HASH_MIB, LEVEL, MOVE_OVERHEAD_MS, MULTI_PV, Spin, THREADS};

@@ -8,7 +8,11 @@ mod driver;
 mod jobs;
 mod message;
 mod questions;
+#[cfg(feature = "gui")]
 mod server;
 mod wire;
+mod worker;
 
+#[cfg(feature = "gui")]
 pub(crate) use server::Server;
+pub use worker::Worker;

@@ -11,9 +11,9 @@ mod session;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
 
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", feature = "worker"))]
 pub(crate) use command::Dialect;
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", feature = "worker"))]
 pub(crate) use go::Go;
 #[cfg(feature = "cli")]
 pub(crate) use server::serve;

@@ -22,7 +22,7 @@ export const BINARY = process.env.ALQUERQUE_ENGINE ?? inRepository("target/debug
 const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
 const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
 assert(executablePath, "install chromium, or name a browser in CHROMIUM");
-const browser = await chromium.launch({ executablePath });
+export const browser = await chromium.launch({ executablePath });
 after(() => browser.close());
 
 /**

@@ -7,8 +7,9 @@ mod session;
 
 use std::io;
 
-use super::arguments::{NEWCOMER_LEVEL, VariantArg};
+use super::arguments::VariantArg;
 use crate::engine::LEVEL;
+use crate::engine::NEWCOMER_LEVEL;
 use crate::rules::Side;
 use session::Session;
 

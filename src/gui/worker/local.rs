@@ -1,0 +1,186 @@
+//! Drives an engine in this thread, whose tables arrive a range at a time.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use anyhow::Context;
+
+use super::remote::{FileRange, RemoteFiles};
+use crate::analysis::Evaluation;
+use crate::engine::{Engine, LEVEL};
+use crate::gui::driver::{BestLine, Driver, Profile, Settings};
+use crate::protocol::{Dialect, Go};
+use crate::rules::{Game, RuleSet, Turn, Variant};
+use crate::search::{Limits, Signals};
+
+/// The round trips that one position is worth. Looking a position up in a proof takes the most.
+const MAX_ROUNDS: u32 = 40;
+/// A set-up position may have too many turns to fetch for.
+const MAX_FETCHED_TURNS: usize = 256;
+
+#[derive(Debug, thiserror::Error)]
+#[error("waits for its tables")]
+struct BytesWanted;
+
+/// What a job has been told, so that running it again repeats no work.
+#[derive(Default)]
+struct History<T> {
+    answers: Vec<T>,
+    /// How many of them this run has had.
+    given: usize,
+}
+
+impl<T: Clone> History<T> {
+    fn recall(&mut self) -> Option<T> {
+        self.answers.get(self.given).cloned().inspect(|_| self.given += 1)
+    }
+
+    fn record(&mut self, answer: T) {
+        self.answers.push(answer);
+        self.given += 1;
+    }
+}
+
+pub struct LocalDriver {
+    engine: Engine,
+    settings: Option<Settings>,
+    files: Arc<RemoteFiles>,
+    /// The rule set whose files the engine has opened, knowing which there are.
+    opened: Option<RuleSet>,
+    may_fetch: bool,
+    rounds: u32,
+    /// Why the latest run gave up, if it did.
+    pub wanted: Option<BTreeSet<FileRange>>,
+    searches: History<(Vec<BestLine>, Option<Turn>)>,
+    values: History<Vec<(Turn, Evaluation)>>,
+}
+
+impl LocalDriver {
+    pub fn new(engine: Engine, files: Arc<RemoteFiles>) -> LocalDriver {
+        LocalDriver {
+            engine,
+            settings: None,
+            files,
+            opened: None,
+            may_fetch: true,
+            rounds: 0,
+            wanted: None,
+            searches: History::default(),
+            values: History::default(),
+        }
+    }
+
+    pub fn profile() -> Profile {
+        Profile {
+            name: concat!("alquerque-engine ", env!("CARGO_PKG_VERSION")).to_owned(),
+            variants: Variant::ALL.iter().map(|variant| variant.name()).collect(),
+            levels: true,
+            tables: true,
+            builds: false,
+        }
+    }
+
+    pub fn begin_job(&mut self) {
+        (self.searches, self.values, self.rounds) = Default::default();
+    }
+
+    pub fn begin_run(&mut self, may_fetch: bool) {
+        (self.searches.given, self.values.given, self.may_fetch) = (0, 0, may_fetch);
+    }
+
+    fn configure(&mut self, settings: Settings) -> anyhow::Result<()> {
+        if self.settings != Some(settings) {
+            self.engine.set_level(settings.level.into())?;
+            self.engine.set_multi_pv(settings.lines.into())?;
+            self.settings = Some(settings);
+        }
+        Ok(())
+    }
+
+    /// Runs `read` for the sake of the bytes that it misses, and gives up if they are to be fetched.
+    fn fetching<T>(
+        &mut self,
+        game: &Game,
+        read: impl FnOnce(&mut Engine) -> T,
+    ) -> Result<T, BytesWanted> {
+        let variant = game.position().rule_set();
+        // What an earlier search missed deep in its tree is not worth a round trip.
+        self.files.take_wanted();
+        if self.opened != Some(variant) {
+            self.engine.set_table_source(Some(Arc::new(Arc::clone(&self.files))));
+            self.engine.tablebases().open(variant);
+            self.opened = (!self.lacks_bytes()?).then_some(variant);
+        }
+        let outcome = read(&mut self.engine);
+        self.lacks_bytes()?;
+        self.rounds = 0;
+        Ok(outcome)
+    }
+
+    fn lacks_bytes(&mut self) -> Result<bool, BytesWanted> {
+        let wanted = self.files.take_wanted();
+        if wanted.is_empty() || !self.may_fetch || self.rounds == MAX_ROUNDS {
+            return Ok(!wanted.is_empty());
+        }
+        self.rounds += 1;
+        self.wanted = Some(wanted);
+        Err(BytesWanted)
+    }
+}
+
+impl Driver for LocalDriver {
+    fn search(
+        &mut self,
+        game: &Game,
+        settings: Settings,
+        go: &Go,
+        on_line: &mut dyn FnMut(BestLine),
+    ) -> anyhow::Result<Turn> {
+        if let Some((lines, turn)) = self.searches.recall() {
+            lines.into_iter().for_each(on_line);
+            return turn.context("chose no legal turn");
+        }
+        self.configure(settings)?;
+        let (position, mover) = (game.position(), game.position().side_to_move());
+        if usize::from(settings.level) == LEVEL.max {
+            self.fetching(game, |engine| glance_at_each_turn(engine, game))?;
+        }
+        let turns = go.turns.split_whitespace().map(|text| position.parse_turn(text));
+        let limits = go.limits(Dialect::Ugi, mover, turns.collect::<Result<_, _>>()?);
+        let mut lines = Vec::new();
+        let decision = self.engine.search(game, &limits, &Signals::new(), |report| {
+            let turns = report.line.iter().copied();
+            let line = BestLine::new(report.rank, report.depth, report.score, mover, turns);
+            lines.push(line.clone());
+            on_line(line);
+        });
+        self.searches.record((lines, decision.turn));
+        decision.turn.context("chose no legal turn")
+    }
+
+    fn exact_values(
+        &mut self,
+        game: &Game,
+        _: Settings,
+    ) -> anyhow::Result<Vec<(Turn, Evaluation)>> {
+        if let Some(values) = self.values.recall() {
+            return Ok(values);
+        }
+        let mover = game.position().side_to_move();
+        let values = self.fetching(game, |engine| engine.turn_values(game))?.into_iter();
+        let known =
+            values.filter_map(|(turn, value)| Some((turn, Evaluation::of_value(value?, mover))));
+        let known: Vec<_> = known.collect();
+        self.values.record(known.clone());
+        Ok(known)
+    }
+}
+
+/// A search stops judging its turns at the first bytes that are missing. Taking them one at a time
+/// shows what they all lack, so that it can be fetched side by side.
+fn glance_at_each_turn(engine: &mut Engine, game: &Game) {
+    for turn in game.position().turns().into_iter().take(MAX_FETCHED_TURNS) {
+        let limits = Limits { nodes: Some(1), turns: vec![turn], ..Limits::default() };
+        engine.search(game, &limits, &Signals::new(), |_| {});
+    }
+}

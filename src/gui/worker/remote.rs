@@ -1,0 +1,109 @@
+//! The parts of a web server's files that have arrived, and those that were asked for in vain.
+
+use std::borrow::Cow;
+use std::collections::{BTreeSet, HashMap};
+use std::io::{self, ErrorKind};
+use std::mem::take;
+use std::ops::Range;
+use std::sync::{Arc, Mutex};
+
+use serde::Serialize;
+
+use crate::storage::{Storage, StoredFile};
+use crate::system::locked;
+
+/// Past this, all ranges are dropped before the next job.
+const MAX_KEPT_BYTES: usize = 32 << 20;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct FileRange {
+    name: String,
+    start: u64,
+    end: u64,
+}
+
+#[derive(Default)]
+pub struct RemoteFiles(Mutex<State>);
+
+#[derive(Default)]
+struct State {
+    /// `None` for a file that is not there.
+    sizes: HashMap<String, Option<u64>>,
+    ranges: HashMap<FileRange, Vec<u8>>,
+    wanted: BTreeSet<FileRange>,
+}
+
+impl RemoteFiles {
+    pub fn supply(&self, name: &str, size: Option<u64>, start: u64, bytes: Vec<u8>) {
+        let mut state = locked(&self.0);
+        state.sizes.insert(name.to_owned(), size);
+        state
+            .ranges
+            .insert(FileRange { name: name.into(), start, end: start + bytes.len() as u64 }, bytes);
+    }
+
+    /// What has been missed since the last call.
+    pub fn take_wanted(&self) -> BTreeSet<FileRange> {
+        take(&mut locked(&self.0).wanted)
+    }
+
+    pub fn trim(&self) {
+        let ranges = &mut locked(&self.0).ranges;
+        if ranges.values().map(Vec::len).sum::<usize>() > MAX_KEPT_BYTES {
+            ranges.clear();
+        }
+    }
+
+    /// A file's first byte brings its size along.
+    fn size(&self, name: &str) -> Option<u64> {
+        let mut state = locked(&self.0);
+        state.sizes.get(name).copied().unwrap_or_else(|| {
+            state.wanted.insert(FileRange { name: name.into(), start: 0, end: 1 });
+            None
+        })
+    }
+}
+
+/// A file counts as absent until its size has arrived, so that one pass asks after them all.
+impl Storage for Arc<RemoteFiles> {
+    fn open(&self, name: &str) -> io::Result<Box<dyn StoredFile>> {
+        // A site with no tables is asked for the smallest, and spared the other forty-seven.
+        if let Some((stem, _)) = name.rsplit_once('-').filter(|_| !name.ends_with(".proof")) {
+            self.size(&format!("{stem}-01.values")).ok_or(ErrorKind::NotFound)?;
+        }
+        let size = self.size(name).ok_or(ErrorKind::NotFound)?;
+        Ok(Box::new(RemoteFile { files: Arc::clone(self), name: name.into(), size }))
+    }
+}
+
+struct RemoteFile {
+    files: Arc<RemoteFiles>,
+    name: String,
+    size: u64,
+}
+
+impl StoredFile for RemoteFile {
+    fn size(&self) -> u64 {
+        self.size
+    }
+
+    fn read(&self, Range { start, end }: Range<u64>) -> io::Result<Cow<'_, [u8]>> {
+        if start > end || end > self.size {
+            return Err(ErrorKind::UnexpectedEof.into());
+        }
+        let (range, mut state) =
+            (FileRange { name: self.name.clone(), start, end }, locked(&self.files.0));
+        match state.ranges.get(&range) {
+            Some(bytes) => Ok(bytes.clone().into()),
+            None if start == end => Ok(Cow::default()),
+            None => {
+                state.wanted.insert(range);
+                Err(ErrorKind::WouldBlock.into())
+            }
+        }
+    }
+
+    fn is_remote(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,93 @@
+// Measures the built site: its size, its speed beside the binary, and what exact values cost.
+//
+//     ALQUERQUE_ENGINE=target/release/alquerque-engine TABLES=folder npm run measure
+
+import { spawnSync } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { test } from "node:test";
+import { loadEngine } from "../../engine/index.js";
+import { BINARY, open } from "../harness.js";
+import { serveSite } from "./file-server.js";
+import { exactValues } from "./jobs.js";
+
+const DELAY_MS = 50;
+const POSITIONS = 21;
+const DEPTHS = { huffing: 20, forced: 22, forward: 22, codecup: 20 };
+
+/** @param {{bytes: number}[]} log */
+const kilobytes = (log) => Math.round(log.reduce((sum, { bytes }) => sum + bytes, 0) / 1000);
+/** @param {number[]} numbers */
+const median = (numbers) => Math.round(numbers.toSorted((a, b) => a - b)[numbers.length >> 1]);
+/** @param {string} output */
+const nodes = (output) => [...output.matchAll(/ nodes (\d+)/g)].at(-1)?.[1];
+
+test("size", async (t) => {
+  const { url, log, stop } = await serveSite();
+  t.after(stop);
+  const { page } = await open(t, { url });
+  await page.waitForFunction(() => navigator.serviceWorker.controller);
+  t.diagnostic(`${kilobytes(log)} kB gzipped, with the copy for use offline`);
+});
+
+// Processor time, which other work on the machine disturbs least.
+test("speed", async (t) => {
+  let output = "";
+  const engine = await loadEngine((line) => {
+    output += `${line}\n`;
+  });
+  engine.send("go depth 16");
+  for (const [variant, depth] of Object.entries(DEPTHS)) {
+    const options = `setoption name TablePath value <empty>\nsetoption name Variant value ${variant}`;
+    const input = `ugi\n${options}\nuginewgame\nposition startpos\ngo depth ${depth}\n`;
+    const before = process.cpuUsage();
+    engine.send(input);
+    const seconds = process.cpuUsage(before).user / 1e6;
+    const native = spawnSync("bash", ["-c", 'TIMEFORMAT=%U; time "$0"', BINARY], {
+      input,
+      encoding: "utf8",
+    });
+    const share = Math.round((100 * Number(native.stderr)) / seconds);
+    t.diagnostic(
+      `${variant}: ${nodes(output)} nodes against ${nodes(native.stdout)}, at ${share}% of the binary's speed`,
+    );
+  }
+});
+
+/** Seeded placements of this many men, half of them White's. */
+function* placements(/** @type {number} */ men) {
+  for (let seed = 1; ; ) {
+    const points = Array(25).fill("1");
+    for (let placed = 0; placed < men; ) {
+      seed = (seed * 48271) % 2147483647;
+      if (points[seed % 25] === "1") points[seed % 25] = "wb"[placed++ % 2];
+    }
+    const ranks = points.join("").match(/.{5}/g)?.join("/") ?? "";
+    yield `${ranks.replace(/1+/g, (run) => String(run.length))} w`;
+  }
+}
+
+const tables = process.env.TABLES;
+test("exact values", { skip: !tables && "name a folder in TABLES" }, async (t) => {
+  for (const variant of ["forced", "huffing"]) {
+    const men = readdirSync(tables ?? "").filter(
+      (name) => name.startsWith(variant) && name.endsWith(".values"),
+    ).length;
+    if (men < 2) continue;
+    const { url, log, stop } = await serveSite({ tables, delay: DELAY_MS });
+    t.after(stop);
+    const { page } = await open(t, { url });
+    await page.waitForFunction(() => navigator.serviceWorker.controller);
+    const [times, sizes] = /** @type {number[][]} */ ([[], []]);
+    for (const fen of placements(men)) {
+      log.length = 0;
+      const { values, time } = await exactValues(page, variant, fen);
+      if (values.length === 0) throw new Error(`no values came for ${fen}`);
+      sizes.push(kilobytes(log));
+      if (times.push(time) === POSITIONS) break;
+    }
+    const first = `the first, with the headers, ${Math.round(times[0])} ms and ${sizes[0]} kB`;
+    t.diagnostic(
+      `${variant}, ${men} men: ${median(times)} ms and ${median(sizes)} kB at the median; ${first}`,
+    );
+  }
+});
