@@ -1,8 +1,8 @@
 use std::io;
 
 use super::GameResult;
-use crate::notation::{Excerpt, FenError, TurnError};
-use crate::rules::{Outcome, UnknownVariant};
+use crate::notation::{Excerpt, FenError, RuleSetError, TurnError};
+use crate::rules::{Outcome, RuleSet, UnknownVariant};
 
 /// Where and why PGN cannot be read, or is in doubt. The caller adds the file's name.
 ///
@@ -49,6 +49,10 @@ pub(super) enum Cause {
     TwoTags(&'static str),
     #[error(transparent)]
     Variant(#[from] UnknownVariant),
+    #[error("in the VariantRules tag, where each ; ends a line: {0}")]
+    Rules(RuleSetError),
+    #[error("these are the rules of {0}, but the Variant tag has another name")]
+    TwoNames(RuleSet),
     #[error(transparent)]
     Fen(#[from] FenError),
     #[error(transparent)]
@@ -60,6 +64,10 @@ pub(super) enum Cause {
          names may read alike: save the file as UTF-8"
     )]
     Encoding,
+    #[error("this game names no rule set and is illegal under {0}, so it is read as {1}")]
+    Guessed(RuleSet, RuleSet),
+    #[error("this game names {0} but lacks its rules, so it is read under those that were given")]
+    NoRules(RuleSet),
     #[error("this game has two {0} tags that differ, and the first counts")]
     TwoPlayers(&'static str),
     #[error("SetUp is 1 but there is no FEN tag, so the game begins at the start")]
@@ -83,6 +91,11 @@ pub(super) enum Cause {
 }
 
 impl Cause {
+    /// Whether this is likely to hold of a whole file, and so is told only once.
+    pub fn is_of_whole_file(&self) -> bool {
+        matches!(self, Cause::Encoding | Cause::Guessed(..) | Cause::NoRules(_))
+    }
+
     pub fn at(self, line: u64) -> PgnError {
         PgnError { line, cause: self }
     }

@@ -20,8 +20,15 @@ pub(super) const ROSTER: [(&str, &str); 6] = [
 
 /// Whether a tag of this name follows from the rest of a record.
 pub(super) fn is_derived(name: &str) -> bool {
-    let derived = ["Result", "Variant", "Rules", "SetUp", "FEN"];
+    let derived = ["Result", "Variant", "VariantRules", "SetUp", "FEN"];
     derived.iter().any(|known| known.eq_ignore_ascii_case(name))
+}
+
+/// The value of the `VariantRules` tag: a rule set's file, with `;` between its keys.
+pub(super) fn spell_rules(rule_set: RuleSet) -> String {
+    let toml = rule_set.to_toml().replace('"', "'").replace("[\n", "[").replace(",\n]", "]");
+    let keys = toml.replace(",\n", ", ").trim_end().replace('\n', "; ");
+    keys.split_whitespace().collect::<Vec<_>>().join(" ").replace("[ ", "[")
 }
 
 pub(super) struct Tag {
@@ -82,13 +89,34 @@ impl Header {
         self.tags.first().map(|tag| tag.line)
     }
 
-    /// The rule set, if the tags name one.
-    pub fn variant(&self) -> Result<Option<RuleSet>, PgnError> {
-        let named =
-            self.only("Variant")?.filter(|tag| !tag.value.eq_ignore_ascii_case("alquerque"));
-        named
-            .map(|tag| tag.value.parse().map_err(|error| Cause::Variant(error).at(tag.line)))
-            .transpose()
+    /// The rule set, if the tags give one. Rules that are spelled out are never taken from elsewhere,
+    /// but a bare name may be that of the `known` rule set.
+    pub fn rule_set(&self, known: RuleSet) -> Result<Option<RuleSet>, PgnError> {
+        let named = self.only("Variant")?;
+        let is_named = |rule_set: RuleSet| {
+            named.is_some_and(|tag| tag.value.eq_ignore_ascii_case(rule_set.name()))
+        };
+        if let Some(Tag { line, value, .. }) = self.only("VariantRules")? {
+            let spelled = RuleSet::from_toml(&value.replace(';', "\n"));
+            let spelled = spelled.map_err(|error| Cause::Rules(error).at(*line))?;
+            let agrees = named.is_none() || is_named(spelled);
+            return if agrees {
+                Ok(Some(spelled))
+            } else {
+                Err(Cause::TwoNames(spelled).at(*line))
+            };
+        }
+        match named {
+            _ if is_named(known) => Ok(Some(known)),
+            Some(tag) if !tag.value.eq_ignore_ascii_case("alquerque") => {
+                tag.value.parse().map(Some).map_err(|error| Cause::Variant(error).at(tag.line))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    pub fn has_rules(&self) -> bool {
+        self.known("VariantRules").next().is_some()
     }
 
     pub fn fen(&self) -> Result<Option<&Tag>, PgnError> {

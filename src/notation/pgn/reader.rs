@@ -1,5 +1,6 @@
 //! Gathers tokens into games.
 
+use std::collections::HashSet;
 use std::io::BufRead;
 use std::mem::take;
 
@@ -33,7 +34,8 @@ pub struct Reader<R> {
     /// An error that was met after the latest game had ended.
     error_ahead: Option<PgnError>,
     warnings: Vec<PgnError>,
-    has_warned_of_encoding: bool,
+    /// The warnings about the whole file that have been given.
+    told: HashSet<String>,
     first_line: u64,
     last_line: u64,
     terminated: bool,
@@ -42,7 +44,8 @@ pub struct Reader<R> {
 
 impl<R: BufRead> Reader<R> {
     /// A game without a `Variant` tag is taken to be of `likeliest` or, if its turns are illegal
-    /// there, of the first built-in rule set that allows them.
+    /// there, of the first built-in rule set that allows them. A game under a user's rule set
+    /// carries those rules.
     pub fn new(input: R, likeliest: impl Into<RuleSet>) -> Reader<R> {
         Reader {
             lexer: Lexer::new(input),
@@ -50,7 +53,7 @@ impl<R: BufRead> Reader<R> {
             ahead: Draft::default(),
             error_ahead: None,
             warnings: Vec::new(),
-            has_warned_of_encoding: false,
+            told: HashSet::new(),
             first_line: 0,
             last_line: 0,
             terminated: false,
@@ -206,15 +209,6 @@ impl<R: BufRead> Reader<R> {
             }
         }
     }
-
-    /// Once is enough, since one cure mends the whole file.
-    fn warn_of_encoding(&mut self, up_to_line: u64) {
-        if let Some(line) = self.lexer.first_garbled_line.filter(|&line| line <= up_to_line)
-            && !std::mem::replace(&mut self.has_warned_of_encoding, true)
-        {
-            self.warnings.push(Cause::Encoding.at(line));
-        }
-    }
 }
 
 impl<R: BufRead> Iterator for Reader<R> {
@@ -228,8 +222,14 @@ impl<R: BufRead> Iterator for Reader<R> {
         let draft = self.read_draft().transpose()?;
         self.failed = draft.is_err();
         let last_item = draft.as_ref().ok().and_then(|draft| draft.items.last());
-        self.warn_of_encoding(last_item.map_or(0, |(line, _)| *line).max(self.last_line));
-        let record = draft.and_then(|draft| replay(draft, self.likeliest, &mut self.warnings));
+        let end = last_item.map_or(0, |(line, _)| *line).max(self.last_line);
+        let garbled = self.lexer.first_garbled_line.filter(|&line| line <= end);
+        self.warnings.extend(garbled.map(|line| Cause::Encoding.at(line)));
+        let record = draft
+            .and_then(|draft| replay(draft, self.first_line, self.likeliest, &mut self.warnings));
+        self.warnings.retain(|PgnError { cause, .. }| {
+            !cause.is_of_whole_file() || self.told.insert(cause.to_string())
+        });
         self.warnings.sort_by_key(|warning| warning.line);
         Some(record)
     }

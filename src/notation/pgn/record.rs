@@ -30,8 +30,8 @@ use crate::rules::{Game, IllegalTurn, Position, Turn};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Record {
-    /// Names and values, in order; a name may come twice. `Result`, `Variant`, `Rules`, `SetUp` and
-    /// `FEN` are not kept here, and are written from the rest of the record.
+    /// Names and values, in order; a name may come twice. `Result`, `Variant`, `VariantRules`,
+    /// `SetUp` and `FEN` are not kept here, and are written from the rest of the record.
     pub tags: Vec<(String, String)>,
     /// The result of the main line.
     pub result: GameResult,

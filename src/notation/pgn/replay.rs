@@ -11,15 +11,23 @@ use crate::rules::{Game, Position, RuleSet, Turn};
 
 pub(super) fn replay(
     draft: Draft,
+    first_line: u64,
     likeliest: RuleSet,
     warnings: &mut Vec<PgnError>,
 ) -> Result<Record, PgnError> {
-    let tree = match draft.header.variant()? {
+    let named = draft.header.rule_set(likeliest)?;
+    let tree = match named {
         Some(variant) => Tree::grow(&draft, variant).map_err(|failure| failure.error)?,
         None => grow_by_any_rules(&draft, likeliest)?,
     };
     let Tree { mut record, main_line, warnings: found, .. } = tree;
     warnings.extend(draft.header.warnings().chain(found));
+    let rule_set = main_line.start().rule_set();
+    if named.is_none() && rule_set != likeliest {
+        warnings.push(Cause::Guessed(likeliest, rule_set).at(first_line));
+    } else if named.is_some() && rule_set.variant().is_none() && !draft.header.has_rules() {
+        warnings.push(Cause::NoRules(rule_set).at(first_line));
+    }
     let on_board = main_line.outcome().map(|outcome| (outcome, GameResult::of(outcome.winner)));
     let stated = draft.header.result(draft.terminator)?;
     if let Some(((line, stated), (outcome, result))) = stated.zip(on_board)

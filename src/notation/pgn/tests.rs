@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 
 use super::writer::one_line;
 use super::*;
-use crate::rules::{Game, Position, Side, Variant};
+use crate::rules::{Game, Position, RuleSet, Side, Variant};
 
 fn read(text: impl AsRef<[u8]>) -> Result<Vec<Record>, PgnError> {
     Reader::new(text.as_ref(), Variant::Huffing).collect()
@@ -153,6 +153,7 @@ fn what_contradicts_the_board_gets_a_warning() {
             "1. c2c3 c4c2 3. c1c3 4. *",
             "line 1: the record says move \"3\", but the game is at move 2",
         ),
+        ("d3d4 d5d3 * d3d4 *", "line 1: this game names no rule set and is illegal under huffing"),
         ("c2xc3", "line 1: \"c2xc3\" is written as a capture"),
         ("[White \"a\"]\n[White \"b\"] *", "line 2: this game has two White tags"),
         ("[SetUp \"1\"] *", "line 1: SetUp is 1 but there is no FEN tag"),
@@ -163,6 +164,43 @@ fn what_contradicts_the_board_gets_a_warning() {
     }
     for numbered in ["9... e5e4 10. a1a2", "1... e5e4 2. a1a2", "1. e5e4 a1a2 2. e4e5"] {
         assert_eq!(warnings(format!("[FEN \"4b/5/5/5/w4 b - 0 9\"] {numbered}")), [""; 0]);
+    }
+}
+
+#[test]
+fn captures_may_be_written_with_a_colon_or_a_star() {
+    assert_eq!(rewritten("1. c2-c3 c4:c2 2. c1*c3*"), ["1. c2-c3 c4xc2 2. c1xc3 *"]);
+}
+
+#[test]
+fn a_record_carries_a_users_rules() {
+    let own = |keys| {
+        let board = "lines = ['a1 b1 c1 d1', 'b1 b2']\nstart = '1/w2b w'";
+        RuleSet::from_toml(&format!("name = 'own'\n{board}\n{keys}")).unwrap()
+    };
+    let (written_under, namesake) = (own("capture = 'optional'"), own("move_limit = 9"));
+    let text = Record::new(&Game::new(written_under.start())).to_string();
+    assert!(text.contains(
+        "[VariantRules \"name = 'own'; capture = 'optional'; chain = 'may-stop'; steps = 'free'; \
+         repetition = true; quiet_limit = 100; move_limit = 0; start = '1/w2b w - 0 1'; \
+         lines = ['a1 b1 c1 d1', 'b1 b2']\"]"
+    ), "{text}");
+    let rule_set_of = |text: &str, likeliest: RuleSet| {
+        let mut reader = Reader::new(text.as_bytes(), likeliest);
+        let rule_set = reader.next().unwrap().map(|record| record.game().start().rule_set());
+        (rule_set.map_err(|error| error.to_string()), reader.warnings().len())
+    };
+    assert_eq!(rule_set_of(&text, RuleSet::default()), (Ok(written_under), 0));
+    assert_eq!(rule_set_of(&text, namesake), (Ok(written_under), 0));
+    assert_eq!(rule_set_of("[Variant \"own\"] *", namesake), (Ok(namesake), 1));
+
+    for (text, message) in [
+        (text.replace("\"own\"", "\"forced\""), "line 9: these are the rules of own, but"),
+        (text.replace("own", "forced"), "line 9: in the VariantRules tag"),
+        ("[Variant \"own\"] *".to_owned(), "line 1: "),
+    ] {
+        let error = rule_set_of(&text, RuleSet::default()).0.unwrap_err();
+        assert!(error.starts_with(message), "{error}");
     }
 }
 

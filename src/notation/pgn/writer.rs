@@ -1,6 +1,6 @@
 use std::fmt::{self, Write};
 
-use super::header::{ROSTER, is_derived};
+use super::header::{ROSTER, is_derived, spell_rules};
 use super::{NodeId, Record};
 use crate::rules::Side;
 
@@ -28,6 +28,9 @@ fn write_header(f: &mut fmt::Formatter<'_>, record: &Record) -> fmt::Result {
     }
     let start = record.position(NodeId::ROOT);
     writeln!(f, "[Result \"{}\"]\n[Variant \"{}\"]", record.result, start.rule_set())?;
+    if start.rule_set().variant().is_none() {
+        write_tag(f, "VariantRules", &spell_rules(start.rule_set()))?;
+    }
     writeln!(f, "[SetUp \"1\"]\n[FEN \"{start}\"]")?;
     others.into_iter().try_for_each(|(name, value)| write_tag(f, name, value))?;
     writeln!(f)
