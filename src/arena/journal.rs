@@ -1,32 +1,78 @@
 //! A match's file of games, which is also all the state that resuming needs.
 
+use std::collections::BTreeSet;
 use std::io::{BufRead, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
 use super::match_tags::{MatchTags, could_begin_game};
-use super::{Plan, Tally};
+use super::{Plan, Player, Tally};
 use crate::batch::ResumableLog;
 use crate::notation::decoded;
-use crate::notation::pgn::{Reader, Record};
+use crate::notation::pgn::{PgnError, Reader, Record};
 
 pub(crate) struct Journal(pub(super) ResumableLog);
 
 impl Journal {
-    /// Opens the file for this process alone. On `resume`, its games go into `tally`.
-    pub fn open(path: &Path, resume: bool, plan: &Plan, tally: &mut Tally) -> Result<Journal> {
+    /// Opens the file for this process alone. On `resume`, its games go into `tally`, and
+    /// its names into `plan`.
+    pub fn open(
+        path: &Path,
+        resume: bool,
+        plan: &mut Plan,
+        tally: &mut Tally,
+        mut warn: impl FnMut(String),
+    ) -> Result<Journal> {
         let mut journal = Journal(ResumableLog::open(path, resume, "match")?);
         if !journal.0.is_empty() {
-            let whole_lines = journal.count_games(plan, tally);
-            let recovered = whole_lines.and_then(|count| journal.keep_lines(count));
-            recovered.with_context(|| format!("cannot resume {}", path.display()))?;
+            let name = path.display();
+            let mut recover = || {
+                journal.adopt_names(plan)?;
+                let warn = |warning: &PgnError| warn(format!("{name}: {warning}"));
+                let whole_lines = journal.count_games(plan, tally, warn)?;
+                journal.keep_lines(whole_lines)
+            };
+            recover().with_context(|| format!("cannot resume {name}"))?;
+            let id = plan.id();
+            for Player { name: player, checksum, .. } in &plan.players {
+                if tally.checksums(id, player).any(|old| Some(old) != checksum.as_ref()) {
+                    warn(format!(
+                        "the program of {player:?} has changed since it played the games in {name}, so the results mix its versions"
+                    ));
+                }
+            }
         }
         Ok(journal)
     }
 
+    /// A player that the user has not named keeps the name that it has in the file. Its default name
+    /// changes with its version, and that is worth a warning but makes no other match.
+    fn adopt_names(&self, plan: &mut Plan) -> Result<()> {
+        let mut reader = Reader::new(decoded(self.0.contents()?), plan.variant);
+        let mut unmet = BTreeSet::from_iter(0..plan.players.len());
+        while !unmet.is_empty()
+            && let Some(Ok(record)) = reader.next()
+            && !reader.was_cut_short()
+            && let Ok(Some(tags)) = MatchTags::read(&record)
+            && tags.pairings == plan.pairings.len() as u64
+        {
+            for (index, side) in plan.by_colour(tags.slot).into_iter().zip(["White", "Black"]) {
+                if unmet.remove(&index) && !plan.players[index].is_named_by_user {
+                    plan.players[index].name = record.tag(side).unwrap_or_default().to_owned();
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Counts the whole games, and returns how many lines they take.
-    fn count_games(&self, plan: &Plan, tally: &mut Tally) -> Result<u64> {
+    fn count_games(
+        &self,
+        plan: &Plan,
+        tally: &mut Tally,
+        mut warn: impl FnMut(&PgnError),
+    ) -> Result<u64> {
         let mut reader = Reader::new(decoded(self.0.contents()?), plan.variant);
         let (id, mut whole_lines) = (plan.id(), 0);
         while let Some(record) = reader.next() {
@@ -35,8 +81,9 @@ impl Journal {
             }
             let record = record?;
             check(&record, plan, id)
-                .and_then(|()| tally.add(&record))
+                .and_then(|()| tally.add(&record, true))
                 .with_context(|| format!("line {}", reader.first_line()))?;
+            reader.warnings().iter().for_each(&mut warn);
             whole_lines = reader.last_line();
         }
         Ok(whole_lines)

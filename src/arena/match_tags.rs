@@ -18,6 +18,11 @@ pub(super) fn could_begin_game(text: &[u8]) -> bool {
     format!("[Event \"{EVENT}\"]").bytes().zip(text).all(|(expected, &byte)| expected == byte)
 }
 
+/// The tag that tells one build of a side's program from another.
+pub(super) fn checksum_tag(side: &str) -> String {
+    format!("{side}Checksum")
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct MatchTags {
     /// A fingerprint of all that decides how the games are played.

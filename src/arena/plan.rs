@@ -3,7 +3,7 @@
 use std::time::SystemTime;
 
 use super::fingerprint::Fingerprint;
-use super::match_tags::MatchTags;
+use super::match_tags::{MatchTags, checksum_tag};
 use super::schedule::{Slot, games_in};
 use super::{Openings, Player, Sprt};
 use crate::batch::Shard;
@@ -66,6 +66,9 @@ impl Plan {
             record.set_tag(side, &player.name);
             record.set_tag(&format!("{side}Limit"), player.limit);
             record.set_tag(&format!("{side}Options"), player.options_text());
+            if let Some(checksum) = &player.checksum {
+                record.set_tag(&checksum_tag(side), checksum);
+            }
         }
         let Plan { games, shard, sprt, .. } = *self;
         MatchTags { id, games, pairings: self.pairings.len() as u64, shard, sprt, slot }

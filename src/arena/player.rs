@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow};
 
 use super::Limit;
+use super::naming::tell_apart;
+use super::program::ProgramFiles;
 use crate::notation::pgn::one_line;
 use crate::protocol::Dialect;
 use crate::protocol::client::{Client, ClientError, EngineCommand};
@@ -24,13 +26,16 @@ pub(crate) struct EngineConfig {
 pub(crate) struct Player {
     /// Unique in the match, and fit for a tag.
     pub name: String,
+    pub(super) is_named_by_user: bool,
+    /// Of its program, if that can be read.
+    pub(super) checksum: Option<String>,
     pub limit: Limit,
     pub(super) margin: Duration,
     /// The command, unless it is this program, whose path says nothing.
     pub(super) given_command: Option<String>,
     command: EngineCommand,
     dialect: Dialect,
-    options: Vec<(String, String)>,
+    pub(super) options: Vec<(String, String)>,
 }
 
 impl Player {
@@ -43,17 +48,7 @@ impl Player {
     ) -> Result<Vec<Player>> {
         let players = configs.iter().map(|config| Player::prepare(config, variant, limit, margin));
         let mut players = players.collect::<Result<Vec<_>>>()?;
-        // Two builds of one engine differ in their commands, and two copies only in their places.
-        tell_apart(&mut players, configs, |index, player| {
-            let copies = configs.iter().filter(|other| other.command == configs[index].command);
-            player.given_command.clone().filter(|_| copies.count() == 1)
-        });
-        tell_apart(&mut players, configs, |index, player| {
-            Some(format!("{} #{}", player.name, index + 1))
-        });
-        if let Some(index) = (0..players.len()).find(|&index| has_namesake(&players, index)) {
-            bail!("two engines are named {:?}: give each its own --name", players[index].name);
-        }
+        tell_apart(&mut players)?;
         Ok(players)
     }
 
@@ -65,6 +60,7 @@ impl Player {
     ) -> Result<Player> {
         let command = config.command.clone().map_or_else(EngineCommand::this_engine, Ok)?;
         let describe = |error| anyhow!("the engine {:?} {error}", command.to_string());
+        let files = ProgramFiles::find(&command);
         let mut client = Client::start(&command).map_err(describe)?;
         let mut options = config.options.clone();
         // Tables that happen to lie on one machine must not decide a match.
@@ -79,6 +75,8 @@ impl Player {
         let limit = config.limit.unwrap_or(limit);
         Ok(Player {
             name: name.unwrap_or_default(),
+            is_named_by_user: config.name.is_some(),
+            checksum: files.checksum().ok(),
             limit,
             margin: margin.unwrap_or(limit.default_margin()),
             given_command: config.command.as_ref().map(|command| one_line(&command.to_string())),
@@ -110,22 +108,4 @@ fn configure(
     client.set_variant(variant)?;
     options.iter().try_for_each(|(name, value)| client.set_option(name, value))?;
     client.confirm_options()
-}
-
-fn has_namesake(players: &[Player], index: usize) -> bool {
-    players.iter().filter(|other| other.name == players[index].name).count() > 1
-}
-
-/// Renames the players that share a name which the user did not choose.
-fn tell_apart(
-    players: &mut [Player],
-    configs: &[EngineConfig],
-    rename: impl Fn(usize, &Player) -> Option<String>,
-) {
-    let unclear = |&index: &usize| configs[index].name.is_none() && has_namesake(players, index);
-    for index in (0..players.len()).filter(unclear).collect::<Vec<_>>() {
-        if let Some(name) = rename(index, &players[index]) {
-            players[index].name = name;
-        }
-    }
 }

@@ -10,6 +10,9 @@ use crate::protocol::Go;
 use crate::protocol::client::{BestMove, Client, ClientError, Score};
 use crate::rules::{Game, Side, Turn};
 
+/// The comment on a turn of the opening.
+pub(super) const BOOK_COMMENT: &str = "book";
+
 /// A player with a running engine.
 pub(super) struct Participant<'a> {
     pub player: &'a Player,
@@ -27,6 +30,21 @@ pub(super) struct Forfeit {
 }
 
 impl Forfeit {
+    /// Says in one line what happened, where, and to whom. `record` has its tags.
+    pub fn describe(&self, record: &Record) -> String {
+        let tag = |name: &str| record.tag(name).unwrap_or_default();
+        let (Forfeit { side, kind, reason, .. }, game) = (self, record.game());
+        format!(
+            "game {}, {} against {}: {side} {reason} ({}, after {} turns, in {})",
+            tag("Round"),
+            tag("White"),
+            tag("Black"),
+            kind.name(),
+            game.turns().len(),
+            game.position()
+        )
+    }
+
     fn new(side: Side, kind: ForfeitKind, reason: String) -> Forfeit {
         Forfeit { side, kind, reason, was_terminated: false }
     }
@@ -53,7 +71,7 @@ pub(super) fn play(
     let mut end = NodeId::ROOT;
     for &turn in opening.turns() {
         end = record.push(end, turn);
-        record.note_mut(end).comment = "book".to_owned();
+        record.note_mut(end).comment = BOOK_COMMENT.to_owned();
     }
     let forfeit = play_out(&mut record, end, &mut participants).err();
     if let Some(Forfeit { side, kind, reason, .. }) = &forfeit {

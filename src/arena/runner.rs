@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::referee::{self, Participant};
+use super::referee::{self, Forfeit, Participant};
 use super::schedule::Slot;
 use super::{Journal, Plan, Tally};
 use crate::batch::Shard;
@@ -31,6 +31,7 @@ pub(crate) fn run(
     tally: &mut Tally,
     interrupted: &AtomicBool,
     mut show_progress: impl FnMut(&Tally),
+    show_forfeit: impl Fn(&str) + Sync,
 ) -> Result<()> {
     let state = SharedState {
         slots: Box::new(plan.slots()),
@@ -39,7 +40,13 @@ pub(crate) fn run(
         handles: vec![vec![None; plan.players.len()]; workers],
         failure: None,
     };
-    let runner = Runner { plan, id: plan.id(), interrupted, state: Mutex::new(state) };
+    let runner = Runner {
+        plan,
+        id: plan.id(),
+        interrupted,
+        show_forfeit: &show_forfeit,
+        state: Mutex::new(state),
+    };
     thread::scope(|scope| {
         // Nothing is sent: the channel closes when the last worker does.
         let (open, closed) = mpsc::channel::<()>();
@@ -67,6 +74,7 @@ struct Runner<'a> {
     plan: &'a Plan,
     id: u64,
     interrupted: &'a AtomicBool,
+    show_forfeit: &'a (dyn Fn(&str) + Sync),
     state: Mutex<SharedState<'a>>,
 }
 
@@ -112,7 +120,7 @@ impl<'a> Runner<'a> {
                 [participant(white, &mut white_engine), participant(black, &mut black_engine)];
             let (mut record, forfeit) = referee::play(opening, participants);
             (idle[white], idle[black]) = (Some(white_engine), Some(black_engine));
-            if let Some(forfeit) = forfeit {
+            if let Some(forfeit) = &forfeit {
                 if let Some(engine) = idle[[white, black][forfeit.side as usize]].take() {
                     engine.handle().kill();
                 }
@@ -121,7 +129,7 @@ impl<'a> Runner<'a> {
                 }
             }
             self.plan.label(&mut record, self.id, slot);
-            self.finish_game(&record)?;
+            self.finish_game(&record, forfeit)?;
         }
         Ok(())
     }
@@ -143,7 +151,7 @@ impl<'a> Runner<'a> {
             let (slot, opening) = state.failure.is_none().then(|| state.slots.next())??;
             let progress = state.tally.progress(self.id);
             let is_decided =
-                self.plan.shard == Shard::WHOLE && progress.is_some_and(|l| l.is_decided());
+                self.plan.shard == Shard::WHOLE && progress.is_some_and(|seen| seen.is_decided());
             // A verdict waits for the pair in progress, and then empties the schedule.
             if is_decided && !slot.swapped {
                 state.slots = Box::new(std::iter::empty());
@@ -153,15 +161,18 @@ impl<'a> Runner<'a> {
         }
     }
 
-    fn finish_game(&self, record: &Record) -> Result<()> {
+    fn finish_game(&self, record: &Record, forfeit: Option<Forfeit>) -> Result<()> {
         let text = record.to_string();
         let mut state = self.state();
         if state.failure.is_some() {
             return Ok(());
         }
+        if let Some(forfeit) = forfeit {
+            (self.show_forfeit)(&forfeit.describe(record));
+        }
         if let Some(Journal(log)) = &mut state.journal {
             log.append(text.as_bytes())?;
         }
-        state.tally.add(record)
+        state.tally.add(record, true)
     }
 }

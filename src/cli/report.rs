@@ -3,8 +3,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
+use super::arguments::variant_parser;
+use super::console::warn;
 use super::input;
 use crate::arena::Tally;
+use crate::rules::RuleSet;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,6 +21,9 @@ pub struct Args {
     /// PGN files, or - for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// The rule set of games that have no Variant tag
+    #[arg(long, value_name = "V", value_parser = variant_parser(), ignore_case = true)]
+    variant: Option<RuleSet>,
     /// Print the results as JSON
     #[arg(long)]
     json: bool,
@@ -26,7 +32,9 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let mut tally = Tally::default();
     for path in &args.files {
-        tally.add_pgn(input::open(path)?).with_context(|| input::name(path))?;
+        let name = input::name(path);
+        let warn = |warning: &_| warn(format_args!("{name}: {warning}"));
+        tally.add_pgn(input::open(path)?, args.variant, warn).context(name.clone())?;
     }
     match &args.files[..] {
         [only] => ensure!(!tally.is_empty(), "{} holds no game", input::name(only)),

@@ -96,3 +96,20 @@ fn shards_merge_into_the_whole_match() {
             && partial.contains("4 games from shard 3/3")
     );
 }
+
+#[test]
+fn resuming_warns_of_a_changed_program_and_keeps_its_name() {
+    let folder = Folder::new();
+    let script = |name| format!("./engine --log-file $1 | sed -u 's/^id name.*/id name {name}/'");
+    let command = format!(
+        "{QUICK} --engine 'sh bot.sh log' --engine './engine --log-file log' --pgn g.pgn --resume"
+    );
+    folder.write("bot.sh", script("bot 1"));
+    folder.run(&format!("{command} --games 1"));
+    assert!(!folder.messages(&format!("{command} --games 2")).contains("warning"));
+    folder.write("bot.sh", script("bot 2"));
+    let messages = folder.messages(&format!("{command} --games 3"));
+    assert!(messages.contains("the program of \"bot 1\" has changed"), "{messages}");
+    let results = folder.json("report g.pgn");
+    assert_eq!((&results["games"], &results["changed_programs"]), (&json!(3), &json!(["bot 1"])));
+}

@@ -1,6 +1,7 @@
 //! `match`, `report` and `openings`, run as a user runs them.
 #![cfg(all(unix, feature = "cli"))]
 
+mod engines;
 mod faults;
 mod files;
 mod playing;

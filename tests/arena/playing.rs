@@ -123,3 +123,16 @@ fn an_sprt_stops_on_its_verdict_and_stays_stopped() {
         assert_eq!(results, folder.json(&command));
     }
 }
+
+#[test]
+fn a_book_that_repeats_itself_gets_warnings() {
+    let folder = Folder::new();
+    let fens = ["4b/5/5/5/ww3 b", "4b/5/5/5/ww3 b - 0 9", "4b/5/5/w4/1w3 w moves a2a1"];
+    folder.write("book", fens.join("\n"));
+    let engines = "--engine ./engine --engine 'sh mock.sh illegal'";
+    let command = "match --depth 1 --openings book --games 6 --sprt 0,5 --pgn g.pgn";
+    let messages = folder.messages(&format!("{command} {engines}"));
+    assert!(messages.contains("2 of the book's 3 openings repeat"), "{messages}");
+    assert_eq!(folder.json("report g.pgn")["repeats"], 4);
+    assert!(folder.run("report g.pgn").contains("but 4 games repeated an earlier one"));
+}

@@ -1,6 +1,6 @@
 //! `report` on files from elsewhere and from earlier versions.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::Folder;
 
@@ -50,4 +50,61 @@ fn errors_name_the_file_and_the_line() {
     folder.refuses("report bad.pgn", "bad.pgn: line 4: \"c4-c3\" is illegal");
     folder.refuses("report empty.pgn", "empty.pgn holds no game");
     folder.refuses("report absent.pgn", "cannot open absent.pgn: ");
+}
+
+#[test]
+fn rule_sets_are_kept_apart() {
+    let folder = Folder::new();
+    let game = |tag, rest| format!("[White \"a\"] [Black \"b\"] {tag} {rest}\n\n");
+    let games = [
+        game("[Variant \"forced\"]", "c2c3 1-0"),
+        game("[Variant \"forward\"]", "c2c3 0-1"),
+        game("[Variant \"forced\"]", "b2c3 1-0"),
+        game("", "d2c3 0-1"),
+        game("[FEN \"4b/5/5/5/1w3 b b1-a1\"]", "e5e4 0-1"),
+    ];
+    folder.write("g.pgn", games.concat());
+    let scores = |flags| {
+        let results = folder.json(&format!("report g.pgn {flags}"));
+        let pairings = results["pairings"].as_array().unwrap().iter();
+        pairings.map(|p| json!([p["variant"], p["wins"], p["losses"]])).collect::<Value>()
+    };
+    assert_eq!(scores(""), json!([["forced", 2, 0], ["forward", 0, 1], [null, 0, 2]]));
+    assert_eq!(scores("--variant forward"), json!([["forced", 2, 0], ["forward", 0, 3]]));
+    assert_eq!(folder.json("report g.pgn")["standings"].as_array().unwrap().len(), 6);
+}
+
+#[test]
+fn colours_lengths_and_endings_are_given() {
+    let folder = Folder::new();
+    let game = |white, black, rest| {
+        format!("[White \"{white}\"] [Black \"{black}\"] [Variant \"forced\"] {rest}\n\n")
+    };
+    let games = [
+        game("a", "b", "[FEN \"5/5/5/b4/w4 w\"] a1a3 1-0"),
+        game("b", "a", "[Termination \"time forfeit\"] c2c3 c4c2 c1c3 1-0"),
+        game("b", "a", "c2c3 c4c2 1/2-1/2"),
+    ];
+    folder.write("g.pgn", games.concat());
+    let pairing = &folder.json("report g.pgn")["pairings"][0];
+    assert_eq!([&pairing["white_wins"], &pairing["black_wins"]], [2, 0]);
+    assert_eq!(pairing["as_black"], json!({ "wins": 0, "draws": 1, "losses": 1 }));
+    assert_eq!(pairing["length"], json!({ "mean": 2.0, "min": 1, "max": 3 }));
+    assert_eq!(pairing["endings"], json!({ "no men": 1, "time forfeit": 1, "other": 1 }));
+    let text = folder.run("report g.pgn");
+    for line in [
+        "By colour: White won 2, Black won 0; White scored 83.3%",
+        "a as White +1 =0 -0, as Black +0 =1 -1",
+        "Length: 2.0 turns on average, from 1 to 3",
+        "Endings: no men 1, other 1, time forfeit 1",
+    ] {
+        assert!(text.contains(line), "{text}");
+    }
+}
+
+#[test]
+fn what_contradicts_the_board_gets_a_warning() {
+    let folder = Folder::new();
+    folder.write("g.pgn", "[FEN \"5/5/5/b4/w4 w\"]\na1a3 0-1\n");
+    assert!(folder.messages("report g.pgn").starts_with("warning: g.pgn: line 2: "));
 }

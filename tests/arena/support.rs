@@ -62,6 +62,14 @@ impl Folder {
         String::from_utf8(run.get_output().stdout.clone()).unwrap()
     }
 
+    /// Standard error, of a command that must succeed.
+    pub fn messages(&self, arguments: &str) -> String {
+        let Output { status, stderr, .. } = self.command(arguments).output().unwrap();
+        let messages = String::from_utf8(stderr).unwrap();
+        assert!(status.success(), "{arguments}: {messages}");
+        messages
+    }
+
     pub fn json(&self, arguments: &str) -> Value {
         serde_json::from_str(&self.run(&format!("{arguments} --json"))).unwrap()
     }

@@ -61,3 +61,9 @@ fn colour_is_for_those_who_want_it() {
     assert!(is_coloured(&["CLICOLOR_FORCE"]));
     assert!(!is_coloured(&["CLICOLOR_FORCE", "NO_COLOR"]));
 }
+
+#[test]
+fn a_game_may_begin_anywhere() {
+    let arguments = ["play", "--fen", "5/5/b4/5/w4 w", "--moves", "a1a2", "--side", "black"];
+    assert_has(&Sandbox::new().run(&arguments, "a3a1\n"), "Black wins");
+}

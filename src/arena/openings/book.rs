@@ -1,12 +1,13 @@
 //! Reads a file of openings: PGN, or lines that each hold a FEN or some turns.
 
+use std::collections::HashSet;
 use std::io;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::batch::SeededRng;
-use crate::notation::pgn::Reader;
+use crate::notation::pgn::{PgnError, Reader};
 use crate::notation::{begins_with_position, decoded, parse_game_line};
 use crate::rules::{Game, Position, RuleSet, Turn};
 
@@ -18,12 +19,22 @@ impl Book {
     pub const MAX_BYTES: u64 = 64 << 20;
 
     /// `path` is where the bytes came from: one that ends in `.pgn` is PGN even without tags.
-    pub fn read(bytes: &[u8], path: &Path, variant: RuleSet) -> Result<Book> {
+    pub fn read(
+        bytes: &[u8],
+        path: &Path,
+        variant: RuleSet,
+        warn: impl FnMut(&PgnError),
+    ) -> Result<Book> {
         let named_pgn = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pgn"));
-        Book::parse(&io::read_to_string(decoded(bytes))?, named_pgn, variant)
+        Book::parse(&io::read_to_string(decoded(bytes))?, named_pgn, variant, warn)
     }
 
-    fn parse(text: &str, named_pgn: bool, variant: RuleSet) -> Result<Book> {
+    fn parse(
+        text: &str,
+        named_pgn: bool,
+        variant: RuleSet,
+        mut warn: impl FnMut(&PgnError),
+    ) -> Result<Book> {
         let mut book = Book(Vec::new());
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         if named_pgn || text.lines().any(|line| line.trim_start().starts_with('[')) {
@@ -31,6 +42,7 @@ impl Book {
             while let Some(record) = reader.next() {
                 let added = book.add(&record?.game(), variant);
                 added.with_context(|| format!("line {}", reader.first_line()))?;
+                reader.warnings().iter().for_each(&mut warn);
             }
         } else {
             for (line, number) in text.lines().zip(1..) {
@@ -76,6 +88,12 @@ impl Book {
         self.0.len() as u64
     }
 
+    /// How many openings end in the same position as an earlier one.
+    pub fn repeats(&self) -> u64 {
+        let positions: HashSet<_> = self.games().map(|game| *game.position().state()).collect();
+        self.count() - positions.len() as u64
+    }
+
     /// Puts the openings in an order that depends on the seed alone, in every version.
     pub fn shuffle(&mut self, seed: u64) {
         let mut rng = SeededRng::new(seed);
@@ -101,7 +119,7 @@ mod tests {
     use super::*;
 
     fn parse(text: &str) -> Result<Book> {
-        Book::parse(text, false, crate::rules::Variant::Forced.into())
+        Book::parse(text, false, crate::rules::Variant::Forced.into(), |_| {})
     }
 
     #[test]

@@ -3,6 +3,7 @@
 mod json;
 mod pairing;
 mod progress;
+mod summary;
 mod tally;
 mod text;
 

@@ -1,6 +1,6 @@
 //! Which games of one match have been seen.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::pairing::PairingRef;
 use crate::arena::match_tags::MatchTags;
@@ -18,12 +18,14 @@ pub(crate) struct MatchProgress {
     pages: HashMap<(u64, u64), [[Option<u8>; 2]; PAGE_ROUNDS as usize]>,
     pub(super) entered: u64,
     pub(super) pairing_refs: BTreeMap<u64, PairingRef>,
+    /// Those of the programs that have played under each name.
+    pub(super) checksums: BTreeMap<String, BTreeSet<String>>,
     pub(super) sprt: Option<SprtState>,
 }
 
 impl MatchProgress {
     pub(super) fn new(tags: &MatchTags) -> MatchProgress {
-        let (pages, pairing_refs) = Default::default();
+        let (pages, pairing_refs, checksums) = Default::default();
         MatchProgress {
             games: 0,
             pairings: 0,
@@ -31,6 +33,7 @@ impl MatchProgress {
             entered: 0,
             pages,
             pairing_refs,
+            checksums,
             sprt: tags.sprt.map(SprtState::new),
         }
     }

@@ -1,42 +1,37 @@
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufRead};
 
 use anyhow::{Context, Result};
 
-use super::pairing::{Pairing, PairingRef};
+use super::pairing::{Pairing, PairingRef, for_player};
 use super::progress::MatchProgress;
-use crate::arena::forfeit::ForfeitKind;
-use crate::arena::match_tags::{MatchTags, could_begin_game};
+use super::summary::{Category, GameSummary};
+use crate::arena::match_tags::{MatchTags, checksum_tag, could_begin_game};
 use crate::arena::statistics::SprtState;
 use crate::batch::Shard;
 use crate::notation::decoded;
-use crate::notation::pgn::{GameResult, Reader, Record, one_line};
-use crate::rules::{Position, RuleSet, Side};
+use crate::notation::pgn::{NodeId, PgnError, Reader, Record};
+use crate::rules::{Position, RuleSet};
 
 /// The results of any games. `{}` writes them for people.
 #[derive(Default)]
 pub(crate) struct Tally {
     pairings: Vec<Pairing>,
-    by_names: HashMap<[String; 2], usize>,
+    by_names: HashMap<(Category, [String; 2]), usize>,
     /// Our own matches, by their id.
     matches: BTreeMap<u64, MatchProgress>,
     /// Other games that wait for one from the same start with the colours swapped: their scores,
     /// by pairing, start and whether the first player had Black.
     unpaired: HashMap<(usize, Position, bool), VecDeque<u8>>,
-    /// Hashes of those other games, which have no place in a schedule to know them by.
     hashes: HashSet<u64>,
-    hasher: RandomState,
     pub(super) games: u64,
     /// Games of our matches that were seen again, and not counted.
     pub(super) duplicates: u64,
-    /// Other games that are the same as an earlier one. They count, since engines do repeat games.
-    pub(super) repeats: u64,
     /// Games without a result, which are not counted.
     pub(super) unfinished: u64,
 }
 
-/// A player's total against all others.
+/// A player's total against all others under one rule set.
 pub(super) struct Standing<'a> {
     pub name: &'a str,
     pub games: u64,
@@ -54,101 +49,113 @@ impl Tally {
         self.games + self.unfinished == 0
     }
 
-    /// Counts the games in a PGN file.
-    pub fn add_pgn(&mut self, input: impl io::Read) -> Result<()> {
+    /// Games that are the same as an earlier one.
+    pub fn repeats(&self) -> u64 {
+        self.pairings.iter().map(|pairing| pairing.repeats).sum()
+    }
+
+    /// Counts the games in a PGN file. `untagged` is the rule set of those that name none.
+    pub fn add_pgn(
+        &mut self,
+        input: impl io::Read,
+        untagged: Option<RuleSet>,
+        mut warn: impl FnMut(&PgnError),
+    ) -> Result<()> {
         let mut input = decoded(input);
         let is_journal = could_begin_game(input.fill_buf()?);
-        let mut reader = Reader::new(input, RuleSet::default());
+        let mut reader = Reader::new(input, untagged.unwrap_or_default());
         while let Some(record) = reader.next() {
             // A match that was killed, or is still running, may have written half a game.
             if is_journal && reader.was_cut_short() {
                 self.unfinished += 1;
-            } else {
-                self.add(&record?).with_context(|| format!("line {}", reader.first_line()))?;
+                continue;
             }
+            let record = record?;
+            reader.warnings().iter().for_each(&mut warn);
+            let is_known = !reader.was_rule_set_guessed()
+                || untagged == Some(record.position(NodeId::ROOT).rule_set());
+            self.add(&record, is_known).with_context(|| format!("line {}", reader.first_line()))?;
         }
         Ok(())
     }
 
-    pub(in crate::arena) fn add(&mut self, record: &Record) -> Result<()> {
-        let white_points = match record.result {
-            GameResult::Win(Side::White) => 2,
-            GameResult::Draw => 1,
-            GameResult::Win(Side::Black) => 0,
-            GameResult::Unknown => {
-                self.unfinished += 1;
-                return Ok(());
-            }
+    pub(in crate::arena) fn add(&mut self, record: &Record, is_rule_set_known: bool) -> Result<()> {
+        let Some(game) = GameSummary::of(record, is_rule_set_known) else {
+            self.unfinished += 1;
+            return Ok(());
         };
-        let names = ["White", "Black"].map(|side| one_line(record.tag(side).unwrap_or("?")));
         match MatchTags::read(record)? {
-            Some(tags) => self.add_scheduled(record, names, white_points, &tags),
-            None => self.add_other(record, names, white_points),
+            Some(tags) => self.add_scheduled(record, &game, &tags),
+            None => self.add_other(&game),
         }
         Ok(())
     }
 
-    fn add_scheduled(
-        &mut self,
-        record: &Record,
-        mut names: [String; 2],
-        mut points: u8,
-        tags: &MatchTags,
-    ) {
+    fn add_scheduled(&mut self, record: &Record, game: &GameSummary, tags: &MatchTags) {
         let slot = tags.slot;
         let mut progress =
             self.matches.remove(&tags.id).unwrap_or_else(|| MatchProgress::new(tags));
         if progress.points(slot).is_some() {
             self.duplicates += 1;
         } else {
-            if slot.swapped {
-                names.reverse();
-                points = 2 - points;
+            for (name, side) in game.names.iter().zip(["White", "Black"]) {
+                let checksum = record.tag(&checksum_tag(side)).map(str::to_owned);
+                progress.checksums.entry(name.clone()).or_default().extend(checksum);
             }
-            progress.enter(tags, points);
-            let pairing_ref = progress.pairing_refs.entry(slot.pairing);
-            let pairing_ref = *pairing_ref.or_insert_with(|| self.pairing_ref(names, slot.pairing));
-            let twin = progress.points(slot.twin()).map(|twin| pairing_ref.orient(twin));
-            self.pairings[pairing_ref.index].add(
-                pairing_ref.orient(points),
-                twin,
-                ForfeitKind::of(record),
-            );
+            progress.enter(tags, for_player(game.white_points, slot.swapped));
+            let mut names = game.names.clone();
+            names.rotate_left(slot.swapped.into());
+            let find = || self.pairing_ref(game.category, names, slot.pairing);
+            let PairingRef { index, reversed } =
+                *progress.pairing_refs.entry(slot.pairing).or_insert_with(find);
+            let twin = progress.points(slot.twin()).map(|twin| for_player(twin, reversed));
+            self.pairings[index].add(game, slot.swapped != reversed, twin);
+            self.pairings[index].repeats += u64::from(!self.hashes.insert(game.hash));
             self.games += 1;
         }
         self.matches.insert(tags.id, progress);
     }
 
-    fn add_other(&mut self, record: &Record, names: [String; 2], white_points: u8) {
-        let game = record.game();
-        let start = *game.start();
-        let hash = self.hasher.hash_one((&names, start, game.turns()));
-        self.repeats += u64::from(!game.turns().is_empty() && !self.hashes.insert(hash));
-        let pairing_ref @ PairingRef { index, reversed } = self.pairing_ref(names, 0);
-        let points = pairing_ref.orient(white_points);
-        let twin = self.unpaired.get_mut(&(index, start, !reversed)).and_then(VecDeque::pop_front);
+    fn add_other(&mut self, game: &GameSummary) {
+        let PairingRef { index, reversed } = self.pairing_ref(game.category, game.names.clone(), 0);
+        let waiting = self.unpaired.get_mut(&(index, game.start, !reversed));
+        let twin = waiting.and_then(VecDeque::pop_front);
         if twin.is_none() {
-            self.unpaired.entry((index, start, reversed)).or_default().push_back(points);
+            let points = for_player(game.white_points, reversed);
+            self.unpaired.entry((index, game.start, reversed)).or_default().push_back(points);
         }
-        self.pairings[index].add(points, twin, ForfeitKind::of(record));
+        self.pairings[index].add(game, reversed, twin);
+        // Some programs record results alone.
+        self.pairings[index].repeats += u64::from(game.turns > 0 && !self.hashes.insert(game.hash));
         self.games += 1;
     }
 
-    fn pairing_ref(&mut self, names: [String; 2], rank: u64) -> PairingRef {
+    fn pairing_ref(&mut self, category: Category, names: [String; 2], rank: u64) -> PairingRef {
         let mut sorted = names.clone();
         sorted.sort_unstable();
-        let index = *self.by_names.entry(sorted).or_insert(self.pairings.len());
+        let index = *self.by_names.entry((category, sorted)).or_insert(self.pairings.len());
         if index == self.pairings.len() {
-            self.pairings.push(Pairing { names: names.clone(), rank, ..Pairing::default() });
+            self.pairings.push(Pairing::new(category, names.clone(), rank));
         }
         PairingRef { index, reversed: self.pairings[index].names != names }
+    }
+
+    /// Those of the programs that have played under one name in a match.
+    pub(in crate::arena) fn checksums(&self, id: u64, name: &str) -> impl Iterator<Item = &String> {
+        self.progress(id).and_then(|progress| progress.checksums.get(name)).into_iter().flatten()
+    }
+
+    /// The players for which more than one program has played within a match.
+    pub(super) fn changed_programs(&self) -> impl Iterator<Item = &str> {
+        let players = self.matches.values().flat_map(|progress| &progress.checksums);
+        players.filter(|(_, checksums)| checksums.len() > 1).map(|(name, _)| name.as_str())
     }
 
     pub(in crate::arena) fn progress(&self, id: u64) -> Option<&MatchProgress> {
         self.matches.get(&id)
     }
 
-    /// The pairings in their match's order, each with the SPRT of a match of that pairing.
+    /// The pairings by rule set and then in their match's order, each with the SPRT of a match of that pairing.
     pub(super) fn pairings(&self) -> Vec<(&Pairing, Option<SprtState>)> {
         let mut pairings: Vec<_> = self.pairings.iter().map(|pairing| (pairing, None)).collect();
         for progress in self.matches.values() {
@@ -160,15 +167,24 @@ impl Tally {
                 pairings[pairing_ref.index].1 = progress.sprt;
             }
         }
-        pairings.sort_by_key(|(pairing, _)| pairing.rank);
+        let categories = self.categories();
+        pairings.sort_by_cached_key(|(pairing, _)| {
+            (categories.iter().position(|&category| category == pairing.category), pairing.rank)
+        });
         pairings
     }
 
-    /// Every player, the best share of the points first.
-    pub(super) fn standings(&self) -> Vec<Standing<'_>> {
+    /// The rule sets in the order in which they were met.
+    pub(super) fn categories(&self) -> Vec<Category> {
+        let mut seen = HashSet::new();
+        self.pairings.iter().map(|pairing| pairing.category).filter(|&c| seen.insert(c)).collect()
+    }
+
+    /// Every player under one rule set, the best share of the points first.
+    pub(super) fn standings(&self, category: Category) -> Vec<Standing<'_>> {
         let mut standings = BTreeMap::new();
-        for pairing in &self.pairings {
-            let [losses, draws, wins] = pairing.results;
+        for pairing in self.pairings.iter().filter(|pairing| pairing.category == category) {
+            let [losses, draws, wins] = pairing.results();
             for (name, wins) in pairing.names.iter().zip([wins, losses]) {
                 let standing =
                     standings.entry(name).or_insert(Standing { name, games: 0, points: 0.0 });

@@ -4,6 +4,7 @@
 //! half-points: five counts, the pentanomial.
 
 mod elo;
+mod likelihood;
 #[cfg(test)]
 mod simulation;
 mod sprt;

@@ -39,6 +39,20 @@ fn the_interval_covers_the_truth_95_times_in_100() {
 }
 
 #[test]
+fn the_interval_holds_over_ten_games_too() {
+    for (shape, elo) in [(SHAPES[0], 20.0), (SHAPES[1], 20.0), (SHAPES[1], 150.0)] {
+        let coverage = rate(1000, |seed| {
+            let mut counts = [0; 5];
+            pairs(shape, elo, seed).take(5).for_each(|outcome| counts[outcome] += 1);
+            let [low, high] = Estimate::new(&counts, &[0; 3]).interval;
+            (low..=high).contains(&elo)
+        });
+        println!("{shape:?}, {elo} Elo: covered {coverage}");
+        assert!(coverage > 0.95);
+    }
+}
+
+#[test]
 fn each_wrong_verdict_comes_5_times_in_100() {
     let test = Sprt { elo0: 0.0, elo1: 25.0 };
     for shape in SHAPES {

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 
 use super::Pentanomial;
 use super::elo::expected_score;
+use super::likelihood::log_likelihood_drop;
 
 /// The chance of each wrong verdict.
 const ERROR_RATE: f64 = 0.05;
@@ -63,28 +64,11 @@ impl SprtState {
 
 impl Sprt {
     fn llr(self, pairs: &Pentanomial) -> f64 {
-        let counts = pairs.map(|count| (count as f64).max(UNSEEN));
-        let fit = |elo| best_log_likelihood(&counts, expected_score(elo));
-        fit(self.elo1) - fit(self.elo0)
+        let samples = [0, 1, 2, 3, 4]
+            .map(|halves| ((pairs[halves] as f64).max(UNSEEN), halves as f64 / 4.0, 1.0));
+        let drop = |elo| log_likelihood_drop(&samples, expected_score(elo));
+        drop(self.elo0) - drop(self.elo1)
     }
-}
-
-/// The log-likelihood, less a constant, of the likeliest distribution whose mean is `score`.
-///
-/// By Lagrange's method that is the observed one with each outcome's weight divided by
-/// `1 + tilt * (outcome - score)`, for the one tilt that gives the right mean.
-fn best_log_likelihood(counts: &[f64; 5], score: f64) -> f64 {
-    let terms =
-        || counts.iter().zip([0.0, 0.25, 0.5, 0.75, 1.0]).map(|(n, outcome)| (n, outcome - score));
-    // Between these no weight is negative, and the mean falls as the tilt rises.
-    let (mut low, mut high) = (-1.0 / (1.0 - score), 1.0 / score);
-    for _ in 0..48 {
-        let tilt = f64::midpoint(low, high);
-        let excess: f64 = terms().map(|(n, gap)| n * gap / (1.0 + tilt * gap)).sum();
-        *(if excess > 0.0 { &mut low } else { &mut high }) = tilt;
-    }
-    let tilt = f64::midpoint(low, high);
-    -terms().map(|(n, gap)| n * (tilt * gap).ln_1p()).sum::<f64>()
 }
 
 impl FromStr for Sprt {

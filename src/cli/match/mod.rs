@@ -11,7 +11,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 
 use self::engines::Engines;
 use super::arguments::VariantArg;
-use super::console::{commentary, warn};
+use super::console::{commentary, say, warn};
 use super::openings::DEFAULT_SEED;
 use super::status_line::StatusLine;
 use super::{input, report};
@@ -93,17 +93,12 @@ struct Limits {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let plan = plan(args)?;
+    let mut plan = plan(args)?;
     let mut tally = Tally::default();
-    let journal = args.pgn.as_ref().map(|path| Journal::open(path, args.resume, &plan, &mut tally));
-    let journal = journal.transpose()?;
-    if let Openings::Book(book) = &plan.openings
-        && book.count() < plan.games.div_ceil(2)
-    {
-        warn(format_args!(
-            "the book runs out after {} games and starts over; games that repeat overstate the certainty",
-            2 * book.count()
-        ));
+    let open = |path| Journal::open(path, args.resume, &mut plan, &mut tally, warn);
+    let journal = args.pgn.as_deref().map(open).transpose()?;
+    if let Openings::Book(book) = &plan.openings {
+        warn_of_repeats(book, plan.games);
     }
 
     let status = StatusLine::new()?;
@@ -115,10 +110,24 @@ pub fn run(args: &Args) -> Result<()> {
             tally.headline()
         ))
     };
-    let (workers, interrupted) = (args.concurrency.into(), watch_for_interruption()?);
-    let outcome = arena::run(&plan, workers, journal, &mut tally, &interrupted, show);
+    let show_forfeit = |what: &str| status.aside(|| say(format_args!("forfeit: {what}")));
+    let (workers, interrupted) = (args.concurrency.into(), watch_signals()?);
+    let outcome = arena::run(&plan, workers, journal, &mut tally, &interrupted, show, show_forfeit);
     drop(status);
     outcome.and(report::print(commentary(), &tally, args.json))
+}
+
+fn warn_of_repeats(book: &Book, games: u64) {
+    const HARM: &str = "games that repeat overstate the certainty";
+    let (count, repeats) = (book.count(), book.repeats());
+    if repeats > 0 {
+        warn(format_args!(
+            "{repeats} of the book's {count} openings repeat an earlier one; {HARM}"
+        ));
+    }
+    if count < games.div_ceil(2) {
+        warn(format_args!("the book runs out after {} games and starts over; {HARM}", 2 * count));
+    }
 }
 
 fn plan(args: &Args) -> Result<Plan> {
@@ -126,8 +135,12 @@ fn plan(args: &Args) -> Result<Plan> {
     ensure!(args.sprt.is_none() || configs.len() == 2, "--sprt compares two engines, no more");
     let openings = match &args.openings {
         Some(path) => {
-            let mut book = Book::read(&input::read(path, Book::MAX_BYTES)?, path, variant)
-                .with_context(|| input::name(path))?;
+            let name = input::name(path);
+            let mut book =
+                Book::read(&input::read(path, Book::MAX_BYTES)?, path, variant, |warning| {
+                    warn(format_args!("{name}: {warning}"))
+                })
+                .context(name.clone())?;
             if let Some(seed) = args.seed {
                 book.shuffle(seed);
             }
@@ -149,12 +162,19 @@ fn plan(args: &Args) -> Result<Plan> {
     })
 }
 
-/// The first signal sets the flag, and a second ends the process.
-fn watch_for_interruption() -> Result<Arc<AtomicBool>> {
+/// The first interruption sets the flag, and a second ends the process.
+fn watch_signals() -> Result<Arc<AtomicBool>> {
     let interrupted = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM] {
         signal_hook::flag::register_conditional_default(signal, Arc::clone(&interrupted))?;
         signal_hook::flag::register(signal, Arc::clone(&interrupted))?;
     }
+    // Slurm suspends a job with SIGTSTP, which stops the engines but by default not a process
+    // without a terminal, and so would leave their clocks running. This stops it regardless.
+    #[cfg(unix)]
+    signal_hook::flag::register_conditional_default(
+        signal_hook::consts::SIGTSTP,
+        Arc::new(AtomicBool::new(true)),
+    )?;
     Ok(interrupted)
 }

@@ -7,7 +7,7 @@ mod session;
 
 use std::io;
 
-use super::arguments::VariantArg;
+use super::arguments::PositionArgs;
 use crate::engine::LEVEL;
 use crate::engine::NEWCOMER_LEVEL;
 use crate::rules::Side;
@@ -16,19 +16,20 @@ use session::Session;
 const EXAMPLES: &str = "\
 Examples:
   alquerque-engine play
-  alquerque-engine play --variant forced --level 6 --side dice";
+  alquerque-engine play --variant forced --level 6 --side dice
+  alquerque-engine play --fen '3b1/3bb/1www1/ww2w/w3w w'";
 
 /// Play against the engine in the terminal
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    rules: VariantArg,
+    position: PositionArgs,
     /// The engine's strength, from 1 (a beginner's) to 10 (full)
     #[arg(long, value_name = "N", default_value_t = NEWCOMER_LEVEL)]
     #[arg(value_parser = clap::value_parser!(u8).range(LEVEL.min as i64..=LEVEL.max as i64))]
     level: u8,
-    /// Your side; White moves first
+    /// Your side
     #[arg(long, value_enum, default_value_t = SideChoice::White, ignore_case = true)]
     side: SideChoice,
 }
@@ -41,6 +42,7 @@ enum SideChoice {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
+    let game = args.position.game()?;
     // anstream drops the colours where they are not wanted, as in a pipe or under NO_COLOR.
     let mut out = anstream::stdout();
     let person = match args.side {
@@ -48,7 +50,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         SideChoice::Black => Side::Black,
         SideChoice::Dice => roll_dice(&mut out)?,
     };
-    Session::new(args.rules.variant, person, args.level.into(), out)?.play(io::stdin().lock())
+    Session::new(game, person, args.level.into(), out)?.play(io::stdin().lock())
 }
 
 /// The higher throw takes White.

@@ -40,10 +40,9 @@ pub struct Session<W> {
 }
 
 impl<W: Write> Session<W> {
-    pub fn new(variant: RuleSet, person: Side, level: usize, out: W) -> anyhow::Result<Session<W>> {
+    pub fn new(game: Game, person: Side, level: usize, out: W) -> anyhow::Result<Session<W>> {
         let mut opponent = engine_with_tables();
         opponent.set_level(level)?;
-        let game = Game::new(variant.start());
         Ok(Session { game, person, level, opponent, saver: Saver::default(), out })
     }
 

@@ -39,6 +39,7 @@ pub struct Reader<R> {
     first_line: u64,
     last_line: u64,
     terminated: bool,
+    is_rule_set_guessed: bool,
     failed: bool,
 }
 
@@ -57,6 +58,7 @@ impl<R: BufRead> Reader<R> {
             first_line: 0,
             last_line: 0,
             terminated: false,
+            is_rule_set_guessed: false,
             failed: false,
         }
     }
@@ -69,6 +71,12 @@ impl<R: BufRead> Reader<R> {
     /// The line on which the latest game began.
     pub fn first_line(&self) -> u64 {
         self.first_line
+    }
+
+    /// Whether the latest game named no rule set.
+    #[cfg(feature = "cli")]
+    pub(crate) fn was_rule_set_guessed(&self) -> bool {
+        self.is_rule_set_guessed
     }
 
     /// The line on which the latest game ended.
@@ -221,6 +229,8 @@ impl<R: BufRead> Iterator for Reader<R> {
         }
         let draft = self.read_draft().transpose()?;
         self.failed = draft.is_err();
+        self.is_rule_set_guessed =
+            draft.as_ref().is_ok_and(|draft| matches!(draft.header.variant(), Ok(None)));
         let last_item = draft.as_ref().ok().and_then(|draft| draft.items.last());
         let end = last_item.map_or(0, |(line, _)| *line).max(self.last_line);
         let garbled = self.lexer.first_garbled_line.filter(|&line| line <= end);

@@ -6,8 +6,8 @@ use std::str::FromStr;
 /// A program and its arguments. It is split into words as a shell would, but no shell runs it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct EngineCommand {
-    pub(super) program: PathBuf,
-    pub(super) arguments: Vec<String>,
+    pub program: PathBuf,
+    pub arguments: Vec<String>,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
