@@ -10,7 +10,7 @@ use super::match_tags::{MatchTags, could_begin_game};
 use super::{Plan, Player, Tally};
 use crate::batch::ResumableLog;
 use crate::notation::decoded;
-use crate::notation::pgn::{PgnError, Reader, Record};
+use crate::notation::pgn::{NodeId, PgnError, Reader, Record};
 
 pub(crate) struct Journal(pub(super) ResumableLog);
 
@@ -115,6 +115,12 @@ impl Journal {
 
 fn check(record: &Record, plan: &Plan, id: u64) -> Result<()> {
     let tags = MatchTags::read(record)?.context("this game was not played by a match")?;
+    let rule_set = record.position(NodeId::ROOT).rule_set();
+    ensure!(
+        rule_set == plan.variant,
+        "this game is of another match, under {}",
+        rule_set.as_opposed_to(plan.variant)
+    );
     ensure!(
         tags.id == id,
         "this game is of another match: the engines, options, limits, rule set, openings, seed and \

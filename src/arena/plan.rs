@@ -8,7 +8,7 @@ use super::schedule::{Slot, games_in};
 use super::{Openings, Player, Sprt};
 use crate::batch::Shard;
 use crate::notation::pgn::Record;
-use crate::rules::{Game, RuleSet};
+use crate::rules::{Game, RuleSet, Stepping};
 
 pub(crate) struct Plan {
     pub variant: RuleSet,
@@ -20,12 +20,22 @@ pub(crate) struct Plan {
     pub openings: Openings,
     pub shard: Shard,
     pub sprt: Option<Sprt>,
+    /// The turns in a row without a removal after which a game is called a draw.
+    pub draw_after: Option<u32>,
 }
 
 impl Plan {
     /// The number of games in this shard.
     pub fn size(&self) -> u64 {
         games_in(self.shard, self.games) * self.pairings.len() as u64
+    }
+
+    /// A user's rules may let a game go on for ever. The default leaves alone those that do not.
+    pub(super) fn quiet_turn_limit(&self) -> u32 {
+        let rules = self.variant.rules();
+        let has_limit = rules.quiet_limit.or(rules.move_limit).is_some();
+        let ends_by_itself = has_limit || rules.stepping == Stepping::Forward;
+        self.draw_after.unwrap_or(if ends_by_itself { 5000 } else { 200 })
     }
 
     /// The number of games is left out, so that a match can be resumed with more.
@@ -36,7 +46,10 @@ impl Plan {
             id = id.and(&player.name).and(player.given_command.as_deref().unwrap_or_default());
             id = id.and(player.options_text()).and(player.limit).and(player.margin.as_millis());
         }
-        self.openings.mark(id).0
+        if self.variant.variant().is_none() {
+            id = id.and(self.variant.fingerprint());
+        }
+        self.openings.mark(self.draw_after.into_iter().fold(id, Fingerprint::and)).0
     }
 
     /// This shard's games in order, each with its opening.

@@ -9,7 +9,7 @@ use super::naming::tell_apart;
 use super::program::ProgramFiles;
 use crate::notation::pgn::one_line;
 use crate::protocol::Dialect;
-use crate::protocol::client::{Client, ClientError, EngineCommand};
+use crate::protocol::client::{Client, ClientError, EngineCommand, VARIANT_PATH};
 use crate::rules::RuleSet;
 
 /// An engine as the user describes it.
@@ -76,7 +76,7 @@ impl Player {
         Ok(Player {
             name: name.unwrap_or_default(),
             is_named_by_user: config.name.is_some(),
-            checksum: files.checksum().ok(),
+            checksum: files.checksum(client.name().unwrap_or_default()).ok(),
             limit,
             margin: margin.unwrap_or(limit.default_margin()),
             given_command: config.command.as_ref().map(|command| one_line(&command.to_string())),
@@ -105,7 +105,10 @@ fn configure(
     variant: RuleSet,
     options: &[(String, String)],
 ) -> Result<(), ClientError> {
-    client.set_variant(variant)?;
-    options.iter().try_for_each(|(name, value)| client.set_option(name, value))?;
+    let is_file = |(name, _): &&(String, String)| name.eq_ignore_ascii_case(VARIANT_PATH);
+    client.set_variant(variant, options.iter().rfind(is_file).map(|(_, file)| file.as_str()))?;
+    for (name, value) in options.iter().filter(|option| !is_file(option)) {
+        client.set_option(name, value)?;
+    }
     client.confirm_options()
 }

@@ -23,8 +23,9 @@ impl ProgramFiles {
     }
 
     /// Call it after the engine has run: a file that this changed is a log, and is left out.
-    pub fn checksum(&self) -> io::Result<String> {
+    pub fn checksum(&self, id_name: &str) -> io::Result<String> {
         let mut hasher = crc32fast::Hasher::new();
+        hasher.update(id_name.as_bytes());
         for (path, _) in self.0.iter().filter(|(path, before)| modified(path) == *before) {
             let mut file = BufReader::new(File::open(path)?.take(MAX_BYTES));
             while let bytes @ [_, ..] = file.fill_buf()? {

@@ -13,6 +13,9 @@ use crate::rules::{Game, Side, Turn};
 /// The comment on a turn of the opening.
 pub(super) const BOOK_COMMENT: &str = "book";
 
+/// The value of the `Termination` tag where the referee, and not the rules, ended a game.
+pub(super) const ADJUDICATION: &str = "adjudication";
+
 /// A player with a running engine.
 pub(super) struct Participant<'a> {
     pub player: &'a Player,
@@ -66,6 +69,7 @@ impl Forfeit {
 pub(super) fn play(
     opening: Game,
     mut participants: [Participant<'_>; 2],
+    quiet_turn_limit: u32,
 ) -> (Record, Option<Forfeit>) {
     let mut record = Record::new(&Game::new(*opening.start()));
     let mut end = NodeId::ROOT;
@@ -73,7 +77,7 @@ pub(super) fn play(
         end = record.push(end, turn);
         record.note_mut(end).comment = BOOK_COMMENT.to_owned();
     }
-    let forfeit = play_out(&mut record, end, &mut participants).err();
+    let forfeit = play_out(&mut record, end, &mut participants, quiet_turn_limit).err();
     if let Some(Forfeit { side, kind, reason, .. }) = &forfeit {
         record.result = GameResult::Win(side.opponent());
         record.set_tag("Termination", kind.name());
@@ -86,6 +90,7 @@ fn play_out(
     record: &mut Record,
     mut end: NodeId,
     participants: &mut [Participant<'_>; 2],
+    quiet_turn_limit: u32,
 ) -> Result<(), Forfeit> {
     for side in [Side::White, Side::Black] {
         participants[side as usize].client.new_game().map_err(|error| Forfeit::of(side, error))?;
@@ -93,9 +98,13 @@ fn play_out(
     let mut clocks =
         [Clock::of(participants[0].player.limit), Clock::of(participants[1].player.limit)];
     let mut game = record.game();
-    let outcome = loop {
+    let (winner, termination, reason) = loop {
         if let Some(outcome) = game.outcome() {
-            break outcome;
+            break (outcome.winner, "normal", outcome.to_string());
+        }
+        if game.position().quiet_turns() >= quiet_turn_limit {
+            let reason = format!("Draw: no man has left the board in {quiet_turn_limit} turns");
+            break (None, ADJUDICATION, reason);
         }
         let participant = &mut participants[game.position().side_to_move() as usize];
         let (turn, reply) = take_turn(&game, participant, &mut clocks)?;
@@ -103,9 +112,9 @@ fn play_out(
         end = record.push(end, turn);
         record.note_mut(end).comment = comment(&reply);
     };
-    record.result = GameResult::of(outcome.winner);
-    record.set_tag("Termination", "normal");
-    record.set_tag("Reason", outcome);
+    record.result = GameResult::of(winner);
+    record.set_tag("Termination", termination);
+    record.set_tag("Reason", reason);
     Ok(())
 }
 

@@ -118,7 +118,8 @@ impl<'a> Runner<'a> {
                 |player: usize, client| Participant { player: &self.plan.players[player], client };
             let participants =
                 [participant(white, &mut white_engine), participant(black, &mut black_engine)];
-            let (mut record, forfeit) = referee::play(opening, participants);
+            let (mut record, forfeit) =
+                referee::play(opening, participants, self.plan.quiet_turn_limit());
             (idle[white], idle[black]) = (Some(white_engine), Some(black_engine));
             if let Some(forfeit) = &forfeit {
                 if let Some(engine) = idle[[white, black][forfeit.side as usize]].take() {

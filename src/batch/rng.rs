@@ -3,6 +3,7 @@ use rand::{Rng, SeedableRng};
 
 /// Random numbers that a seed fixes for good. `rand` promises that of this generator's raw output,
 /// but not of its ranges and shuffles.
+#[derive(Clone)]
 pub(crate) struct SeededRng(Xoshiro256PlusPlus);
 
 impl SeededRng {

@@ -1,7 +1,10 @@
 use std::io::{self, BufWriter, Write};
 
+use anyhow::{bail, ensure};
+
 use super::arguments::VariantArg;
 use crate::arena::{Generator, MAX_GAMES};
+use crate::rules::{Game, RuleSet};
 
 pub const DEFAULT_SEED: u64 = 1;
 
@@ -25,9 +28,27 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
+    let variant = args.rules.variant;
+    check_start(variant)?;
     let mut out = BufWriter::new(io::stdout().lock());
-    for position in Generator::new(args.rules.variant, args.seed).take(args.count as usize) {
+    let mut printed = 0;
+    for position in Generator::new(variant, args.seed).take(args.count as usize) {
         writeln!(out, "{position}")?;
+        printed += 1;
     }
-    Ok(out.flush()?)
+    out.flush()?;
+    ensure!(
+        printed == args.count,
+        "only {printed} distinct openings were found under {variant}, not {}",
+        args.count
+    );
+    Ok(())
+}
+
+/// Openings can be generated for any game that is not over at its start.
+pub fn check_start(variant: RuleSet) -> anyhow::Result<()> {
+    match Game::new(variant.start()).outcome() {
+        Some(outcome) => bail!("{variant} is over at its start ({outcome})"),
+        None => Ok(()),
+    }
 }

@@ -24,3 +24,14 @@ impl RuleSet {
         format!("{capturing}{chaining}{stepping}.")
     }
 }
+
+impl RuleSet {
+    /// What a message calls it, where `expected` should have been.
+    pub(crate) fn as_opposed_to(self, expected: RuleSet) -> String {
+        if self.name() == expected.name() {
+            format!("other rules that are also named {self}")
+        } else {
+            format!("{self}, not {expected}")
+        }
+    }
+}

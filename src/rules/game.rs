@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{IllegalTurn, Position, Rules, Side, State, Turn};
 
-/// Why a game ended.
+/// Why a game ended. `{}` names it in a word or two, such as `no men`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Ending {
@@ -20,6 +20,19 @@ pub enum Ending {
     NoProgress,
     /// The rule set's last move has been played.
     MoveLimit,
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Ending::NoMen => "no men",
+            Ending::Blocked => "blocked",
+            Ending::FullBoard => "full board",
+            Ending::Repetition => "repetition",
+            Ending::NoProgress => "no progress",
+            Ending::MoveLimit => "move limit",
+        })
+    }
 }
 
 /// How a game ended. `{}` says it in a sentence.

@@ -9,14 +9,14 @@ use super::frame::{FRAME_BYTES, framed, read_frame};
 use super::record::Record;
 use super::settings::Settings;
 use crate::batch::ResumableLog;
-use crate::storage::Format;
+use crate::storage::{Format, Header};
 
 const FORMAT: Format =
-    Format { magic: b"ALQGAMES", noun: "a file of self-play games", latest_version: 1 };
+    Format { magic: b"ALQGAMES", noun: "a file of self-play games", latest_version: 2 };
 const SIGNATURE_BYTES: u64 = 10;
 
 fn header(settings: &Settings) -> Vec<u8> {
-    [FORMAT.signature(1), framed(&settings.encode())].concat()
+    [FORMAT.signature(Header::of(settings.variant).version), framed(&settings.encode())].concat()
 }
 
 /// The caller adds the file's name to an error.
@@ -34,9 +34,9 @@ impl<R: BufRead> Reader<R> {
     pub fn new(mut input: R) -> Result<Reader<R>> {
         let mut signature = Vec::new();
         input.by_ref().take(SIGNATURE_BYTES).read_to_end(&mut signature)?;
-        FORMAT.read_version(&mut &signature[..])?;
+        let version = FORMAT.read_version(&mut &signature[..])?;
         let bytes = read_frame(&mut input)?.context("its header is cut short")?;
-        let settings = Settings::decode(&bytes).context("its header is damaged")?;
+        let settings = Settings::decode(version, &bytes).context("its header is damaged")?;
         let length = SIGNATURE_BYTES + FRAME_BYTES + bytes.len() as u64;
         Ok(Reader { settings, input, games: 0, length, is_cut_short: false })
     }

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
 use super::games_file::Writer;
@@ -12,7 +12,7 @@ use super::starts::{is_scattered, random_start};
 use crate::batch::SeededRng;
 use crate::engine::Engine;
 use crate::eval::{MAX_EVALUATION, Weights};
-use crate::rules::{Game, Position, Turn};
+use crate::rules::{Game, Position, Stepping, Turn};
 use crate::search::{Limits, Signals};
 use crate::tablebase::Tablebase;
 
@@ -22,7 +22,10 @@ const BATCH: u64 = 64;
 const BALANCES: [i32; 2] = [100, 400];
 /// After this many tries any start will do, since foreign weights may find none balanced.
 const MAX_START_TRIES: u32 = 100;
-/// Where stagnation draws, this many quiet turns do. No win in the tables needs more.
+/// A rule set may have hardly any unfinished position that a random start reaches.
+const MAX_START_ATTEMPTS: u32 = 10_000;
+const MAX_LONE_TURNS: usize = 200;
+/// Where a game can stand still, this many quiet turns draw. No win in the tables needs more.
 const STAGNANT_TURNS: u32 = 50;
 /// One entry for each node of a turn is ample.
 const NODES_PER_MIB: u32 = 1 << 17;
@@ -62,15 +65,17 @@ impl SelfPlay<'_> {
     fn play(&self, engine: &mut Engine, number: u32) -> Result<Record> {
         engine.forget();
         let mut rng = SeededRng::new(self.settings.seed.rotate_left(32) ^ u64::from(number));
-        let (mut game, mut moments) = (Game::new(self.start(engine, number, &mut rng)), Vec::new());
+        let (mut game, mut moments) =
+            (Game::new(self.start(engine, number, &mut rng)?), Vec::new());
+        let rules = self.settings.variant.rules();
+        let can_stagnate = rules.quiet_limit.is_some()
+            || (rules.move_limit.is_none() && rules.stepping != Stepping::Forward);
         let winner = loop {
             let position = *game.position();
             if let Some(outcome) = game.outcome() {
                 break outcome.winner;
             }
-            let is_stagnant =
-                game.quiet_turn_limit().is_some() && position.quiet_turns() >= STAGNANT_TURNS;
-            if is_stagnant {
+            if can_stagnate && position.quiet_turns() >= STAGNANT_TURNS {
                 break None;
             }
             let (turn, score) = match position.turns()[..] {
@@ -81,7 +86,10 @@ impl SelfPlay<'_> {
                 }
             };
             let slip = self.slip(&position, score, &mut rng);
-            let is_last = score.is_some() && moments.len() + 1 >= self.settings.turns.into();
+            // A game is cut off where it has a score, unless lone turns go on for ever.
+            let is_last = moments.len() + 1
+                >= usize::from(self.settings.turns)
+                    + if score.is_some() { 0 } else { MAX_LONE_TURNS };
             let (turn, is_break) = (slip.unwrap_or(turn), slip.is_some() || is_last);
             let tables =
                 self.tables.filter(|tables| tables.covers(position.state()) && position.is_quiet());
@@ -112,18 +120,27 @@ impl SelfPlay<'_> {
         steps.get(rng.below(steps.len().max(1))).copied()
     }
 
-    fn start(&self, engine: &mut Engine, number: u32, rng: &mut SeededRng) -> Position {
+    fn start(&self, engine: &mut Engine, number: u32, rng: &mut SeededRng) -> Result<Position> {
         let (balance, mut tries) = (BALANCES[number as usize % BALANCES.len()], 0);
-        loop {
+        for _ in 0..MAX_START_ATTEMPTS {
             let start = random_start(self.settings.variant, is_scattered(number), rng);
+            // A game stores the length of its FEN in one byte.
+            let start = start.filter(|start| u8::try_from(start.to_string().len()).is_ok());
             let Some(game) = start.map(Game::new).filter(|game| game.outcome().is_none()) else {
                 continue;
             };
             tries += 1;
             if tries > MAX_START_TRIES || self.search(engine, &game).1.abs() <= balance {
-                return *game.position();
+                return Ok(*game.position());
             }
         }
+        let start = self.settings.variant.start();
+        ensure!(Game::new(start).outcome().is_none(), "the game is over at its start");
+        ensure!(
+            u8::try_from(start.to_string().len()).is_ok(),
+            "the start has too many marks to store"
+        );
+        Ok(start)
     }
 
     fn search(&self, engine: &mut Engine, game: &Game) -> (Turn, i32) {

@@ -5,6 +5,9 @@ use crate::batch::Shard;
 use crate::rules::RuleSet;
 use crate::storage::Header;
 
+/// Those of the fields of fixed size.
+const FIELD_BYTES: usize = 32;
+
 /// All that decides which games a file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Settings {
@@ -30,7 +33,7 @@ impl Settings {
     /// The first thing in which two differ.
     pub(super) fn difference(&self, other: &Settings) -> Option<&'static str> {
         let comparisons = [
-            ("--variant", self.variant == other.variant),
+            ("rules of --variant", self.variant == other.variant),
             ("--seed", self.seed == other.seed),
             ("--nodes", self.nodes == other.nodes),
             ("--turns", self.turns == other.turns),
@@ -48,9 +51,12 @@ impl Settings {
         !are_apart && *self == Settings { shard: self.shard, table_men: self.table_men, ..*other }
     }
 
+    /// From version 2 the rule set's file follows, so that the games open without it.
     pub(super) fn encode(&self) -> Vec<u8> {
+        let header = Header::of(self.variant);
+        let rules = if header.version > 1 { self.variant.to_toml() } else { String::new() };
         let fields = [
-            &Header::of(self.variant).rule_set[..],
+            &header.rule_set[..],
             &self.seed.to_le_bytes(),
             &self.nodes.to_le_bytes(),
             &self.turns.to_le_bytes(),
@@ -59,16 +65,21 @@ impl Settings {
             &[self.table_men],
             &(self.shard.number as u16).to_le_bytes(),
             &(self.shard.count as u16).to_le_bytes(),
+            rules.as_bytes(),
         ];
         fields.concat()
     }
 
-    pub(super) fn decode(mut bytes: &[u8]) -> Option<Settings> {
-        let input = &mut bytes;
+    pub(super) fn decode(version: u16, bytes: &[u8]) -> Option<Settings> {
+        let (mut fields, rules) = bytes.split_at_checked(FIELD_BYTES)?;
+        let input = &mut fields;
+        let header = Header { version, rule_set: take(input)? };
+        let variant = match version {
+            1 => header.built_in().filter(|_| rules.is_empty()),
+            _ => RuleSet::from_toml(str::from_utf8(rules).ok()?).ok(),
+        };
         let settings = Settings {
-            variant: take(input).and_then(|name| {
-                RuleSet::built_in().find(|&known| Header::of(known).rule_set == name)
-            })?,
+            variant: variant.filter(|&variant| header.is_for(variant))?,
             seed: u64::from_le_bytes(take(input)?),
             nodes: u32::from_le_bytes(take(input)?),
             turns: u16::from_le_bytes(take(input)?),

@@ -28,14 +28,18 @@ fn version_1_of_both_formats_opens_whole() {
 }
 
 #[test]
+fn version_2_of_the_games_opens_whole_without_its_rule_file() {
+    let folder = Folder::new();
+    folder.write("2.games", include_bytes!("../data/training/format-2.games"));
+    assert!(folder.run("train fit 2.games --epochs 1 --out new").starts_with("20 games"));
+}
+
+#[test]
 fn the_weights_of_another_rule_set_are_not_replaced() {
     let folder = with_version_1();
     let before = bytes(&folder, "1.weights");
     folder.run(&format!("{PLAY} --games 40 --out games"));
-    folder.refuses(
-        "train fit games --out 1.weights",
-        "weights for huffing, and these are for forced",
-    );
+    folder.refuses("train fit games --out 1.weights", "weights for huffing, not forced");
     assert!(bytes(&folder, "1.weights") == before);
 }
 

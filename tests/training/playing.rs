@@ -79,6 +79,32 @@ fn weights_bring_their_rule_set_to_play_and_stop_a_match_of_another() {
 }
 
 #[test]
+fn games_carry_a_user_s_rules_and_serve_no_others_of_that_name() {
+    let folder = Folder::new();
+    let play = "train play --variant own.toml --nodes 30 --games 60 --out";
+    folder.write("own.toml", "name = 'a-name-of-some-length'\nbase = 'felli'");
+    folder.run(&format!("{play} games"));
+    folder.write("own.toml", "name = 'a-name-of-some-length'\nbase = 'felli'\nchain = 'none'");
+    folder.refuses(&format!("{play} games --resume"), "the rules of --variant must be the same");
+    folder.run(&format!("{play} other"));
+    folder.refuses("train fit games other --out weights", "other rules that are also named");
+    folder.run("train fit games --epochs 1 --out weights");
+    folder.refuses("train fit other --out weights", "other rules that are also named");
+}
+
+#[test]
+fn self_play_ends_under_any_rules() {
+    let folder = Folder::new();
+    let play = "train play --variant own.toml --nodes 30 --games 3";
+    // Each man has one step, for ever.
+    let rules = "name = 'own'\nlines = ['a1 b1', 'a2 b2']\nrepetition = false\nquiet_limit = 0";
+    folder.write("own.toml", format!("{rules}\nmove_limit = 9000\nstart = 'b1/w1 w'"));
+    assert_eq!(folder.run(&format!("{play} --out games")), "games has 3 games\n");
+    folder.write("own.toml", "name = 'own'\nlines = ['a1 b1']\nstart = 'wb w'");
+    folder.refuses(&format!("{play} --out none"), "over at its start");
+}
+
+#[test]
 fn tables_add_their_values_to_the_same_games() {
     let folder = Folder::new();
     folder.refuses(&format!("{PLAY} --dir . --out exact"), "has no tables for forced");

@@ -76,7 +76,7 @@ impl Book {
 
     fn add(&mut self, game: &Game, variant: RuleSet) -> Result<()> {
         let found = game.start().rule_set();
-        ensure!(found == variant, "this opening is for --variant {found}, not {variant}");
+        ensure!(found == variant, "this opening is for --variant {}", found.as_opposed_to(variant));
         if let Some(outcome) = game.outcome() {
             bail!("this opening is a finished game ({outcome})");
         }

@@ -2,6 +2,7 @@
 
 mod book;
 mod generator;
+mod material;
 
 pub(crate) use book::Book;
 pub(crate) use generator::Generator;
@@ -15,11 +16,13 @@ pub(crate) enum Openings {
 }
 
 impl Openings {
-    /// An opening for each round, without end: a book starts over.
+    /// An opening for each round, without end: those that run out start over.
     pub(super) fn iter(&self, variant: RuleSet) -> Box<dyn Iterator<Item = Game> + Send + '_> {
         match self {
             Openings::Book(book) => Box::new(book.games().cycle()),
-            Openings::Generated { seed } => Box::new(Generator::new(variant, *seed).map(Game::new)),
+            Openings::Generated { seed } => {
+                Box::new(Generator::new(variant, *seed).cycle().map(Game::new))
+            }
         }
     }
 

@@ -18,7 +18,13 @@ impl Tally {
     pub fn to_json(&self) -> Value {
         let standings = self.categories().into_iter().flat_map(|category| {
             self.standings(category).into_iter().map(move |Standing { name, games, points }| {
-                json!({ "variant": variant(category), "name": name, "games": games, "points": points })
+                json!({
+                    "variant": variant(category),
+                    "rules": fingerprint(category),
+                    "name": name,
+                    "games": games,
+                    "points": points,
+                })
             })
         });
         let missing = self.missing().map(|(id, shard, games)| {
@@ -45,6 +51,11 @@ fn variant(category: Category) -> Value {
     }
 }
 
+fn fingerprint(category: Category) -> Option<String> {
+    let Category::RuleSet(variant) = category else { return None };
+    Some(format!("{:016x}", variant.fingerprint()))
+}
+
 fn results([losses, draws, wins]: Results) -> Value {
     json!({ "wins": wins, "draws": draws, "losses": losses })
 }
@@ -68,6 +79,7 @@ fn pairing((pairing, sprt): (&Pairing, Option<SprtState>)) -> Value {
     });
     json!({
         "variant": variant(pairing.category),
+        "rules": fingerprint(pairing.category),
         "players": pairing.names,
         "games": pairing.games(),
         "wins": wins,

@@ -20,7 +20,7 @@ pub(super) struct Pairing {
     singles: Results,
     /// Each player's losses off the board.
     pub forfeits: [BTreeMap<ForfeitKind, u64>; 2],
-    pub endings: BTreeMap<&'static str, u64>,
+    pub endings: BTreeMap<String, u64>,
     pub lengths: Lengths,
     /// Games that are the same as an earlier one. They count, since engines do repeat games.
     pub repeats: u64,
@@ -65,7 +65,7 @@ impl Pairing {
         if let Some(forfeit) = game.forfeit.filter(|_| points != 1) {
             *self.forfeits[points / 2].entry(forfeit).or_default() += 1;
         }
-        *self.endings.entry(game.ending).or_default() += 1;
+        *self.endings.entry(game.ending.clone()).or_default() += 1;
         self.lengths.total += game.turns;
         self.lengths.shortest = self.lengths.shortest.min(game.turns);
         self.lengths.longest = self.lengths.longest.max(game.turns);

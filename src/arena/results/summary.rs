@@ -3,9 +3,9 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::arena::forfeit::ForfeitKind;
-use crate::arena::referee::BOOK_COMMENT;
+use crate::arena::referee::{ADJUDICATION, BOOK_COMMENT};
 use crate::notation::pgn::{GameResult, Record, one_line};
-use crate::rules::{Ending, Position, RuleSet, Side};
+use crate::rules::{Position, RuleSet, Side};
 
 /// Games are counted together only if they have the same one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,7 +28,7 @@ pub(super) struct GameSummary {
     /// The same for two games in which the same players played the same turns from the same position.
     pub hash: u64,
     pub forfeit: Option<ForfeitKind>,
-    pub ending: &'static str,
+    pub ending: String,
 }
 
 impl GameSummary {
@@ -54,20 +54,13 @@ impl GameSummary {
         let mut hasher = DefaultHasher::new();
         (category, &names, opening.state(), &game.turns()[book_turns..]).hash(&mut hasher);
 
-        let by_rules = game.outcome().map(|outcome| ending_name(outcome.ending));
-        let ending = forfeit.map(ForfeitKind::name).or(by_rules).unwrap_or("other");
+        let by_rules = game.outcome().map(|outcome| outcome.ending.to_string());
+        let is_adjudicated =
+            record.tag("Termination").is_some_and(|how| how.eq_ignore_ascii_case(ADJUDICATION));
+        let ending = forfeit.map(|kind| kind.name().to_owned()).or(by_rules);
+        let ending = ending
+            .unwrap_or_else(|| if is_adjudicated { ADJUDICATION } else { "other" }.to_owned());
         let (turns, hash) = (game.turns().len() as u64, hasher.finish());
         Some(GameSummary { category, names, white_points, start, turns, hash, forfeit, ending })
-    }
-}
-
-fn ending_name(ending: Ending) -> &'static str {
-    match ending {
-        Ending::NoMen => "no men",
-        Ending::Blocked => "blocked",
-        Ending::FullBoard => "full board",
-        Ending::Repetition => "repetition",
-        Ending::NoProgress => "no progress",
-        Ending::MoveLimit => "move limit",
     }
 }

@@ -66,7 +66,11 @@ impl fmt::Display for Tally {
 impl fmt::Display for Category {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Category::RuleSet(variant) => write!(f, "under {variant}"),
+            Category::RuleSet(variant) if variant.variant().is_some() => {
+                write!(f, "under {variant}")
+            }
+            // Two users' rule sets may have one name.
+            Category::RuleSet(own) => write!(f, "under {own} (rules {:016x})", own.fingerprint()),
             Category::Unstated { points } => write!(f, "on {points} points, with no Variant tag"),
         }
     }

@@ -12,7 +12,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use self::engines::Engines;
 use super::arguments::VariantArg;
 use super::console::{commentary, say, warn};
-use super::openings::DEFAULT_SEED;
+use super::openings::{DEFAULT_SEED, check_start};
 use super::status_line::StatusLine;
 use super::{input, report};
 use crate::arena::{self, Book, Journal, Limit, MAX_GAMES, Openings, Plan, Player, Sprt, Tally};
@@ -90,6 +90,10 @@ struct Limits {
     /// nodes or depth, how long a turn may take [10 s and more, by the limit]
     #[arg(long, value_name = "MS")]
     margin: Option<u32>,
+    /// Call a game drawn after this many turns in a row in which no man leaves the board [default:
+    /// 200 if the rules could let it go on for ever]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=5000))]
+    draw_after: Option<u32>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -146,9 +150,12 @@ fn plan(args: &Args) -> Result<Plan> {
             }
             Openings::Book(book)
         }
-        None => Openings::Generated { seed: args.seed.unwrap_or(DEFAULT_SEED) },
+        None => {
+            check_start(variant)?;
+            Openings::Generated { seed: args.seed.unwrap_or(DEFAULT_SEED) }
+        }
     };
-    let Limits { tc, movetime, nodes, depth, margin } = args.limits;
+    let Limits { tc, movetime, nodes, depth, margin, draw_after } = args.limits;
     let limit = tc.or(movetime).or(nodes).or(depth).unwrap_or(DEFAULT_LIMIT);
     let margin = margin.map(|margin| Duration::from_millis(margin.into()));
     Ok(Plan {
@@ -159,6 +166,7 @@ fn plan(args: &Args) -> Result<Plan> {
         openings,
         shard: args.shard.unwrap_or(Shard::WHOLE),
         sprt: args.sprt,
+        draw_after,
     })
 }
 

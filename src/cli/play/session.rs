@@ -9,7 +9,7 @@ use super::save::Saver;
 use crate::engine::Engine;
 use crate::notation::TurnError;
 use crate::notation::pgn::Record;
-use crate::rules::{Game, Position, RuleSet, Side, Turn};
+use crate::rules::{Game, Position, Side, Turn};
 use crate::search::{Limits, Signals};
 use crate::storage::default_folder;
 

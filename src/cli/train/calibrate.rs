@@ -34,8 +34,8 @@ pub fn run(args: &Args) -> Result<()> {
     files.check(|settings| {
         ensure!(
             settings.variant == variant,
-            "its games are of {}, not {variant}",
-            settings.variant
+            "its games are of {}",
+            settings.variant.as_opposed_to(variant)
         );
         ensure!(settings.weights == fingerprint, "other weights played its games");
         let are_whole = settings.slips == 0 && settings.turns == Settings::MAX_TURNS;

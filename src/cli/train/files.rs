@@ -12,9 +12,11 @@ use crate::rules::RuleSet;
 use crate::system::{check_writable, write_whole};
 use crate::train::{Reader, Record, Settings};
 
+const MAX_WEIGHTS_BYTES: u64 = 1 << 20;
+
 #[derive(clap::Args)]
 pub struct StartArgs {
-    /// The weights to begin with [default: the built-in ones]
+    /// The weights to begin with; - for standard input [default: the built-in ones]
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
     /// Begin with no weights, counting only men and territory
@@ -33,15 +35,16 @@ impl StartArgs {
                 Weights::built_in(variant)
             });
         };
-        let weights = Weights::read(path)?;
+        let weights = Weights::from_bytes(&input::read(path, MAX_WEIGHTS_BYTES)?)
+            .with_context(|| input::name(path))?;
         let variant = variant.unwrap_or(weights.rule_set);
         // Rule sets with one board and one kind of step have the same inputs.
         ensure!(
             weights.rule_set.rules().stepping == variant.rules().stepping
                 && weights.rule_set.rules().board == variant.rules().board,
-            "{} is for {}, not {variant}",
-            path.display(),
-            weights.rule_set
+            "{} is for {}",
+            input::name(path),
+            weights.rule_set.as_opposed_to(variant)
         );
         Ok(Weights { rule_set: variant, ..weights })
     }
@@ -68,7 +71,7 @@ impl GameFiles {
             let (found, first) =
                 (settings.variant, files.first().map(|file| file.settings.variant));
             if let Some(first) = first.filter(|&first| first != found) {
-                bail!("cannot use {name}: its games are of {found}, not {first}");
+                bail!("cannot use {name}: its games are of {}", found.as_opposed_to(first));
             }
             let is_fresh = !files.iter().any(|earlier| settings.overlaps(&earlier.settings));
             ensure!(is_fresh, "{name} may repeat the games of an earlier file");
@@ -123,9 +126,9 @@ pub fn check_destination(path: &Path, variant: RuleSet) -> Result<()> {
             .with_context(|| format!("{}: it exists, and holds no weights", cannot_write(path)))?;
         ensure!(
             old.rule_set == variant,
-            "{}: it holds weights for {}, and these are for {variant}; remove it or choose another file",
+            "{}: it holds weights for {}; remove it or choose another file",
             cannot_write(path),
-            old.rule_set
+            old.rule_set.as_opposed_to(variant)
         );
     }
     Ok(())

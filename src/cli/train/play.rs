@@ -23,7 +23,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The rule set [default: that of --weights, or huffing]
+    /// The rule set: a name, or a .toml file [default: that of --weights, or huffing]
     #[arg(long, value_name = "V", value_parser = variant_parser(), ignore_case = true)]
     variant: Option<RuleSet>,
     /// The file of games

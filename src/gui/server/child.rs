@@ -59,7 +59,7 @@ pub struct Running {
 
 /// An engine that lacks an option does without it.
 fn configure(client: &mut Client, settings: Settings) -> Result<(), ClientError> {
-    client.set_variant(settings.variant)?;
+    client.set_variant(settings.variant, None)?;
     // Another engine's levels may run from 0 to 20, say, so ours are spread over its range.
     if let Some(option) = client.option("Level")
         && let Some((min, max)) = option.min.zip(option.max)

@@ -229,8 +229,9 @@ impl<R: BufRead> Iterator for Reader<R> {
         }
         let draft = self.read_draft().transpose()?;
         self.failed = draft.is_err();
-        self.is_rule_set_guessed =
-            draft.as_ref().is_ok_and(|draft| matches!(draft.header.variant(), Ok(None)));
+        self.is_rule_set_guessed = draft
+            .as_ref()
+            .is_ok_and(|draft| matches!(draft.header.rule_set(self.likeliest), Ok(None)));
         let last_item = draft.as_ref().ok().and_then(|draft| draft.items.last());
         let end = last_item.map_or(0, |(line, _)| *line).max(self.last_line);
         let garbled = self.lexer.first_garbled_line.filter(|&line| line <= end);

@@ -30,8 +30,13 @@ pub(crate) enum ClientError {
     Silent(Duration),
     #[error("flooded its output")]
     Flood,
-    #[error("does not offer the rule set {0}")]
+    #[error(
+        "does not offer the rule set {0}{advice}",
+        advice = if .0.variant().is_none() { ", nor the option VariantPath to load it" } else { "" }
+    )]
     NoVariant(RuleSet),
+    #[error("cannot be given the rules in a temporary file: {0}")]
+    RulesFile(io::Error),
     #[error("has no option {name}; it offers {offered}")]
     NoOption { name: Excerpt, offered: String },
     #[error("takes {expected} for the option {name}, not {value}")]

@@ -15,7 +15,7 @@ pub(crate) use command::EngineCommand;
 pub(crate) use error::ClientError;
 pub(crate) use info::{Info, Score};
 pub(crate) use process::EngineHandle;
-pub(crate) use session::{BestMove, Client};
+pub(crate) use session::{BestMove, Client, VARIANT_PATH};
 
 /// The rest of a line whose first word is `word`.
 fn after_word<'a>(line: &'a str, word: &str) -> Option<&'a str> {

@@ -1,6 +1,9 @@
 //! The conversation with one engine.
 
+use std::io::{self, Write};
 use std::time::Duration;
+
+use tempfile::TempPath;
 
 use super::greeting::{Greeting, OfferedOption};
 use super::position::PositionCommand;
@@ -10,6 +13,9 @@ use super::{ClientError, EngineCommand, EngineHandle, Info, after_word};
 use crate::notation::Excerpt;
 use crate::protocol::{Dialect, Go};
 use crate::rules::{Game, RuleSet};
+
+/// The option that loads a rule set's file.
+pub(crate) const VARIANT_PATH: &str = "VariantPath";
 
 /// The end of a search.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,6 +37,7 @@ pub(crate) struct Client {
     greeting: Greeting,
     position: PositionCommand,
     since_go: Stopwatch,
+    rules_file: Option<TempPath>,
 }
 
 impl Client {
@@ -47,7 +54,7 @@ impl Client {
 
     fn new(process: Process, greeting: Greeting) -> Client {
         let (position, since_go) = (PositionCommand::default(), Stopwatch::start());
-        Client { process, greeting, position, since_go }
+        Client { process, greeting, position, since_go, rules_file: None }
     }
 
     pub fn dialect(&self) -> Dialect {
@@ -92,16 +99,34 @@ impl Client {
     /// An engine that offers no choice of rule set is taken to play the default one.
     pub fn offers(&self, variant: RuleSet) -> bool {
         match self.variant_option() {
-            Some(option) => option.accept(variant.name()).is_ok(),
+            Some(option) => self.needs_file(variant) || option.accept(variant.name()).is_ok(),
             None => variant == RuleSet::default(),
         }
     }
 
-    pub fn set_variant(&self, variant: RuleSet) -> Result<(), ClientError> {
+    /// `file` is where the engine finds a user's rule set. By default it gets a copy of its own,
+    /// which is sure to be the rules that this process plays by.
+    pub fn set_variant(&mut self, variant: RuleSet, file: Option<&str>) -> Result<(), ClientError> {
         if !self.offers(variant) {
             return Err(ClientError::NoVariant(variant));
         }
-        self.variant_option().map_or(Ok(()), |option| self.set_option(&option.name, variant.name()))
+        if let Some(file) = file {
+            self.set_option(VARIANT_PATH, file)?;
+        } else if self.needs_file(variant) {
+            let copy = write_rules(variant).map_err(ClientError::RulesFile)?;
+            self.set_option(VARIANT_PATH, &copy.to_string_lossy())?;
+            self.rules_file = Some(copy);
+        }
+        if let Some(option) = self.variant_option() {
+            // The greeting could not list a name that came from a file.
+            let name = option.accept(variant.name()).unwrap_or(variant.to_string());
+            self.process.send(&[&format!("setoption name {} value {name}", option.name)]);
+        }
+        Ok(())
+    }
+
+    fn needs_file(&self, variant: RuleSet) -> bool {
+        variant.variant().is_none() && self.option(VARIANT_PATH).is_some()
     }
 
     fn variant_option(&self) -> Option<&OfferedOption> {
@@ -184,4 +209,11 @@ impl Client {
             }
         }
     }
+}
+
+fn write_rules(variant: RuleSet) -> io::Result<TempPath> {
+    let mut file =
+        tempfile::Builder::new().prefix(&format!("{variant}-")).suffix(".toml").tempfile()?;
+    file.write_all(variant.to_toml().as_bytes())?;
+    Ok(file.into_temp_path())
 }
