@@ -33,10 +33,10 @@ pub trait Driver {
 pub struct Profile {
     pub name: String,
     pub variants: Vec<&'static str>,
+    /// Whether it plays a user's own rule set.
+    pub files: bool,
     pub levels: bool,
-    /// Whether it can read endgame tables.
-    pub tables: bool,
-    /// Whether they can be built for it.
+    /// Whether endgame tables can be built for it.
     pub builds: bool,
 }
 

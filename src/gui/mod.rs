@@ -8,6 +8,9 @@ mod driver;
 mod jobs;
 mod message;
 mod questions;
+mod records;
+mod routes;
+mod rule_book;
 #[cfg(feature = "gui")]
 mod server;
 mod wire;

@@ -3,90 +3,63 @@
 //! The protocol's `query` commands give the same answers about the rules, but an outside engine
 //! need not have them, and a click must not wait for an engine that is thinking.
 
-use anyhow::{Context, ensure};
 use serde::Deserialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::driver::Profile;
-use super::message::MAX_MESSAGE_BYTES;
-use super::wire::{self, GameText, Verdict};
-use crate::board::Point;
-use crate::notation::parse_route;
-use crate::notation::pgn::{GameResult, NodeId, Reader, Record};
-use crate::rules::RuleSet;
-
-/// Leaves room for JSON's escapes.
-const MAX_PGN_BYTES: usize = MAX_MESSAGE_BYTES / 8;
+use super::records::{self, MAX_PGN_BYTES, MAX_TURNS, Tree};
+use super::routes::{self, RouteText};
+use super::rule_book::describe;
+use super::wire::{self, GameText, RuleSetText, SetupText};
+use crate::notation::Fen;
+use crate::rules::{Game, RuleSet};
 
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "camelCase")]
 pub enum Question {
     About,
-    Replay { game: GameText },
-    Next { variant: String, fen: String, prefix: String },
-    ReadPgn { text: String, variant: String },
-    WritePgn { game: GameText, white: String, black: String, result: Option<Verdict> },
+    RuleSet { variant: RuleSetText },
+    ReadRuleSet { file: String },
+    ReadFen { variant: RuleSetText, fen: String },
+    WriteFen { variant: RuleSetText, setup: SetupText },
+    Next { variant: RuleSetText, fen: String, route: RouteText },
+    Play { game: GameText, turn: String },
+    Replay { record: Tree },
+    ListPgn { text: String, variant: RuleSetText },
+    ReadPgn { text: String, variant: RuleSetText, index: usize },
+    WritePgn { record: Tree },
 }
 
-/// What the page needs before it can show a game.
-pub fn about(engine: &Profile, first_level: u8) -> Value {
-    let start = |variant: RuleSet| (variant.to_string(), variant.start().to_string().into());
-    let starts: Map<String, Value> = RuleSet::built_in().map(start).collect();
+/// What the page needs before it can show a game. A `chosen` rule set is the one that it opens with.
+pub fn about(engine: &Profile, first_level: u8, chosen: Option<RuleSet>) -> Value {
     json!({
-        "starts": starts,
+        "ruleSets": RuleSet::built_in().map(describe).collect::<Vec<_>>(),
+        "chosen": chosen.map(describe),
         "engine": engine,
         "firstLevel": first_level,
         "maxPgnBytes": MAX_PGN_BYTES,
+        "maxTurns": MAX_TURNS,
     })
 }
 
 pub fn answer(question: Question, about: &Value) -> anyhow::Result<Value> {
-    match question {
-        Question::About => Ok(about.clone()),
-        Question::Replay { game } => Ok(wire::line(&game.replay()?)),
-        Question::Next { variant, fen, prefix } => {
-            let position = variant.parse::<RuleSet>()?.parse_fen(&fen)?;
-            let next = position.continuations(&parse_route(&prefix)?)?;
-            let (huffs, points) = (names(next.huffs), names(next.points));
-            Ok(json!({ "complete": next.complete, "huffs": huffs, "points": points }))
+    Ok(match question {
+        Question::About => about.clone(),
+        Question::RuleSet { variant } => describe(variant.0),
+        Question::ReadRuleSet { file } => describe(RuleSet::from_toml(&file)?),
+        Question::ReadFen { variant, fen } => {
+            wire::position(&Game::new(variant.0.parse_fen(&fen)?))
         }
-        Question::ReadPgn { text, variant } => read_pgn(&text, variant.parse()?),
-        Question::WritePgn { game, white, black, result } => {
-            let mut record = Record::new(&game.replay()?);
-            record.set_tag("White", white);
-            record.set_tag("Black", black);
-            if let Some(verdict) = result {
-                record.result = verdict.result();
-                let last = record.main_line().last().unwrap_or(NodeId::ROOT);
-                record.note_mut(last).comment = verdict.reason;
-            }
-            Ok(record.to_string().into())
+        Question::WriteFen { variant, setup } => {
+            Fen(variant.0.rules().board, &setup.into()).to_string().into()
         }
-    }
-}
-
-fn names(points: Vec<Point>) -> Vec<String> {
-    points.into_iter().map(|point| point.to_string()).collect()
-}
-
-fn read_pgn(text: &str, likeliest: RuleSet) -> anyhow::Result<Value> {
-    ensure!(text.len() <= MAX_PGN_BYTES, "a PGN may have {MAX_PGN_BYTES} bytes at most");
-    let mut records = Reader::new(text.as_bytes(), likeliest);
-    let record = records.next().context("the PGN holds no game")??;
-    let game = record.game();
-    wire::check_length(game.turns().len())?;
-    let player = |side| record.tag(side).filter(|name| !matches!(*name, "" | "?")).unwrap_or(side);
-    let verdict = match record.result {
-        _ if game.outcome().is_some() => None,
-        GameResult::Win(side) => Some((Some(side), format!("{side} wins: so the record says"))),
-        GameResult::Draw => Some((None, "Draw: so the record says".to_owned())),
-        GameResult::Unknown => None,
-    };
-    Ok(json!({
-        "line": wire::line(&game),
-        "white": player("White"),
-        "black": player("Black"),
-        "result": verdict.map(|(winner, reason)| Verdict::new(winner, reason)),
-        "more": records.next().is_some(),
-    }))
+        Question::Next { variant, fen, route } => {
+            routes::next(&variant.0.parse_fen(&fen)?, &route.into())?
+        }
+        Question::Play { game, turn } => wire::step(&mut game.replay()?, &turn)?,
+        Question::Replay { record } => record.replay()?,
+        Question::ListPgn { text, variant } => records::list_pgn(&text, variant.0)?,
+        Question::ReadPgn { text, variant, index } => records::read_pgn(&text, variant.0, index)?,
+        Question::WritePgn { record } => record.to_record()?.to_string().into(),
+    })
 }

@@ -1,17 +1,79 @@
-//! Games and results as the page and the server pass them to each other.
+//! Rule sets, positions, turns and results as the page and its back end pass them to each other.
 
 use anyhow::ensure;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::board::Point;
 use crate::notation::pgn::GameResult;
-use crate::rules::{Game, Position, RuleSet, Side, Turn};
+use crate::rules::{Game, Mark, Outcome, RuleSet, Setup, Side, Turn};
 
-const MAX_TURNS: usize = 5000;
+const MAX_LINE_TURNS: usize = 5000;
+
+/// A rule set, by a built-in name or by its whole file. So no answer depends on an earlier one.
+#[derive(Clone, Copy, Deserialize, Serialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct RuleSetText(pub RuleSet);
+
+impl TryFrom<String> for RuleSetText {
+    type Error = anyhow::Error;
+
+    fn try_from(text: String) -> anyhow::Result<RuleSetText> {
+        let is_file = text.contains('=');
+        Ok(RuleSetText(if is_file { RuleSet::from_toml(&text)? } else { text.parse()? }))
+    }
+}
+
+impl From<RuleSetText> for String {
+    fn from(RuleSetText(rule_set): RuleSetText) -> String {
+        rule_set.variant().map_or_else(|| rule_set.to_toml(), |variant| variant.to_string())
+    }
+}
+
+#[derive(Clone, Copy, Deserialize, Serialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct PointText(pub Point);
+
+impl TryFrom<String> for PointText {
+    type Error = anyhow::Error;
+
+    fn try_from(name: String) -> anyhow::Result<PointText> {
+        Ok(PointText(name.parse()?))
+    }
+}
+
+impl From<PointText> for String {
+    fn from(PointText(point): PointText) -> String {
+        point.to_string()
+    }
+}
+
+pub fn names(points: &[Point]) -> Vec<PointText> {
+    points.iter().copied().map(PointText).collect()
+}
+
+#[derive(Clone, Copy, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum SideText {
+    White,
+    Black,
+}
+
+impl From<Side> for SideText {
+    fn from(side: Side) -> SideText {
+        [SideText::White, SideText::Black][side as usize]
+    }
+}
+
+impl From<SideText> for Side {
+    fn from(side: SideText) -> Side {
+        [Side::White, Side::Black][side as usize]
+    }
+}
 
 #[derive(Deserialize)]
 pub struct GameText {
-    variant: String,
+    variant: RuleSetText,
     start: String,
     turns: Vec<String>,
 }
@@ -19,56 +81,121 @@ pub struct GameText {
 impl GameText {
     pub fn replay(&self) -> anyhow::Result<Game> {
         check_length(self.turns.len())?;
-        let mut game = Game::new(self.variant.parse::<RuleSet>()?.parse_fen(&self.start)?);
+        let mut game = Game::new(self.variant.0.parse_fen(&self.start)?);
         for text in &self.turns {
-            let unspaced: String = text.split_whitespace().collect();
-            game.push(game.position().parse_turn(&unspaced)?);
+            extend(&mut game, text)?;
         }
         Ok(game)
     }
 }
 
-pub fn check_length(turns: usize) -> anyhow::Result<()> {
-    ensure!(turns <= MAX_TURNS, "the board takes games of up to {MAX_TURNS} turns");
+fn check_length(turns: usize) -> anyhow::Result<()> {
+    ensure!(turns <= MAX_LINE_TURNS, "the board takes games of up to {MAX_LINE_TURNS} turns");
     Ok(())
 }
 
-/// A game with every position in it: `query fen` after each turn, then `result` and `reason`.
-pub fn line(game: &Game) -> Value {
-    let positions = game.earlier().iter().chain([game.position()]);
-    json!({
-        "variant": game.start().rule_set().name(),
-        "start": game.start().to_string(),
-        "turns": spelled(game.turns()),
-        "fens": positions.map(Position::to_string).collect::<Vec<_>>(),
-        "result": game.outcome().map(|end| Verdict::new(end.winner, end.to_string())),
-    })
+/// Plays a turn as a person may type it.
+fn extend(game: &mut Game, text: &str) -> anyhow::Result<Turn> {
+    check_length(game.turns().len() + 1)?;
+    let turn = game.position().parse_turn(&text.split_whitespace().collect::<String>())?;
+    game.push(turn);
+    Ok(turn)
 }
 
-pub fn spelled(turns: &[Turn]) -> Vec<String> {
-    turns.iter().map(Turn::to_string).collect()
+/// What a FEN says, so that the page need not read one.
+#[derive(Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SetupText {
+    white: Vec<PointText>,
+    black: Vec<PointText>,
+    side: SideText,
+    marked: Vec<PointText>,
+    bars: Vec<[PointText; 2]>,
+    quiet_turns: u32,
+    move_number: u32,
 }
 
-#[derive(Clone, Copy, Deserialize, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Winner {
-    White,
-    Black,
+impl From<Setup> for SetupText {
+    fn from(Setup { men, side_to_move, marks, quiet_turns, move_number }: Setup) -> SetupText {
+        let [white, black] = [Side::White, Side::Black].map(|side| {
+            men.iter().filter(|&(_, &man)| man == side).map(|(&at, _)| PointText(at)).collect()
+        });
+        let (mut marked, mut bars) = (Vec::new(), Vec::new());
+        for mark in marks {
+            match mark {
+                Mark::Huff(man) => marked.push(PointText(man)),
+                Mark::Bar(man, target) => bars.push([man, target].map(PointText)),
+            }
+        }
+        let side = side_to_move.into();
+        SetupText { white, black, side, marked, bars, quiet_turns, move_number }
+    }
+}
+
+impl From<SetupText> for Setup {
+    fn from(text: SetupText) -> Setup {
+        let SetupText { white, black, side, marked, bars, quiet_turns, move_number } = text;
+        let white = white.into_iter().map(|man| (man.0, Side::White));
+        let black = black.into_iter().map(|man| (man.0, Side::Black));
+        let huffs = marked.into_iter().map(|man| Mark::Huff(man.0));
+        let bars = bars.into_iter().map(|[man, target]| Mark::Bar(man.0, target.0));
+        let (men, marks) = (white.chain(black).collect(), huffs.chain(bars).collect());
+        Setup { men, side_to_move: side.into(), marks, quiet_turns, move_number }
+    }
 }
 
 /// How a game ended, on the board or off it.
 #[derive(Deserialize, Serialize)]
 pub struct Verdict {
-    winner: Option<Winner>,
-    pub reason: String,
+    winner: Option<SideText>,
+    pub cause: String,
 }
 
 impl Verdict {
-    pub fn new(winner: Option<Side>, reason: String) -> Verdict {
-        Verdict { winner: winner.map(|side| [Winner::White, Winner::Black][side as usize]), reason }
+    /// `reason` may begin with who won, as that of an [`Outcome`] does.
+    pub fn new(winner: Option<Side>, reason: &str) -> Verdict {
+        let cause = reason.strip_prefix(&Verdict::heading(winner)).unwrap_or(reason).to_owned();
+        Verdict { winner: winner.map(Into::into), cause }
+    }
+
+    pub fn heading(winner: Option<Side>) -> String {
+        winner.map_or_else(|| "Draw: ".to_owned(), |side| format!("{side} wins: "))
     }
 
     pub fn result(&self) -> GameResult {
-        GameResult::of(self.winner.map(|winner| [Side::White, Side::Black][winner as usize]))
+        GameResult::of(self.winner.map(Into::into))
     }
+
+    pub fn reason(&self) -> String {
+        Verdict::heading(self.winner.map(Into::into)) + &self.cause
+    }
+}
+
+impl From<Outcome> for Verdict {
+    fn from(outcome: Outcome) -> Verdict {
+        Verdict::new(outcome.winner, &outcome.to_string())
+    }
+}
+
+/// The position that stands, and the result there.
+pub fn position(game: &Game) -> Value {
+    let mut shown = json!(SetupText::from(game.position().setup()));
+    shown["fen"] = game.position().to_string().into();
+    shown["result"] = json!(game.outcome().map(Verdict::from));
+    shown
+}
+
+pub fn turn(turn: Turn) -> Value {
+    turn_by(turn, &turn.path(), &turn.jumped())
+}
+
+/// A turn by one of its routes.
+pub fn turn_by(turn: Turn, path: &[Point], taken: &[Point]) -> Value {
+    let huff = turn.huff().map(PointText);
+    json!({ "text": turn.to_string(), "huff": huff, "path": names(path), "taken": names(taken) })
+}
+
+/// Plays a turn, and tells of it and of the position after it.
+pub fn step(game: &mut Game, text: &str) -> anyhow::Result<Value> {
+    Ok(json!({ "turn": turn(extend(game, text)?), "position": position(game) }))
 }

@@ -19,6 +19,8 @@ mod turn;
 pub(crate) use board_text::board_cells;
 pub(crate) use board_text::board_text;
 pub(crate) use excerpt::Excerpt;
+#[cfg(feature = "worker")]
+pub(crate) use fen::Fen;
 pub use fen::FenError;
 #[cfg(feature = "cli")]
 pub(crate) use game_line::{begins_with_position, parse_game_line, play_turns};

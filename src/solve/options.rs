@@ -51,7 +51,7 @@ impl Options {
         }
     }
 
-    pub(super) fn wanted_men(&self) -> u32 {
+    pub fn wanted_men(&self) -> u32 {
         if supports(self.variant).is_ok() { self.table_men.unwrap_or(USUAL_MEN) } else { 0 }
     }
 

@@ -64,7 +64,7 @@ impl Gui {
         self.sandbox.write("hang", "");
         let mut engine = self.socket("/engine");
         engine.send(&json!({ "id": 1, "ask": "analyse", "game": game(&[]) }));
-        while engine.receive()["progress"]["lines"][0]["turns"] != json!(["c2-c3", "c4xc2"]) {}
+        while engine.receive()["progress"]["lines"][0]["turns"][1]["text"] != "c4xc2" {}
         self.remove("hang");
         assert_eq!(self.engines_alive(), 1);
         engine
@@ -178,14 +178,26 @@ fn bad_questions_are_explained_and_sizes_are_bounded() {
     let mut rules = gui.socket("/rules");
     let mut error = |question| rules.ask(question).as_str().unwrap().to_owned();
     assert_has(&error(json!({ "ask": "run" })), "unknown variant `run`");
-    assert_has(&error(json!({ "ask": "replay", "game": game(&["c2c4"]) })), "no enemy man on c3");
-    assert_has(&error(json!({ "ask": "replay", "game": game(&["c2c3"; 5001]) })), "5000 turns");
+    let play = |turns: &[&str]| json!({ "ask": "play", "game": game(turns), "turn": "c2c4" });
+    assert_has(&error(play(&[])), "no enemy man on c3");
+    assert_has(&error(play(&["c2c3"; 5001])), "5000 turns");
+    let replay = |nodes: Value| {
+        let record =
+            json!({ "variant": "forced", "start": START, "tags": [], "nodes": nodes, "end": 0 });
+        json!({ "ask": "replay", "record": record })
+    };
+    assert_has(&error(replay(json!([]))), "out of order");
+    assert_has(&error(replay(json!([{}, { "parent": 1, "turn": "c2c3" }]))), "out of order");
+    assert_has(&error(replay(vec![json!({}); 20_002].into())), "20000 turns");
     let text = " ".repeat(600_000);
-    assert_has(&error(json!({ "ask": "readPgn", "text": text, "variant": "forced" })), "at most");
+    assert_has(&error(json!({ "ask": "listPgn", "text": text, "variant": "forced" })), "at most");
 
     _ = rules.0.send(Message::text(" ".repeat(5 << 20)));
     assert!(rules.0.read().is_err());
-    assert_eq!(gui.socket("/rules").ask(json!({ "ask": "about" }))["starts"]["forced"], START);
+    assert_eq!(
+        gui.socket("/rules").ask(json!({ "ask": "about" }))["ruleSets"][0]["start"]["fen"],
+        START
+    );
 }
 
 #[test]

@@ -1,5 +1,7 @@
 // Building and finding elements. Strings become text nodes, so nothing is ever read as markup.
 
+import { sentence } from "./text.js";
+
 /**
  * @template {Element} T
  * @param {string} id
@@ -14,14 +16,12 @@ export function find(id, type) {
 /** @param {string} id */
 export const part = (id) => find(id, HTMLElement);
 
-/** @param {string} id */
-export const button = (id) => find(id, HTMLButtonElement);
-
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
  * @param {(Node | string)[]} children
+ * @returns {NoInfer<HTMLElementTagNameMap[Tag]>}
  */
 export function make(tag, properties, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
@@ -43,44 +43,80 @@ export function shape(tag, attributes, ...children) {
 
 /**
  * Leaves unchanged text alone, so that a screen reader does not say it again.
- * @param {Element} element
- * @param {string} text
+ * @type {(id: string, text: string) => void}
  */
-export function setText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+export function setText(id, text) {
+  if (part(id).textContent !== text) part(id).textContent = text;
 }
 
 /**
- * Replaces an element's children, keeping the focus on the button with the same value.
- * @param {Element} element
- * @param {Node[]} children
+ * Leaves an unchanged value alone, and with it the caret.
+ * @type {(control: {value: string}, value: string) => void}
  */
-export function refill(element, children) {
-  const focused = element.querySelector("button:focus");
-  element.replaceChildren(...children);
-  if (!(focused instanceof HTMLButtonElement)) return;
-  const buttons = [...element.querySelectorAll("button")];
-  buttons.find(({ value }) => value === focused.value)?.focus({ preventScroll: true });
+export function setValue(control, value) {
+  if (control.value !== value) control.value = value;
+}
+
+/** @param {Record<string, unknown>} shown by id */
+export function setShown(shown) {
+  for (const [id, isShown] of Object.entries(shown)) part(id).hidden = !isShown;
 }
 
 /**
- * Calls `handle` with the value of any button inside `element` that is pressed.
- * @param {Element} element
- * @param {(value: string) => void} handle
+ * Unlike `disabled`, this lets a button keep the keyboard's focus. `onPress` obeys it.
+ * @param {Record<string, unknown>} usable by id
  */
-export function onChoice(element, handle) {
-  element.addEventListener("click", ({ target }) => {
+export function setUsable(usable) {
+  for (const [id, isUsable] of Object.entries(usable)) part(id).ariaDisabled = `${!isUsable}`;
+}
+
+/** @param {Record<string, () => unknown>} actions by id */
+export function onPress(actions) {
+  for (const [id, action] of Object.entries(actions)) {
+    part(id).addEventListener("click", () => part(id).ariaDisabled !== "true" && action());
+  }
+}
+
+/**
+ * Calls `handle` with the value of any button inside an element that is pressed.
+ * @type {(id: string, handle: (value: string) => unknown) => void}
+ */
+export function onChoice(id, handle) {
+  part(id).addEventListener("click", ({ target }) => {
     const chosen = target instanceof Element && target.closest("button");
     if (chosen) handle(chosen.value);
   });
 }
 
+/** @type {(id: string, handle: () => unknown) => void} */
+export function onSubmit(id, handle) {
+  part(id).addEventListener("submit", (event) => {
+    event.preventDefault();
+    handle();
+  });
+}
+
 /**
  * A form's control or group of radio buttons.
- * @param {HTMLFormElement} form
- * @param {string} name
+ * @type {(form: HTMLFormElement, name: string) => {value: string}}
  */
-export const field = (form, name) => /** @type {{value: string}} */ (form.elements.namedItem(name));
+export const field = (form, name) => /** @type {RadioNodeList} */ (form.elements.namedItem(name));
+
+/**
+ * Runs an action, and shows in an element why it failed, or else any text that it returns.
+ * @type {(id: string, action: () => Promise<unknown>) => Promise<void>}
+ */
+export async function attempt(id, action) {
+  setText(id, "");
+  try {
+    const news = await action();
+    part(id).classList.remove("error");
+    if (typeof news === "string") setText(id, news);
+  } catch (error) {
+    part(id).classList.add("error");
+    setText(id, sentence(error));
+  }
+}
 
 /**
  * For news that can come faster than the screen shows it.

@@ -2,13 +2,14 @@
 
 import { Socket } from "./socket.js";
 
-/** @import { GameText } from "./rules.js" */
+/** @import { GameText, Turn } from "./rules.js" */
 
 /** @typedef {{text: string, advantage: number}} Score For White; `advantage` is from -1 to 1. */
-/** @typedef {{score: Score, depth: number, turns: string[]}} BestLine */
-/** @typedef {{turn: string, value: "win" | "draw" | "loss"}} ExactValue */
+/** @typedef {{score: Score, depth: number, turns: Turn[]}} BestLine */
+/** @typedef {"win" | "draw" | "loss"} Value */
+/** @typedef {{turn: Turn, value: Value, spoiled: boolean}} ExactValue Spoiled: by a rule that draws. */
 /** @typedef {{lines: BestLine[], values: ExactValue[]}} Analysis */
-/** @typedef {{name: string, mark: string, better: string}} Fault */
+/** @typedef {{name: string, mark: string, better: string[]}} Fault */
 /** @typedef {{ply: number, score: Score, fault: Fault | null}} Note On a position and its turn. */
 /** @typedef {{white: number, black: number, increment: number}} Times In milliseconds. */
 
@@ -17,9 +18,12 @@ export const FULL_STRENGTH = 10;
 export class Engine {
   #socket = new Socket("/engine");
 
-  /** @type {(game: GameText, level: number, clock: Times | null) => Promise<string>} */
-  turn(game, level, clock) {
-    return this.#begin({ ask: "turn", game, level, clock });
+  /**
+   * Chooses among the turns given or, if none is, among all.
+   * @type {(game: GameText, level: number, clock: Times | null, among?: string[]) => Promise<string>}
+   */
+  turn(game, level, clock, among = []) {
+    return this.#begin({ ask: "turn", game, level, clock, among });
   }
 
   /** @type {(game: GameText, onProgress: (news: Partial<Analysis>) => void) => Promise<void>} */

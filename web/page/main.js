@@ -1,102 +1,124 @@
 // Joins the parts: the session changes, the engines follow it, and the views draw it.
 
-import { Adviser } from "./adviser.js";
-import { showAnalysis } from "./analysis-panel.js";
-import { Board } from "./board.js";
-import { listen } from "./board-input.js";
-import { Builder } from "./builder.js";
-import { listenToControls } from "./controls.js";
-import { button, oncePerFrame, part, setText } from "./dom.js";
-import { Editor } from "./editor.js";
-import { Entry } from "./entry.js";
-import { GameView } from "./game-view.js";
-import { firstGame, NewGameDialog } from "./new-game.js";
-import { readFen } from "./notation.js";
-import { Opponents } from "./opponents.js";
-import { listenToGraph, showReview } from "./review-panel.js";
+import { firstSession, followAddress } from "./arrival.js";
+import { Board } from "./board/board.js";
+import { listen } from "./board/input.js";
+import { View } from "./board/view.js";
+import { watchConnection } from "./connection.js";
+import { listenToDetails, showDetails } from "./dialogs/details.js";
+import { listenToHelp, showRules } from "./dialogs/help.js";
+import { NewGameDialog } from "./dialogs/new-game.js";
+import { listenToOpen } from "./dialogs/open.js";
+import { ShareDialog } from "./dialogs/share.js";
+import { onChoice, oncePerFrame, setShown, setText } from "./dom.js";
+import { Adviser } from "./engines/adviser.js";
+import { Builder } from "./engines/builder.js";
+import { Opponents } from "./engines/opponents.js";
+import { Reviewer } from "./engines/reviewer.js";
+import { Entry } from "./game/entry.js";
+import { listenToAnalysis, showAnalysis } from "./panels/analysis.js";
+import { listenToBuild, showBuild } from "./panels/build.js";
+import { listenToControls, showControls } from "./panels/controls.js";
+import { Editor } from "./panels/editor.js";
+import { keepingFocus, listenToKeys } from "./panels/keys.js";
+import { listenToNotes, showNotes } from "./panels/notes.js";
+import { listenToReview, showReview } from "./panels/review.js";
+import { showSeats } from "./panels/seats.js";
+import { showStatus } from "./panels/status.js";
+import { TurnList } from "./panels/turn-list.js";
 import * as rules from "./rules.js";
-import { showSeats } from "./seats.js";
-import { Session } from "./session.js";
-import { showStatus } from "./status.js";
-import { restore, save } from "./storage.js";
+import { RuleSets } from "./storage/rule-sets.js";
+import * as tab from "./storage/tab.js";
 import { sentence } from "./text.js";
-import { listenToTransfer } from "./transfer.js";
-import { TurnList } from "./turn-list.js";
 
 const CLOCK_TICK_MS = 100;
 
-/** @param {rules.About} about */
-async function openSession(about) {
-  try {
-    return (await restore()) ?? new Session(await firstGame(about));
-  } catch (error) {
-    const session = new Session(await firstGame(about));
-    session.tell(`The saved game cannot be read. ${sentence(error)}`, true);
-    return session;
-  }
-}
-
 async function start() {
   const about = await rules.about();
-  const session = await openSession(about);
-  const board = new Board();
-  const gameView = new GameView(board);
+  const ruleSets = await RuleSets.load(about);
+  const session = await firstSession(about, ruleSets);
+  await followAddress(session, about);
+
+  const board = new Board(session.game.ruleSet);
+  const view = new View(board);
   const turnList = new TurnList(session);
-  const opponents = new Opponents(session, () => board.atRest());
-  const adviser = new Adviser(session, oncePerFrame(draw));
-  const builder = new Builder(session, about, () => {
-    // An engine looks for tables only when it starts.
-    opponents.restart();
-    adviser.restart();
-    follow();
-  });
-  const newGame = new NewGameDialog(session, about);
-  const editor = new Editor(session, about, newGame, draw);
+  const share = new ShareDialog(session);
+  const editor = new Editor(session, ruleSets, new NewGameDialog(session, about, ruleSets));
   const entry = new Entry(session, (moved) => {
     draw();
-    if (moved) board.animate(moved, readFen(session.fen).side);
+    if (moved) board.animate(moved, session.node.position.side);
+  });
+
+  const drawSoon = oncePerFrame(draw);
+  const opponents = new Opponents(session, () => board.atRest());
+  const adviser = new Adviser(session, drawSoon);
+  const reviewer = new Reviewer(session, about.engine, drawSoon);
+  const builder = new Builder(session, about.engine, {
+    onChange: drawSoon,
+    // An engine looks for tables only when it starts.
+    onBuilt() {
+      opponents.restart();
+      adviser.restart();
+    },
   });
 
   function draw() {
-    const editing = session.mode === "editing";
-    document.body.dataset.mode = session.mode;
-    part("editor").hidden = !editing;
-    part("game").hidden = editing;
-    if (editing) board.show(editor.draft, session.flipped);
-    else gameView.show(session, entry, adviser);
-    showSeats(session);
-    showStatus(session, entry);
-    showAnalysis(session, adviser);
-    showReview(session, adviser);
-    turnList.show();
+    keepingFocus(board, () => {
+      document.body.dataset.state = session.state;
+      editor.show();
+      view.show(session, entry, adviser);
+      showSeats(session, board.scene);
+      showStatus(session, entry, adviser);
+      showControls(session, entry);
+      showRules(session);
+      showAnalysis(session, adviser);
+      showBuild(session, builder);
+      showReview(session, reviewer);
+      showDetails(session);
+      showNotes(session);
+      turnList.show();
+    });
   }
 
+  const save = () => setShown({ unsaved: !tab.save(session) });
+
   function follow() {
-    entry.sync();
-    opponents.sync();
-    adviser.sync();
-    builder.sync();
+    for (const follower of [entry, opponents, adviser, reviewer, builder]) follower.sync();
+    if (session.connected) share.sync();
     draw();
-    save(session);
+    save();
   }
 
   listen(board, {
-    choose: (point) => (session.mode === "editing" ? editor : entry).choose(point),
+    choose(point, isRepeat) {
+      if (session.draft) editor.choose(point);
+      else if (!isRepeat) entry.choose(point);
+    },
     drop: (from, to) => entry.drop(from, to),
   });
   listenToControls(session, entry, adviser);
-  listenToTransfer(session, about);
-  listenToGraph(session);
-  button("new-game").onclick = button("play-again").onclick = () => newGame.open();
-  button("edit").onclick = () => editor.open();
+  listenToKeys(session);
+  listenToAnalysis(session);
+  listenToBuild(builder);
+  listenToReview(session, reviewer);
+  listenToNotes(session);
+  listenToDetails(session);
+  listenToOpen(session, about);
+  listenToHelp(session, ruleSets);
+  for (const dialog of document.querySelectorAll("dialog")) {
+    onChoice(dialog.id, (value) => value === "close" && dialog.close());
+  }
+  watchConnection(session);
   session.addEventListener("change", follow);
-  window.addEventListener("pagehide", () => save(session));
+  // A phone may end a hidden tab with no further word.
+  document.addEventListener("visibilitychange", save);
+  addEventListener("pagehide", save);
   setInterval(() => {
     if (!session.game.clock || !session.mover) return;
     session.watchFlag();
-    showSeats(session);
+    showSeats(session, board.scene);
   }, CLOCK_TICK_MS);
   follow();
 }
 
-start().catch((error) => setText(part("detail"), sentence(error)));
+start().catch((error) => setText("detail", sentence(error)));

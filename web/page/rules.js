@@ -1,46 +1,108 @@
-// All that the page knows of the rules, it asks here.
+// All that the page knows of rule sets, boards and notation, it asks here.
 
 import { Socket } from "./socket.js";
 
-/** @import { Side } from "./notation.js" */
+/** @import { Record } from "./game/record.js" */
+/** @import { Side } from "./game/side.js" */
 
+/**
+ * @typedef {object} RuleSet
+ * @property {string} variant what names it in a question: a built-in name, or its whole file
+ * @property {string} name
+ * @property {string} summary
+ * @property {{title: string, text: string}[]} rules
+ * @property {"optional" | "huffed" | "compulsory"} capturing
+ * @property {{name: string, file: number, rank: number}[]} points
+ * @property {string[][]} lines
+ * @property {Position} start
+ */
+/**
+ * @typedef {object} Setup What a FEN says, whether or not the rules allow it.
+ * @property {string[]} white
+ * @property {string[]} black
+ * @property {Side} side to move
+ * @property {string[]} marked the men that may be huffed
+ * @property {string[][]} bars the steps that may not be made
+ * @property {number} quietTurns
+ * @property {number} moveNumber
+ */
+/** @typedef {{winner: Side | null, cause: string}} Result */
+/** @typedef {Setup & {fen: string, result: Result | null}} Position */
+/** @typedef {{huff: string | null, path: string[]}} Route A turn, or the beginning of one. */
+/** @typedef {Route & {taken: string[]}} Move With the man jumped on each leg. */
+/** @typedef {Move & {text: string}} Turn */
+/** @typedef {{turn: Turn, position: Position}} Step */
 /** @typedef {{variant: string, start: string, turns: string[]}} GameText */
-/** @typedef {{winner: Side | null, reason: string}} Result */
-/** @typedef {GameText & {fens: string[], result: Result | null}} Line One more FEN than turns. */
-/** @typedef {{complete: boolean, huffs: string[], points: string[]}} Next */
-/** @typedef {{line: Line, white: string, black: string, result: Result | null}} GameRecord */
+/**
+ * @typedef {object} Next How a route can go on.
+ * @property {boolean} complete whether the turn may end here
+ * @property {string[]} taken the men jumped so far
+ * @property {string[]} huffs
+ * @property {string[]} points the men that can move, or where the chosen one can go
+ * @property {string[]} captures those of `points` that make a capture
+ * @property {Turn[] | null} completions every way to end the turn, unless there are too many
+ */
+/** @typedef {{title: string, detail: string}} Listed One game of a PGN. */
+/**
+ * @typedef {object} EngineProfile
+ * @property {string} name
+ * @property {string[]} variants
+ * @property {boolean} files whether it plays a rule set from a file
+ * @property {boolean} levels
+ * @property {boolean} builds whether tables can be built for it
+ */
 /**
  * @typedef {object} About
- * @property {Record<string, string>} starts the first position of each rule set
- * @property {{name: string, variants: string[], levels: boolean, tables: boolean}} engine
+ * @property {RuleSet[]} ruleSets the built-in ones
+ * @property {RuleSet | null} chosen on the command line
+ * @property {EngineProfile} engine
  * @property {number} firstLevel
  * @property {number} maxPgnBytes
+ * @property {number} maxTurns in a game, with its variations
  */
 
-const socket = new Socket("/rules");
+/** Sends "lost" when the server goes. */
+export const connection = new EventTarget();
+const socket = new Socket("/rules", () => connection.dispatchEvent(new Event("lost")));
 
 /** @type {() => Promise<About>} */
 export const about = () => socket.ask({ ask: "about" });
 
-/** @type {(game: GameText) => Promise<Line>} */
-export const replay = (game) => socket.ask({ ask: "replay", game });
+/** @type {(variant: string) => Promise<RuleSet>} */
+export const ruleSet = (variant) => socket.ask({ ask: "ruleSet", variant });
 
-/** @type {(variant: string, fen: string, prefix: string) => Promise<Next>} */
-export const next = (variant, fen, prefix) => socket.ask({ ask: "next", variant, fen, prefix });
+/** @type {(file: string) => Promise<RuleSet>} */
+export const readRuleSet = (file) => socket.ask({ ask: "readRuleSet", file });
 
-/** @type {(text: string, variant: string) => Promise<GameRecord & {more: boolean}>} */
-export const readPgn = (text, variant) => socket.ask({ ask: "readPgn", text, variant });
+/** @type {(variant: string, fen: string) => Promise<Position>} */
+export const readFen = (variant, fen) => socket.ask({ ask: "readFen", variant, fen });
 
-/** @type {(record: GameRecord) => Promise<string>} */
-export const writePgn = ({ line, ...tags }) =>
-  socket.ask({ ask: "writePgn", game: upTo(line), ...tags });
+/** @type {(variant: string, setup: Setup) => Promise<string>} */
+export const writeFen = (variant, setup) => socket.ask({ ask: "writeFen", variant, setup });
+
+/** @type {(variant: string, fen: string, route: Route) => Promise<Next>} */
+export const next = (variant, fen, route) => socket.ask({ ask: "next", variant, fen, route });
+
+/** @type {(game: GameText, turn: string) => Promise<Step>} */
+export const play = (game, turn) => socket.ask({ ask: "play", game, turn });
 
 /**
- * A line's first `ply` turns, as the server takes them.
- * @type {(line: GameText, ply?: number) => GameText}
+ * A step for each node but the root.
+ * @type {(record: Record) => Promise<{ruleSet: RuleSet, start: Position, steps: Step[]}>}
  */
-export const upTo = ({ variant, start, turns }, ply) => ({
-  variant,
-  start,
-  turns: turns.slice(0, ply),
-});
+export const replay = (record) => socket.ask({ ask: "replay", record });
+
+/** @type {(text: string, variant: string) => Promise<Listed[]>} */
+export const listPgn = (text, variant) => socket.ask({ ask: "listPgn", text, variant });
+
+/**
+ * @param {string} text
+ * @param {string} variant for a game that names none
+ * @param {number} index
+ * @returns {Promise<{record: Record, warnings: string[]}>}
+ */
+export const readPgn = (text, variant, index) =>
+  socket.ask({ ask: "readPgn", text, variant, index });
+
+/** @type {(record: Record) => Promise<string>} */
+export const writePgn = (record) => socket.ask({ ask: "writePgn", record });

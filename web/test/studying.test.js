@@ -1,85 +1,141 @@
-import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { test } from "node:test";
-import { BINARY, inRepository, open, serve } from "./harness.js";
+// The tree of a game: records, variations, notes and analysis.
 
-test("a PGN comes in as text and goes out again", async (t) => {
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { open } from "./harness.js";
+
+const ANNOTATED = `{A lesson} 1. c2-c3! {the usual start} ({Rarer:} 1. d2-c3 d4xd2 $14
+  (1... b4xd2?!)) 1... c4xc2 2. c1xc3 {White resigns} 0-1`.replace(/\s+/g, " ");
+
+test("a PGN comes in as text, however it was saved", async (t) => {
   const tab = await open(t);
-  await tab.load("PGN", "1. c2-c3 c4-c1");
-  await tab.sees("#transfer-message", /Line 1: "c4-c1" is illegal/);
+  await tab.offer("PGN", "1. c2-c3 c4-c1");
+  await tab.sees("#open-message", /Line 1: "c4-c1" is illegal/);
   const pgn = '\ufeff[White "<img src=x>"]\r\n[Variant "forced"]\r\n\r\n1. C2C3 c4xc2 0-1\r\n';
-  const file = { name: "game.pgn", mimeType: "text/plain", buffer: Buffer.from(pgn) };
-  await tab.page.setInputFiles("#pgn-file", file);
+  await tab.upload("#pgn-file", "game.pgn", Buffer.from(pgn, "utf16le"));
   await tab.sees("#near-name", "<img src=x>");
   await tab.sees("#headline", "Black wins");
-  const exported = await tab.exported();
-  assert.equal(exported.fen, "bbbbb/bb1bb/bb1ww/wwbww/wwwww w - 0 2");
-  assert.match(exported.pgn, /<img src=x>.*"forced".*1\. c2-c3 c4xc2 .*0-1/s);
+  const shared = await tab.shared();
+  assert.equal(shared.fen, "bbbbb/bb1bb/bb1ww/wwbww/wwwww w - 0 2");
+  assert.match(shared.pgn, /<img src=x>.*"forced".*1\. c2-c3 c4xc2 0-1/);
 });
 
-test("analysis shows the best lines, and a variation leaves the game alone", async (t) => {
+test("tags, comments, marks and variations are shown, edited and saved", async (t) => {
   const tab = await open(t);
-  await tab.load("PGN", "1. c2-c3 c4xc2");
-  await tab.turns(2);
-  await tab.press("First position");
-  await tab.page.locator("#lines li").nth(2).waitFor();
-  await tab.page.getByRole("img", { name: /Evaluation for White: [-+]\d/ }).waitFor();
-  await tab.click("d2 c3");
-  await tab.sees("#turns .variation", "d2-c3");
+  await tab.load("PGN", `[Event "Club night"]\n[Annotator "Me"]\n${ANNOTATED}`);
+  await tab.sees("#status", /Black wins.*White resigns\./s);
+  await tab.sees("#record", /Club night.*A lesson.*c2-c3!.*usual.*Rarer:.*\+= \(1… b4xd2\?!\)/s);
+  const { pgn } = await tab.shared();
+  assert.match(pgn, /\[Event "Club night"\].*\[Annotator "Me"\]/);
+  assert.ok(pgn.endsWith(ANNOTATED), pgn);
+
   await tab.press("c4xc2");
-  await tab.hears("c2, black man");
-  assert.deepEqual(await tab.turns(2), ["c2-c3", "c4xc2"]);
+  await tab.page.getByLabel("Comment", { exact: true }).fill("<b>forced</b>");
+  await tab.page.getByLabel("Mark", { exact: true }).selectOption("!?");
+  await tab.sees("#turns .comment", "<b>forced</b>");
+  await tab.press("Details");
+  await tab.page.getByLabel("Event").fill("Final");
+  await tab.page.getByLabel("Result").selectOption("Draw");
+  await tab.page.getByLabel("Because").fill("agreed");
+  await tab.press("Apply");
+  await tab.sees("#occasion", "Final");
+  await tab.reload();
+  const edited = /"Final".*\[Reason "Draw: agreed"\].*c4xc2!\? {<b>forced<\/b>}.*1\/2-1\/2$/;
+  assert.match((await tab.shared()).pgn, edited);
 });
 
-test("analysis lists the exact value of every turn that the tables know", async (t) => {
-  const { url, env } = await serve(t);
-  execFileSync(BINARY, ["tables", "build", "--men", "3"], { env, stdio: "ignore" });
-  const tab = await open(t, { url });
-  await tab.load("FEN", "5/5/2b2/5/w4 w");
-  await tab.sees("#lines", "1/2");
-  const values = await tab.page.locator("#values li").allTextContents();
-  assert.deepEqual(values, ["a1-a2 draw", "a1-b1 draw", "a1-b2 loss"]);
-  await tab.press("a1-b2 loss");
-  await tab.sees("#values", "c3xa1 win");
-});
-
-test("analysis offers to build the proof, shows progress, and can be stopped", async (t) => {
+test("any game of a PGN can be opened, past one that is faulty", async (t) => {
   const tab = await open(t);
-  assert.equal(await tab.page.locator("#build-offer").isVisible(), false);
-  await tab.page.getByLabel("Analysis").check();
-  await tab.sees("#build-text", "Perfect play needs a proof");
-  await tab.press("Build");
-  await tab.sees("#build-text", /Building the tables for \d+ men/);
-  await tab.press("Stop");
-  await tab.sees("#build-text", "Perfect play needs a proof");
+  const games = ["c2-c3", "a1-a2", "d2-c3"].map((turn, i) => `[White "W${i}"]\n1. ${turn} *\n\n`);
+  await tab.offer("PGN", games.join(""));
+  await tab.sees("#file-games", /W0.*a2 is occupied.*W2/);
+  await tab.press(/^3\. W2/);
+  assert.deepEqual(await tab.turns(1), ["d2-c3"]);
+  await tab.press("Open");
+  await tab.press(/^1\. W0/);
+  await tab.sees("#turns", "c2-c3");
 });
 
-test("a position that is set up can be played from", async (t) => {
+test("take back in analysis drops only tried turns, and no click loses a variation", async (t) => {
   const tab = await open(t);
-  await tab.press("Set up");
-  await tab.press("Clear the board");
-  await tab.sees("#editor-error", "the board is empty");
-  await tab.click("a1");
-  await tab.page.getByLabel("Black men").check();
-  await tab.click("b2 e5 e5");
-  await tab.press("Play from here");
-  await tab.press("Start");
-  await tab.hears("a1, white man, can move");
-  await tab.click("a1 c3");
-  await tab.sees("#headline", "White wins");
+  await tab.load("PGN", "1. c2-c3 c4xc2 2. c1xc3 a3xc1 0-1");
+  await tab.sees("#start-review", "Review again");
+  const game = await tab.turns(4);
+  await tab.press(game[1]);
+  await tab.type("d3-c3 b3xd3");
+  await tab.press("Take back");
+  await tab.press(game[0]);
+  await tab.press("Take back");
+  assert.deepEqual(await tab.variations(), ["2. d3-c3"]);
+  await tab.press("Undo");
+  await tab.sees("#turns .variation", "2. d3-c3b3xd3");
+  await tab.analyse(false);
+  assert.deepEqual(await tab.turns(4), game);
+  await tab.sees("#headline", "Black wins");
+  await tab.sees("#graph");
 });
 
-test("a game saved in the first format is read, and a damaged one reported", async (t) => {
+test("turns tried at the end of a game stay beside it, in its PGN too", async (t) => {
   const tab = await open(t);
-  /** @param {string} text */
-  async function reloadWith(text) {
-    await tab.page.addInitScript((saved) => sessionStorage.setItem("alquerque", saved), text);
-    await tab.page.reload();
-  }
-  await reloadWith(readFileSync(inRepository("web/test/saved-1.json"), "utf8"));
-  assert.deepEqual(await tab.turns(2), ["c2-c3", "c4xc2"]);
-  await tab.sees("#far-clock", "3:01");
-  await reloadWith("{");
-  await tab.sees("#detail", "The saved game cannot be read");
+  await tab.newGame({ who: "Two people" });
+  await tab.analyse();
+  await tab.type("d2-c3");
+  assert.match((await tab.shared()).pgn, /\] \(1\. d2-c3\) \*$/);
+  await tab.analyse(false);
+  await tab.type("c2-c3");
+  await tab.analyse();
+  await tab.type("c4xc2 c1xc3");
+  const { pgn } = await tab.shared();
+  assert.match(pgn, /\] 1\. c2-c3 \(1\. d2-c3\) \(1\. c2-c3 c4xc2 2\. c1xc3\) \*$/);
+  await tab.load("PGN", pgn);
+  assert.deepEqual(await tab.turns(1), ["c2-c3"]);
+  assert.deepEqual(await tab.variations(), ["1. d2-c3", "1… c4xc22. c1xc3"]);
+  await tab.analyse(false);
+  await tab.sees("#headline", "Black to move");
+});
+
+test("a line can be made the game or deleted, and each is undone", async (t) => {
+  const tab = await open(t);
+  await tab.load("PGN", "1. c2-c3 (1. d2-c3 d4xd2) 1... c4xc2 *");
+  await tab.press("c2-c3");
+  await tab.keys("ArrowDown");
+  await tab.press("Promote");
+  assert.deepEqual(await tab.turns(2), ["d2-c3", "d4xd2"]);
+  await tab.press("Delete");
+  await tab.sees("#notice-text", "Deleted d2-c3 and the turns after it.");
+  assert.deepEqual(await tab.turns(0), []);
+  await tab.keys("z Control+z");
+  assert.match((await tab.shared()).pgn, /1\. c2-c3 \(1\. d2-c3 d4xd2\) 1\.\.\. c4xc2 \*$/);
+});
+
+test("scores are explained, and a click on a best line survives its update", async (t) => {
+  const tab = await open(t);
+  await tab.newGame({ who: "Two people", rules: "codecup" });
+  await tab.analyse();
+  await tab.sees("#meaning", /[-+]\d\.\d\d means that (.* ahead|the sides are level)/);
+  await tab.page.getByRole("img", { name: /Evaluation for White: [-+]\d/ }).waitFor();
+  await tab.type("d3-d4");
+  const box = (await tab.page.locator("#lines .score").first().boundingBox()) ?? assert.fail();
+  await tab.page.mouse.move(box.x + 9, box.y + 9);
+  await tab.page.mouse.down();
+  const depth = await tab.page.textContent("#depth");
+  await tab.page.locator("#depth", { hasNotText: depth ?? "" }).waitFor();
+  await tab.page.mouse.up();
+  await tab.sees("#turns [aria-current]", "d5xd3");
+
+  await tab.newGame({ who: "Two people", rules: "forced" });
+  await tab.load("FEN", "5/5/1b3/b4/w4 w");
+  await tab.sees("#meaning", "#1 means that White wins within 1 move.");
+});
+
+test("a record that plays on past a repetition is analysed without an error", async (t) => {
+  const tab = await open(t);
+  const shuffle = "a1-b1 e5-d5 b1-a1 d5-e5 ";
+  await tab.load("PGN", `[FEN "4b/5/5/5/w4 w"]\n${shuffle.repeat(2)} a1-a2 *`);
+  await tab.sees("#depth", "depth");
+  await tab.press("Previous turn");
+  await tab.sees("#status", /Draw.*third time\. The record plays on\./s);
+  await tab.press("Previous turn");
+  await tab.sees("#depth", "depth");
+  await tab.lacks("#status .error");
 });

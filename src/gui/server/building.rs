@@ -1,91 +1,157 @@
 //! Builds what perfect play lacks, as `solve` would: a rule set's tables and the proof of its start.
+//!
+//! A build belongs to the server and not to a socket, so it outlasts a reload, and every tab can
+//! follow it or stop it.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::{Duration, Instant};
 
 use anyhow::Context;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::channel::{Channel, Outbox};
-use super::quota::Quota;
+use super::channel::Channel;
+use crate::gui::wire::RuleSetText;
 use crate::proof::{Certificate, Checker};
 use crate::rules::RuleSet;
 use crate::solve::{Observer, Options, Session, Stage};
 use crate::storage::{Folder, default_folder};
-use crate::tablebase::Tablebase;
+use crate::system::locked;
+use crate::tablebase::{self, Tablebase};
 
-const REPORT_INTERVAL: Duration = Duration::from_millis(200);
-
+/// Each is answered at once, with how things stand after it.
 #[derive(Deserialize)]
-#[serde(tag = "ask", rename_all = "camelCase")]
-enum Request {
-    Missing { variant: String },
-    Build { variant: String },
+struct Request {
+    ask: Ask,
+    variant: RuleSetText,
 }
 
-/// A build stops, with its work saved, at the next request or when the page goes.
-pub fn serve(Channel { mut inbox, outbox }: Channel, builds: &Quota) {
-    let outbox = Mutex::new((outbox, Instant::now()));
-    let mut next = inbox.receive();
-    while let Some((id, request)) = next.take() {
-        let page = Page { id, outbox: &outbox, has_moved_on: AtomicBool::new(false) };
-        thread::scope(|scope| {
-            scope.spawn(|| {
-                let answer = request.and_then(|request| match request {
-                    Request::Missing { variant } => Ok(is_missing(variant.parse()?).into()),
-                    Request::Build { variant } => build(variant.parse()?, builds, &page),
-                });
-                outbox.lock().unwrap_or_else(PoisonError::into_inner).0.answer(id, answer);
-            });
-            next = inbox.receive();
-            page.has_moved_on.store(true, Relaxed);
-        });
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Ask {
+    Status,
+    Build,
+    Stop,
+}
+
+pub fn serve(Channel { mut inbox, mut outbox }: Channel, builds: &Arc<Builds>) {
+    while let Some((id, request)) = inbox.receive() {
+        outbox.answer(id, request.and_then(|request| builds.answer(&request)));
     }
 }
 
-fn is_missing(variant: RuleSet) -> bool {
-    let Some(folder) = default_folder().filter(|_| Certificate::supports(variant).is_ok()) else {
-        return false;
-    };
-    let (tables, _) = Tablebase::open(&Folder::new(&folder), variant);
-    let proof = Certificate::open(&Folder::new(&folder), variant);
-    !tables.covers(variant.start().state())
-        && !proof.is_ok_and(|proof| Checker::new(&proof, &tables).is_ok())
+#[derive(Default)]
+pub struct Builds {
+    state: Mutex<State>,
+    /// A build that was stopped may need a while to save its work, and the next one waits for this.
+    at_work: Mutex<()>,
 }
 
-/// Answers with the value of the start.
-fn build(variant: RuleSet, builds: &Quota, page: &Page<'_>) -> anyhow::Result<Value> {
-    Certificate::supports(variant)?;
-    let _permit = builds.take().context("an earlier build has not ended yet")?;
-    let options = Options::new(variant, default_folder().context("there is no cache folder")?);
-    let answer = Session::new(options, page)?.solve(&variant.start())?;
-    Ok(answer.bounds.exact().context("the proof does not fit in memory")?.to_string().into())
+#[derive(Default)]
+struct State {
+    running: Option<Arc<Build>>,
+    last: Option<Ending>,
 }
 
-struct Page<'a> {
-    id: u64,
-    /// With the time of the last report.
-    outbox: &'a Mutex<(Outbox, Instant)>,
-    has_moved_on: AtomicBool,
+#[derive(Serialize)]
+struct Ending {
+    number: u64,
+    text: String,
+    failed: bool,
 }
 
-impl Observer for Page<'_> {
-    fn show(&self, stage: Stage) {
-        let (outbox, reported_at) =
-            &mut *self.outbox.lock().unwrap_or_else(PoisonError::into_inner);
-        if reported_at.elapsed() >= REPORT_INTERVAL || matches!(stage, Stage::Waiting) {
-            *reported_at = Instant::now();
-            outbox.report(
-                self.id,
-                json!({ "text": stage.to_string(), "fraction": stage.fraction() }),
-            );
+impl State {
+    fn end(&mut self, outcome: anyhow::Result<String>) {
+        let Some(build) = self.running.take() else { return };
+        build.is_stopped.store(true, Relaxed);
+        let (number, failed) =
+            (self.last.as_ref().map_or(1, |last| last.number + 1), outcome.is_err());
+        let text = outcome.unwrap_or_else(|error| format!("the build failed: {error:#}"));
+        self.last = Some(Ending { number, text, failed });
+    }
+}
+
+impl Builds {
+    fn answer(self: &Arc<Self>, request: &Request) -> anyhow::Result<Value> {
+        let (rule_set, mut state) = (request.variant.0, locked(&self.state));
+        let offer = offer(rule_set);
+        match request.ask {
+            Ask::Build if state.running.is_none() && offer.is_some() => {
+                state.running = Some(self.begin(rule_set)?);
+            }
+            Ask::Stop => state.end(Ok("The build is stopped, and its work so far is kept.".into())),
+            Ask::Build | Ask::Status => {}
         }
+        let stage = state.running.as_ref().map(|build| {
+            let stage = *locked(&build.stage);
+            let text = stage.map_or_else(|| "Beginning".to_owned(), |stage| stage.to_string());
+            let fraction = stage.and_then(Stage::fraction);
+            json!({ "text": format!("{text} ({})", build.rule_set), "fraction": fraction })
+        });
+        Ok(json!({ "offer": offer, "stage": stage, "last": state.last }))
+    }
+
+    fn begin(self: &Arc<Self>, rule_set: RuleSet) -> anyhow::Result<Arc<Build>> {
+        let build = Arc::new(Build { rule_set, stage: Mutex::default(), is_stopped: false.into() });
+        let (builds, own) = (Arc::clone(self), Arc::clone(&build));
+        thread::Builder::new().spawn(move || {
+            let _at_work = builds.at_work.try_lock().unwrap_or_else(|_| {
+                own.show(Stage::Waiting);
+                locked(&builds.at_work)
+            });
+            if own.has_interrupted() {
+                return;
+            }
+            let outcome = own.run();
+            let mut state = locked(&builds.state);
+            if !own.has_interrupted() {
+                state.end(outcome);
+            }
+        })?;
+        Ok(build)
+    }
+}
+
+/// What a build would add; `None` if it would add nothing.
+fn offer(rule_set: RuleSet) -> Option<Value> {
+    Certificate::supports(rule_set).ok()?;
+    let path = default_folder()?;
+    let folder = Folder::new(&path);
+    let (tables, _) = Tablebase::open(&folder, rule_set);
+    let proof = Certificate::open(&folder, rule_set);
+    let is_solved = tables.covers(rule_set.start().state())
+        || proof.is_ok_and(|proof| Checker::new(&proof, &tables).is_ok());
+    let men = Options::new(rule_set, path).wanted_men();
+    (!is_solved).then(|| json!({ "menNow": tables.max_men(), "men": men, "solves": true }))
+}
+
+struct Build {
+    rule_set: RuleSet,
+    stage: Mutex<Option<Stage>>,
+    is_stopped: AtomicBool,
+}
+
+impl Build {
+    fn run(&self) -> anyhow::Result<String> {
+        let (rule_set, start) = (self.rule_set, self.rule_set.start());
+        let options = Options::new(rule_set, default_folder().context("there is no cache folder")?);
+        let answer = Session::new(options, self)?.solve(&start)?;
+        let result = match answer.bounds.exact().context("the proof does not fit in memory")? {
+            tablebase::Value::Win => format!("{} wins", start.side_to_move()),
+            tablebase::Value::Draw => "it is a draw".to_owned(),
+            tablebase::Value::Loss => format!("{} wins", start.side_to_move().opponent()),
+        };
+        Ok(format!("Solved: with perfect play under {rule_set}, {result}."))
+    }
+}
+
+impl Observer for Build {
+    fn show(&self, stage: Stage) {
+        *locked(&self.stage) = Some(stage);
     }
 
     fn has_interrupted(&self) -> bool {
-        self.has_moved_on.load(Relaxed)
+        self.is_stopped.load(Relaxed)
     }
 }

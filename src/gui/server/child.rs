@@ -35,8 +35,9 @@ impl Launcher {
         let variants: Vec<_> = offered.map(|variant| variant.name()).collect();
         ensure!(!variants.is_empty(), "the engine {command} offers no rule set of Alquerque");
         let name = client.name().unwrap_or("Engine").chars().take(MAX_NAME_CHARS).collect();
-        let [levels, tables] = ["Level", "TablePath"].map(|name| client.option(name).is_some());
-        let profile = Profile { name, variants, levels, tables, builds: tables };
+        let [files, levels, builds] =
+            ["VariantPath", "Level", "TablePath"].map(|name| client.option(name).is_some());
+        let profile = Profile { name, variants, files, levels, builds };
         let quota = Quota::new(MAX_ENGINES);
         Ok((Launcher { command, dialect: client.dialect(), quota }, profile))
     }

@@ -26,12 +26,14 @@ use serde_json::Value;
 use tokio::net::TcpStream;
 use tungstenite::handshake::server::create_response_with_body;
 
+use self::building::Builds;
 use self::channel::Channel;
 use self::child::Launcher;
 use self::http::{Request, Response};
 use self::quota::{Permit, Quota};
 use super::questions;
 use crate::protocol::client::EngineCommand;
+use crate::rules::RuleSet;
 
 /// Tried first, so that a tab finds its server again after a restart.
 const USUAL_PORT: u16 = 5525;
@@ -45,7 +47,7 @@ pub(crate) struct Server {
     address: SocketAddr,
     launcher: Launcher,
     sockets: Quota,
-    builds: Quota,
+    builds: Arc<Builds>,
     about: Value,
 }
 
@@ -54,20 +56,25 @@ type Conversation = fn(&Server, Channel);
 
 impl Server {
     /// Fails at once if the port is taken or the engine does not start.
-    pub fn bind(port: Option<u16>, engine: EngineCommand, level: u8) -> anyhow::Result<Server> {
+    pub fn bind(
+        port: Option<u16>,
+        engine: EngineCommand,
+        level: u8,
+        rule_set: Option<RuleSet>,
+    ) -> anyhow::Result<Server> {
         let ports = port.map_or(vec![USUAL_PORT, 0], |port| vec![port]);
         let addresses: Vec<SocketAddr> =
             ports.iter().map(|&port| (Ipv4Addr::LOCALHOST, port).into()).collect();
         let listener = TcpListener::bind(&addresses[..])
             .with_context(|| format!("cannot listen on {}", addresses[0]))?;
         let (launcher, profile) = Launcher::try_out(engine)?;
-        let about = questions::about(&profile, level);
+        let about = questions::about(&profile, level, rule_set);
         Ok(Server {
             address: listener.local_addr()?,
             listener,
             launcher,
             sockets: Quota::new(MAX_SOCKETS),
-            builds: Quota::new(1),
+            builds: Arc::default(),
             about,
         })
     }

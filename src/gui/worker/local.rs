@@ -74,8 +74,8 @@ impl LocalDriver {
         Profile {
             name: concat!("alquerque-engine ", env!("CARGO_PKG_VERSION")).to_owned(),
             variants: Variant::ALL.iter().map(|variant| variant.name()).collect(),
+            files: true,
             levels: true,
-            tables: true,
             builds: false,
         }
     }

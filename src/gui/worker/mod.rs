@@ -37,7 +37,7 @@ impl Worker {
 
     /// Replies to a request on `/rules`.
     pub fn answer(request: &str) -> String {
-        let about = questions::about(&LocalDriver::profile(), NEWCOMER_LEVEL);
+        let about = questions::about(&LocalDriver::profile(), NEWCOMER_LEVEL, None);
         let (id, question) = message::request(request);
         message::answer(id, question.and_then(|question| questions::answer(question, &about)))
     }

@@ -33,7 +33,7 @@ impl Glyph {
         SUFFIXES.get(usize::from(self.0).checked_sub(1)?).copied()
     }
 
-    pub(super) fn parse(text: &str) -> Option<Glyph> {
+    pub(crate) fn parse(text: &str) -> Option<Glyph> {
         if let Some(number) = text.strip_prefix('$') {
             return number.parse().ok().map(Glyph);
         }

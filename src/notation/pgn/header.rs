@@ -19,7 +19,7 @@ pub(super) const ROSTER: [(&str, &str); 6] = [
 ];
 
 /// Whether a tag of this name follows from the rest of a record.
-pub(super) fn is_derived(name: &str) -> bool {
+pub(crate) fn is_derived(name: &str) -> bool {
     let derived = ["Result", "Variant", "VariantRules", "SetUp", "FEN"];
     derived.iter().any(|known| known.eq_ignore_ascii_case(name))
 }

@@ -1,0 +1,36 @@
+// The rules in words: of the game on the board beside it, and of any rule set in a dialog.
+
+import { find, make, onPress, part, setShown, setText } from "../dom.js";
+import { refill } from "../refill.js";
+import { RuleSetPicker } from "./rule-set-picker.js";
+
+/** @import { Session } from "../game/session.js" */
+/** @import { RuleSet } from "../rules.js" */
+/** @import { RuleSets } from "../storage/rule-sets.js" */
+
+/** @param {Session} session */
+export function showRules({ shown, state, game }) {
+  setText("variant", shown.ruleSet.name);
+  setShown({ primer: state !== "analysing" && !game.result });
+  refill(part("primer-rules"), paragraphs(shown.ruleSet));
+}
+
+/** @type {(session: Session, ruleSets: RuleSets) => void} */
+export function listenToHelp(session, ruleSets) {
+  const picker = new RuleSetPicker("help-rule-set", ruleSets, show);
+  /** @param {RuleSet} ruleSet */
+  function show(ruleSet) {
+    picker.show(ruleSet);
+    part("help-rules").replaceChildren(...paragraphs(ruleSet));
+  }
+  onPress({
+    "open-rules"() {
+      show(session.shown.ruleSet);
+      find("rules-dialog", HTMLDialogElement).showModal();
+    },
+  });
+}
+
+/** @param {RuleSet} ruleSet */
+const paragraphs = ({ rules }) =>
+  rules.map(({ title, text }) => make("p", {}, make("b", {}, title), " ", text));

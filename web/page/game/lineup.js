@@ -1,0 +1,72 @@
+// Makes a new game from the choices of players, sides and clock.
+
+import { FULL_STRENGTH } from "../engine.js";
+import * as rules from "../rules.js";
+import { capitalized, resultInWords } from "../text.js";
+import { Clock } from "./clock.js";
+import { Game } from "./game.js";
+import { SIDES } from "./side.js";
+
+/** @import { EngineProfile, RuleSet } from "../rules.js" */
+/** @import { Side } from "./side.js" */
+
+/**
+ * @typedef {object} Lineup The fields of the New game form.
+ * @property {string} who "engine", "people" or "watch"
+ * @property {string} side "white", "black" or "dice"
+ * @property {string} level
+ * @property {string} blackLevel when two engines play
+ * @property {string} clock minutes and increment, such as "3+2", or nothing
+ */
+
+/** @type {(engine: EngineProfile, ruleSet: RuleSet) => boolean} */
+export const plays = ({ variants, files }, { name, variant }) =>
+  name === variant ? variants.includes(name) : files;
+
+/** @type {(lineup: Lineup, engine: EngineProfile, ruleSet: RuleSet, fen: string) => Promise<Game>} */
+export async function newGame(lineup, engine, ruleSet, fen) {
+  const { who } = lineup;
+  if (who !== "people" && !plays(engine, ruleSet)) {
+    throw new Error(`the engine does not play ${ruleSet.name}`);
+  }
+  const game = new Game(ruleSet, await rules.readFen(ruleSet.variant, fen));
+  if (game.result) {
+    throw new Error(`that game is over (${resultInWords(game.result)}: ${game.result.cause})`);
+  }
+  const roll = who === "engine" && lineup.side === "dice" ? rollDice() : null;
+  game.story = roll?.story ?? "";
+  game.tags.push(["Date", today()]);
+  for (const side of who === "people" ? [] : SIDES) {
+    const isYou = who === "engine" && side === (roll?.side ?? lineup.side);
+    const level = who === "watch" && side === "black" ? lineup.blackLevel : lineup.level;
+    const machine = engine.levels ? `Level ${level} (${engine.name})` : engine.name;
+    game.tags.push([capitalized(side), isYou ? "You" : machine]);
+    if (!isYou) game.levels[side] = engine.levels ? Number(level) : FULL_STRENGTH;
+  }
+  if (lineup.clock) {
+    const [minutes, increment] = lineup.clock.split("+").map(Number);
+    game.clock = Clock.of(minutes, increment);
+    game.root.notes.times = game.clock.times;
+  }
+  return game;
+}
+
+/** As PGN writes a date. */
+function today() {
+  const now = new Date();
+  const parts = [now.getFullYear(), now.getMonth() + 1, now.getDate()];
+  return parts.map((part) => `${part}`.padStart(2, "0")).join(".");
+}
+
+/**
+ * The higher throw takes White.
+ * @returns {{side: Side, story: string}}
+ */
+function rollDice() {
+  const die = () => 1 + Math.floor(Math.random() * 6);
+  const [yours, theirs] = [die(), die()];
+  if (yours === theirs) return rollDice();
+  const side = SIDES[yours > theirs ? 0 : 1];
+  const story = `You rolled ${yours} and the engine ${theirs}, so you play ${capitalized(side)}.`;
+  return { side, story };
+}

@@ -1,0 +1,69 @@
+// The evaluation bar, the best lines, and the exact values of the endgame tables.
+
+import { make, onChoice, part, setShown, setText } from "../dom.js";
+import { refill } from "../refill.js";
+import { capitalized, instruction, resultInWords, scoreInWords } from "../text.js";
+
+/** @import { BestLine, ExactValue } from "../engine.js" */
+/** @import { Adviser } from "../engines/adviser.js" */
+/** @import { Session } from "../game/session.js" */
+
+const VALUE_ORDER = ["win", "draw", "loss"];
+
+/** Every button here holds the turns that it plays. @param {Session} session */
+export function listenToAnalysis(session) {
+  onChoice("analysis", (turns) => {
+    session.tryLine(session.node, turns.split(" ")).catch(session.fail);
+  });
+}
+
+/** @type {(session: Session, adviser: Adviser) => void} */
+export function showAnalysis({ state, node, flipped }, { analysis }) {
+  const { lines = [], values = [] } = analysis ?? {};
+  const { result, side } = node.position;
+  const best = lines.at(0);
+  const analysing = state === "analysing";
+  setShown({
+    analysis: analysing,
+    gauge: analysing,
+    exact: values.length > 0,
+    spoiled: values.some(({ spoiled }) => spoiled),
+  });
+  setText("depth", best ? `depth ${best.depth}` : "");
+  const meaning = best ? `${best.score.text} means that ${scoreInWords(best.score.text)}.` : "";
+  setText("meaning", result ? "The game is over here." : meaning);
+  refill(part("lines"), lines.map(lineItem));
+  setText("values-title", `Exact values for ${capitalized(side)}`);
+  const rank = (/** @type {ExactValue} */ { value }) => VALUE_ORDER.indexOf(value);
+  refill(part("values"), values.toSorted((a, b) => rank(a) - rank(b)).map(valueItem));
+
+  const gauge = part("gauge");
+  gauge.classList.toggle("flipped", flipped);
+  const decided = result && { white: 1, black: -1, none: 0 }[result.winner ?? "none"];
+  const advantage = decided ?? best?.score.advantage;
+  if (advantage === undefined) return;
+  gauge.style.setProperty("--share", `${Math.round(50 + 50 * advantage)}%`);
+  gauge.ariaLabel = `Evaluation for White: ${result ? resultInWords(result) : best?.score.text}`;
+}
+
+/** @param {BestLine} line */
+function lineItem({ score, turns }) {
+  const className = `score ${score.advantage < 0 ? "black" : "white"}`;
+  const title = capitalized(scoreInWords(score.text));
+  const texts = turns.map(({ text }) => text);
+  const choices = turns.map((turn, index) => {
+    const value = texts.slice(0, index + 1).join(" ");
+    const properties = { value, title: capitalized(instruction(turn)), tabIndex: -1 };
+    return make("button", properties, turn.text);
+  });
+  const first = make("button", { className, title, value: texts[0] }, score.text);
+  first.ariaLabel = `${score.text}: ${instruction(turns[0])}`;
+  return make("li", {}, first, make("span", {}, ...choices));
+}
+
+/** @param {ExactValue} exact */
+function valueItem({ turn, value, spoiled }) {
+  const properties = { value: turn.text, className: value, title: capitalized(instruction(turn)) };
+  const word = make("b", {}, spoiled ? `${value}*` : value);
+  return make("li", {}, make("button", properties, turn.text, " ", word));
+}

@@ -1,0 +1,101 @@
+// What only the server has: other engines, tables that it builds, and an end of its own.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { BINARY, inRepository, open, SERVER_ONLY, serve } from "./harness.js";
+
+const STUB = ["--engine", `sh '${inRepository("tests/board/stub_engine.sh")}'`];
+
+test("an outside engine's crash is reported, and the game goes on", SERVER_ONLY, async (t) => {
+  const { url, home } = await serve(t, STUB);
+  const tab = await open(t, { url });
+  await tab.sees("#far-name", "<b>Stub</b>");
+  writeFileSync(join(home, "crash"), "");
+  await tab.newGame({ side: "Black" });
+  await tab.sees("#notice-text", "The engine exited");
+  rmSync(join(home, "crash"));
+  await tab.press("Resume the game");
+  assert.deepEqual(await tab.turns(1), ["c2-c3"]);
+});
+
+test("an outside engine analyses and reviews", SERVER_ONLY, async (t) => {
+  const { url, home } = await serve(t, STUB);
+  const tab = await open(t, { url });
+  await tab.analyse();
+  await tab.sees("#lines", /^\+0\.07c2-c3c4xc2$/);
+  await tab.lacks("#build-offer");
+  writeFileSync(join(home, "replies"), "c2c3 score cp 200 pv c4c2\nc4c2 score cp -200 pv c1c3\n");
+  await tab.load("PGN", "1. c2-c3 c4xc2 0-1");
+  await tab.sees("#verdict", "Errors: White 0, Black 0");
+  writeFileSync(join(home, "replies"), "d2c3 score cp 200 pv d4d2\n");
+  await tab.load("PGN", "1. d2-c3 0-1");
+  await tab.sees("#review", "Blunder: d2-c3. Better was c2-c3");
+  await tab.load("PGN", '[Variant "forced"]\n1. c2-c3 *');
+  await tab.sees("#notice-text", /The engine .*forced/);
+});
+
+test("without its server the game stands still, and can be saved", SERVER_ONLY, async (t) => {
+  const { url, stop } = await serve(t);
+  const tab = await open(t, { url });
+  await tab.page.clock.install();
+  await tab.reload();
+  await tab.newGame({ clock: "1 min" });
+  await tab.click("c2 c3");
+  const turns = await tab.turns(2);
+  await tab.shared();
+  await stop();
+  await tab.sees("#detail", "The server does not answer");
+  await tab.page.clock.fastForward(61_000);
+  await tab.press("Share");
+  const [download] = await Promise.all([tab.page.waitForEvent("download"), tab.press("Save file")]);
+  assert.ok(readFileSync(await download.path(), "utf8").includes(`1. ${turns.join(" ")} *`));
+  await tab.press("Close");
+
+  await serve(t, ["--port", new URL(url).port]);
+  await tab.sees("#headline", "Your turn");
+  await tab.press("Take back");
+  await tab.click("d2 c3");
+  assert.equal((await tab.turns(2))[0], "d2-c3");
+});
+
+test("exact values are listed and on the board, as this game has them", SERVER_ONLY, async (t) => {
+  const { url, env } = await serve(t);
+  execFileSync(BINARY, ["tables", "build", "--men", "4"], { env, stdio: "ignore" });
+  const tab = await open(t, { url });
+  const listed = () => tab.page.locator("#values li").allTextContents();
+  await tab.load("FEN", "5/5/2b2/5/w4 w");
+  await tab.sees("#meaning", "1/2 means that it is a draw with best play.");
+  assert.deepEqual(await listed(), ["a1-a2 draw", "a1-b1 draw", "a1-b2 loss"]);
+  await tab.hears("a1, white man, can move, draw");
+  await tab.click("a1");
+  await tab.hears("b2, empty, step here, loss");
+  await tab.press("a1-b2 loss");
+  await tab.hears("c3, black man, can capture, win");
+
+  await tab.load("FEN", "4b/5/5/5/www2 w - 0 1");
+  await tab.sees("#values", "win");
+  await tab.load("FEN", "4b/5/5/5/www2 w - 98 60");
+  await tab.sees("#spoiled");
+  assert.doesNotMatch(`${await listed()}`, /win/);
+});
+
+test("a build is stopped, begun again, and followed by every tab", SERVER_ONLY, async (t) => {
+  const tab = await open(t);
+  await tab.lacks("#build-offer");
+  await tab.load("FEN", "4b/5/5/5/www2 w");
+  await tab.sees("#build-text", "Build would settle this position");
+  await tab.press("Build");
+  await tab.sees("#build-text", /Building the tables for \d+ men/);
+  await tab.press("Stop");
+  await tab.press("Build");
+  await tab.sees("#build", "Stop");
+  await tab.reload();
+  await tab.sees("#build", "Stop");
+  await tab.lacks("#status .error");
+  const second = await tab.sibling();
+  await second.press("Stop");
+  await tab.sees("#notice-text", "The build is stopped");
+});
