@@ -23,7 +23,6 @@ pub(crate) fn vectors() -> Option<impl Simd> {
 /// Runs `work` with the processor's vector and bit instructions turned on, if it has them.
 ///
 /// Only what is inlined into `work` gains, so mark it and all it calls `#[inline(always)]`.
-#[cfg(feature = "cli")]
 #[inline(always)]
 pub(crate) fn vectorized<T>(work: impl FnOnce() -> T) -> T {
     match vectors() {
