@@ -1,7 +1,35 @@
-//! An engine for Alquerque, the ancestor of checkers.
+//! An engine for Alquerque, the ancestor of checkers, and for its relatives on other boards.
 //!
-//! A [`Position`] belongs to one [`Variant`] and lists its legal [`Turn`]s. A [`Game`] adds the
-//! history that decides its [`Outcome`]. An [`Engine`] searches a game within [`Limits`].
+//! ```
+//! use alquerque_engine::{Engine, Game, Limits, Position, Signals, Variant};
+//!
+//! let mut game = Game::new(Position::start(Variant::Forced));
+//! game.play(game.position().parse_turn("c2-c3")?)?;
+//!
+//! let mut limits = Limits::default();
+//! limits.depth = Some(8);
+//! let decision = Engine::new().search(&game, &limits, &Signals::new(), |report| {
+//!     println!("depth {}: {:?}", report.depth, report.line);
+//! });
+//! assert_eq!(decision.turn.unwrap().to_string(), "c4xc2");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | To | Begin at |
+//! |---|---|
+//! | Choose the rules, or read a user's own | [`Variant`], [`RuleSet`] |
+//! | List and play turns | [`Position`], [`Turn`] |
+//! | Keep a game's history, and learn its result | [`Game`], [`Outcome`] |
+//! | Set up a position | [`Setup`] |
+//! | Let a player enter a turn point by point | [`Route`] |
+//! | Draw a board | [`RuleSet::lines`], [`Position::to_svg`] |
+//! | Read and write game records | [`pgn`] |
+//! | Search, evaluate, and look up exact values | [`Engine`], [`Limits`] |
+//! | Speak UGI and UCI | [`Session`] |
+//! | Run without an operating system | [`Platform`], [`Storage`] |
+//!
+//! `examples/game.rs` is a whole game against the engine. With `default-features = false` the crate
+//! leaves out the command line, and builds for WebAssembly too.
 
 // `println!` and `eprintln!` panic when their stream is closed or full.
 #![cfg_attr(not(test), deny(clippy::print_stdout, clippy::print_stderr))]
