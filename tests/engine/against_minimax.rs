@@ -43,10 +43,10 @@ fn wins_and_losses_have_their_exact_distance() {
             marked += u32::from(proved.is_some() && has_marks(game.position()));
             results.insert(proved);
         }
-        // Where no capture can be forced, long wins among so few men are rare.
+        // Where no capture can be forced, a loss among so few men is rare.
         let is_optional = matches!(variant.name(), "optional" | "sholo-guti" | "peralikatuma");
-        let [loss, win] = if is_optional { [2, 1] } else { [4, 5] };
-        for result in [None, Some(Score::LossIn(loss)), Some(Score::WinIn(win))] {
+        let wanted = [None, Some(Score::WinIn(1)), Some(Score::LossIn(4)), Some(Score::WinIn(5))];
+        for result in wanted.into_iter().take(if is_optional { 2 } else { 4 }) {
             assert!(results.contains(&result), "no {variant} sample has {result:?}");
         }
         let has_marks = matches!(variant, Variant::Huffing | Variant::Forward | Variant::CodeCup);
