@@ -67,7 +67,8 @@ pub use board::{ParsePointError, Point};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
-pub use engine::{Engine, OptionError};
+pub use engine::{Engine, OptionError, Probe};
+pub use eval::Wdl;
 #[cfg(feature = "worker")]
 #[doc(hidden)]
 pub use gui::Worker;

@@ -9,7 +9,7 @@ use super::arguments::PositionArgs;
 use super::status_line::StatusLine;
 use super::{console, input};
 use crate::analysis::{Assessment, Evaluation, annotate, record_of, review};
-use crate::engine::{Engine, Notice};
+use crate::engine::Engine;
 use crate::notation::decoded;
 use crate::notation::pgn::{Reader, Record};
 use crate::rules::{Game, RuleSet};
@@ -107,11 +107,7 @@ impl Analyst {
         let known =
             |(turn, value): (_, Option<_>)| Some((turn, Evaluation::of_value(value?, mover)));
         let values = self.engine.turn_values(game).into_iter().filter_map(known).collect();
-        for notice in self.engine.tablebases().take_notices() {
-            if let Notice::Unusable(cause) = notice {
-                console::warn(cause);
-            }
-        }
+        self.engine.take_table_warnings().into_iter().for_each(console::warn);
         Assessment { evaluation, line, values }
     }
 }

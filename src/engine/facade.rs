@@ -2,17 +2,21 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use fearless_simd::Fallback;
 use rand::SeedableRng;
 use rand::rngs::SmallRng;
 
 use super::level::Handicap;
 use super::options::{Cause, check_hash};
-use super::{HASH_MIB, LEVEL, MOVE_OVERHEAD_MS, MULTI_PV, OptionError, THREADS, Tablebases};
+use super::{
+    HASH_MIB, LEVEL, MOVE_OVERHEAD_MS, MULTI_PV, Notice, OptionError, Probe, THREADS, Tablebases,
+};
 use crate::eval::{Network, Weights};
-use crate::rules::{Game, RuleSet, Turn, Variant};
+use crate::proof::Flaw;
+use crate::rules::{Game, Position, RuleSet, Turn, Variant};
 use crate::search::{
-    Budget, Decision, Limits, Poll, Report, Request, RootTurns, Searcher, Signals, Stopwatch,
-    judge_by_proof, judge_turns,
+    Budget, ConversionTable, Decision, Limits, Oracle, Poll, Report, Request, RootTurns, Score,
+    Searcher, Signals, Stopwatch, rank_turns,
 };
 use crate::storage::{Folder, Storage};
 use crate::system::{Platform, default_platform};
@@ -43,6 +47,7 @@ pub struct Engine {
     move_overhead: Duration,
     handicap: Option<Handicap>,
     tablebases: Arc<Tablebases>,
+    conversions: ConversionTable,
     /// Stands in for the built-in network of its rule set.
     network: Option<Network>,
 }
@@ -68,6 +73,7 @@ impl Engine {
             move_overhead: Duration::from_millis(MOVE_OVERHEAD_MS.default as u64),
             handicap: None,
             tablebases: Arc::default(),
+            conversions: ConversionTable::default(),
             network: None,
         }
     }
@@ -161,7 +167,7 @@ impl Engine {
         Ok(weights.rule_set)
     }
 
-    pub(crate) fn variant_of_weights(&self) -> Option<RuleSet> {
+    pub(crate) fn rule_set_of_weights(&self) -> Option<RuleSet> {
         self.network.as_ref().map(|network| network.rule_set)
     }
 
@@ -182,6 +188,74 @@ impl Engine {
         self.tablebases.turn_values(game)
     }
 
+    /// A position's exact value and distance, where a table or proof has the value. Like
+    /// [`Engine::turn_values`], it takes no account of repetitions or of the counts that end a game.
+    ///
+    /// ```
+    /// use alquerque_engine::{Engine, Position, Value, Variant};
+    ///
+    /// let mut engine = Engine::new();
+    /// engine.set_table_path(Some("tests/data/tables-v1".as_ref()));
+    /// let probe = engine.probe(&Position::from_fen(Variant::Forced, "5/w4/1b3/w4/5 w")?).unwrap();
+    /// assert_eq!((probe.value, probe.distance), (Value::Win, Some(30)));
+    /// assert_eq!(engine.probe(&Position::start(Variant::Forced)), None);
+    /// # Ok::<(), alquerque_engine::FenError>(())
+    /// ```
+    pub fn probe(&self, position: &Position) -> Option<Probe> {
+        self.tablebases.probe(position)
+    }
+
+    /// The most men with which the tables have every position of a rule set; 0 if there are none.
+    ///
+    /// ```
+    /// use alquerque_engine::{Engine, Variant};
+    ///
+    /// let mut engine = Engine::new();
+    /// engine.set_table_path(Some("tests/data/tables-v1".as_ref()));
+    /// assert_eq!(engine.table_men(Variant::Forced), 3);
+    /// ```
+    pub fn table_men(&self, rule_set: impl Into<RuleSet>) -> u32 {
+        self.tablebases.tablebase(rule_set.into()).map_or(0, |tablebase| tablebase.max_men())
+    }
+
+    /// The files of tables and proofs that have been found unusable since the last call, each with
+    /// the cause. The engine goes on without them.
+    ///
+    /// ```
+    /// use std::{collections::HashMap, sync::Arc};
+    ///
+    /// use alquerque_engine::{Engine, Variant};
+    ///
+    /// let files = HashMap::from([("forced-01.values".to_owned(), Arc::from(*b"<html>Gone"))]);
+    /// let mut engine = Engine::new();
+    /// engine.set_table_source(Some(Arc::new(files)));
+    /// assert_eq!(engine.table_men(Variant::Forced), 0);
+    /// assert!(engine.take_table_warnings()[0].starts_with("forced-01.values: "));
+    /// ```
+    pub fn take_table_warnings(&self) -> Vec<String> {
+        let cause = |notice| if let Notice::Unusable(cause) = notice { Some(cause) } else { None };
+        self.tablebases.take_notices().into_iter().filter_map(cause).collect()
+    }
+
+    /// The static evaluation: an estimate for the side to move, with no search and no tables. It is
+    /// made for quiet positions, and does not see a capture or huff that is about to be played.
+    ///
+    /// ```
+    /// use alquerque_engine::{Engine, Position, Score, Variant};
+    ///
+    /// let two_men_ahead = Position::from_fen(Variant::Forced, "bb3/5/5/5/1wwww w")?;
+    /// assert!(Engine::new().evaluate(&two_men_ahead) > Score::Centipoints(100));
+    /// # Ok::<(), alquerque_engine::FenError>(())
+    /// ```
+    pub fn evaluate(&self, position: &Position) -> Score {
+        let (rules, state) = (position.rules(), position.state());
+        let network = network_for(self.network.as_ref(), position.rule_set());
+        match state.outcome(rules) {
+            Some(outcome) => Score::of_outcome(outcome, position.side_to_move()),
+            None => Score::from_search(network.evaluate(Fallback::new(), rules, state)),
+        }
+    }
+
     /// The tables, for use while a search has the engine.
     pub(crate) fn tablebases(&self) -> Arc<Tablebases> {
         Arc::clone(&self.tablebases)
@@ -192,14 +266,15 @@ impl Engine {
     }
 
     /// Does the work that would otherwise take some milliseconds from the first search.
-    pub(crate) fn warm_up(&mut self, variant: RuleSet) {
+    pub(crate) fn warm_up(&mut self, rule_set: RuleSet) {
         self.searcher.claim_tt();
-        Network::built_in(variant);
+        Network::built_in(rule_set);
     }
 
     /// Forgets what earlier searches learned.
     pub fn forget(&mut self) {
         self.searcher.forget();
+        self.conversions = ConversionTable::default();
     }
 
     /// Searches the position that stands in `game`, until a limit or a signal ends it.
@@ -229,32 +304,27 @@ impl Engine {
     ) -> Decision {
         let stopwatch = Stopwatch::start(&*self.platform, poll);
         let budget = Budget::new(game, limits, signals, stopwatch, self.move_overhead);
-        let variant = game.position().rule_set();
-        let network = self.network.as_ref().filter(|network| network.rule_set == variant);
-        let network = network.unwrap_or_else(|| Network::built_in(variant));
-        let mut root = RootTurns::new(game, limits, &budget);
+        let rule_set = game.position().rule_set();
+        let network = network_for(self.network.as_ref(), rule_set);
+        let (root, line_count) = (RootTurns::new(game, limits, &budget), self.line_count);
         // A table's answer would hide how soon the game can be ended.
         let is_exact = self.handicap.is_none() && limits.win_in.is_none() && !root.turns.is_empty();
+        let mut request =
+            Request { game, network, limits, budget, root, line_count, tablebase: None };
+        let mut tablebase = None;
         if is_exact {
-            let turns = &root.turns;
-            let by_tables = self
-                .tablebases
-                .consult(variant, |tables| judge_turns(tables, game, turns, &budget));
-            let by_proof = || {
-                self.tablebases
-                    .consult_proof(variant, |checker| judge_by_proof(checker, game, turns, &budget))
-            };
-            let verdicts = by_tables.filter(|verdicts| !verdicts.is_empty()).or_else(by_proof);
-            root.verdicts = verdicts.unwrap_or_default();
+            let rank = |oracle: &Oracle<'_>| rank_turns(oracle, &request, &mut self.conversions);
+            request.root.ranking = self.tablebases.consult(rule_set, rank).unwrap_or_default();
+            tablebase = self.tablebases.tablebase(rule_set);
         }
-        let tablebase = is_exact.then(|| self.tablebases.tablebase(variant)).flatten();
-        let (line_count, tablebase) = (self.line_count, tablebase.as_deref());
-        let request = Request { game, network, limits, budget, root, line_count, tablebase };
+        request.tablebase = tablebase.as_deref();
         let decision = match self.handicap {
             Some(level) => level.search(&mut self.searcher, request, &mut self.rng, on_report),
             None => {
                 let answer = self.searcher.search(request, on_report);
-                answer.damage.map(|error| self.tablebases.set_aside(variant, error));
+                if let Some(error) = answer.damage {
+                    self.tablebases.set_aside(rule_set, Flaw::Table(error));
+                }
                 answer.decision
             }
         };
@@ -262,6 +332,10 @@ impl Engine {
         tracing::debug!(position = ?game.position(), ?limits, ?decision, "searched");
         decision
     }
+}
+
+fn network_for(own: Option<&Network>, rule_set: RuleSet) -> &Network {
+    own.filter(|own| own.rule_set == rule_set).unwrap_or_else(|| Network::built_in(rule_set))
 }
 
 impl Default for Engine {

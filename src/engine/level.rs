@@ -17,7 +17,7 @@ const CANDIDATES: usize = 6;
 pub(super) struct Handicap {
     depth: u32,
     /// The most by which a turn is overrated, in hundredths of a man.
-    misjudgement: i32,
+    noise: i32,
 }
 
 impl Handicap {
@@ -25,7 +25,7 @@ impl Handicap {
     pub fn of_level(level: usize) -> Option<Handicap> {
         const LEVELS: [(u32, i32); 9] =
             [(1, 330), (1, 130), (2, 100), (3, 70), (4, 45), (5, 28), (7, 18), (9, 10), (12, 5)];
-        LEVELS.get(level - 1).map(|&(depth, misjudgement)| Handicap { depth, misjudgement })
+        LEVELS.get(level - 1).map(|&(depth, noise)| Handicap { depth, noise })
     }
 
     pub fn search(
@@ -47,9 +47,8 @@ impl Handicap {
                 on_report(report);
             }
         });
-        let seeming =
-            |report: &Report| report.score.merit() + rng.random_range(0..=self.misjudgement);
-        let scores: Vec<i32> = candidates.iter().map(seeming).collect();
+        let noisy = |report: &Report| report.score.ordinal() + rng.random_range(0..=self.noise);
+        let scores: Vec<i32> = candidates.iter().map(noisy).collect();
         let Some((_, chosen)) = scores.into_iter().zip(candidates).max_by_key(|&(score, _)| score)
         else {
             return Decision::default();

@@ -4,6 +4,7 @@ mod facade;
 mod level;
 mod notice;
 mod options;
+mod probe;
 mod tablebases;
 
 pub use facade::Engine;
@@ -12,4 +13,5 @@ pub(crate) use level::NEWCOMER_LEVEL;
 pub(crate) use notice::Notice;
 pub use options::OptionError;
 pub(crate) use options::{HASH_MIB, LEVEL, MOVE_OVERHEAD_MS, MULTI_PV, Spin, THREADS};
+pub use probe::Probe;
 pub(crate) use tablebases::Tablebases;

@@ -6,12 +6,12 @@ use crate::rules::RuleSet;
 #[derive(Debug)]
 pub(crate) enum Notice {
     Tables {
-        variant: RuleSet,
+        rule_set: RuleSet,
         men: u32,
         location: String,
     },
     Proof {
-        variant: RuleSet,
+        rule_set: RuleSet,
         location: String,
     },
     /// A file and what is wrong with it. It is left alone from now on.
@@ -21,14 +21,14 @@ pub(crate) enum Notice {
 impl fmt::Display for Notice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Notice::Tables { variant, men, location } if location.is_empty() => {
-                write!(f, "{variant} to {men} men")
+            Notice::Tables { rule_set, men, location } if location.is_empty() => {
+                write!(f, "{rule_set} to {men} men")
             }
-            Notice::Tables { variant, men, location } => {
-                write!(f, "{variant} to {men} men in {location:?}")
+            Notice::Tables { rule_set, men, location } => {
+                write!(f, "{rule_set} to {men} men in {location:?}")
             }
-            Notice::Proof { variant, location } => {
-                write!(f, "the proof of {variant} in {location:?}")
+            Notice::Proof { rule_set, location } => {
+                write!(f, "the proof of {rule_set} in {location:?}")
             }
             Notice::Unusable(cause) => {
                 write!(f, "going without {}", cause.replace(char::is_control, " "))

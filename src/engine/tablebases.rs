@@ -6,9 +6,10 @@ use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
-use super::Notice;
+use super::{Notice, Probe};
 use crate::proof::{Certificate, Checker, Flaw};
-use crate::rules::{Game, RuleSet, Turn};
+use crate::rules::{Game, Position, RuleSet, Turn};
+use crate::search::{Oracle, is_pending_read};
 use crate::storage::Storage;
 use crate::system::locked;
 use crate::tablebase::{Tablebase, TablebaseError, Value};
@@ -35,8 +36,8 @@ impl Tablebases {
     }
 
     /// Opens all that the rule set has, ahead of its use.
-    pub fn open(&self, variant: RuleSet) {
-        self.consult_proof(variant, |_| Ok(()));
+    pub fn open(&self, rule_set: RuleSet) {
+        self.consult(rule_set, |_| Ok(()));
     }
 
     /// What has been found or set aside since the last call.
@@ -45,117 +46,115 @@ impl Tablebases {
     }
 
     /// The rule set's tables, if the storage has any.
-    pub(super) fn tablebase(&self, variant: RuleSet) -> Option<Arc<Tablebase>> {
-        self.tablebase_even_if_empty(variant).filter(|tablebase| tablebase.max_men() > 0)
+    pub(super) fn tablebase(&self, rule_set: RuleSet) -> Option<Arc<Tablebase>> {
+        self.tablebase_even_if_empty(rule_set).filter(|tablebase| tablebase.max_men() > 0)
     }
 
-    fn tablebase_even_if_empty(&self, variant: RuleSet) -> Option<Arc<Tablebase>> {
+    fn tablebase_even_if_empty(&self, rule_set: RuleSet) -> Option<Arc<Tablebase>> {
         let (storage, mut opened) = (self.storage.as_deref()?, locked(&self.opened));
         let Opened { tablebases, damaged, notices, .. } = &mut *opened;
-        let tablebase = tablebases.entry(variant).or_insert_with(|| {
-            let (mut tablebase, errors) = Tablebase::open(storage, variant);
+        let tablebase = tablebases.entry(rule_set).or_insert_with(|| {
+            let (mut tablebase, errors) = Tablebase::open(storage, rule_set);
             damaged.iter().for_each(|error| tablebase.discard(error));
             notices.extend(errors.iter().map(|error| Notice::Unusable(error.to_string())));
             let men = tablebase.max_men();
             let location = storage.locate("").trim_end_matches(std::path::is_separator).to_owned();
-            notices.extend((men > 0).then_some(Notice::Tables { variant, men, location }));
+            notices.extend((men > 0).then_some(Notice::Tables { rule_set, men, location }));
             Arc::new(tablebase)
         });
         Some(Arc::clone(tablebase))
     }
 
-    /// Stops using the file that `error` names, unless its bytes are only still on their way.
-    /// Returns whether it did.
-    pub(super) fn set_aside(&self, variant: RuleSet, error: TablebaseError) -> bool {
-        if error.io_kind() == Some(ErrorKind::WouldBlock) {
-            return false;
+    /// Asks the tables and the proof a question, again without any file that it shows to be damaged.
+    /// `None` if there are neither, or their bytes are still on their way.
+    pub(super) fn consult<T>(
+        &self,
+        rule_set: RuleSet,
+        mut ask: impl FnMut(&Oracle<'_>) -> Result<T, Flaw>,
+    ) -> Option<T> {
+        loop {
+            let tablebase = &*self.tablebase_even_if_empty(rule_set)?;
+            let certificate = self.proof(tablebase);
+            if tablebase.max_men() == 0 && certificate.is_none() {
+                return None;
+            }
+            let proof = certificate.as_deref().map(|proof| Checker::new(proof, tablebase));
+            match proof.transpose().and_then(|proof| ask(&Oracle { tablebase, proof })) {
+                Ok(answer) => return Some(answer),
+                Err(flaw) => self.set_aside(rule_set, flaw).then_some(())?,
+            }
         }
+    }
+
+    /// Stops using the file at fault, and returns whether there is one.
+    pub(super) fn set_aside(&self, rule_set: RuleSet, flaw: Flaw) -> bool {
+        let Some(storage) = self.storage.as_deref().filter(|_| !is_pending_read(&flaw)) else {
+            return false;
+        };
         let mut opened = locked(&self.opened);
-        opened.tablebases.remove(&variant);
-        opened.notices.push(Notice::Unusable(error.to_string()));
-        opened.damaged.push(error);
+        if let Flaw::Table(error) = flaw {
+            opened.tablebases.remove(&rule_set);
+            opened.notices.push(Notice::Unusable(error.to_string()));
+            opened.damaged.push(error);
+        } else {
+            opened.proofs.insert(rule_set, None);
+            opened.notices.push(unusable_proof(storage, rule_set, &flaw));
+        }
         true
     }
 
-    /// Asks the tables a question, again without any file that it shows to be damaged.
-    pub(super) fn consult<T>(
-        &self,
-        variant: RuleSet,
-        mut ask: impl FnMut(&Tablebase) -> Result<T, TablebaseError>,
-    ) -> Option<T> {
-        loop {
-            match ask(&*self.tablebase(variant)?) {
-                Ok(answer) => return Some(answer),
-                Err(error) => self.set_aside(variant, error).then_some(())?,
-            }
-        }
-    }
-
-    /// Asks the proof of the rule set's start a question. One that fails is set aside.
-    pub(super) fn consult_proof<T>(
-        &self,
-        variant: RuleSet,
-        ask: impl FnOnce(&Checker<'_>) -> Result<T, Flaw>,
-    ) -> Option<T> {
-        let tablebase = self.tablebase_even_if_empty(variant)?;
-        let proof = self.proof(&tablebase)?;
-        match Checker::new(&proof, &tablebase).and_then(|checker| ask(&checker)) {
-            Ok(answer) => return Some(answer),
-            Err(Flaw::Table(error)) => _ = self.set_aside(variant, error),
-            Err(Flaw::Certificate(error)) if error.io_kind() == Some(ErrorKind::WouldBlock) => {}
-            Err(flaw) => {
-                let notice = unusable_proof(self.storage.as_deref()?, variant, &flaw);
-                let mut opened = locked(&self.opened);
-                opened.proofs.insert(variant, None);
-                opened.notices.push(notice);
-            }
-        }
-        None
-    }
-
     fn proof(&self, tablebase: &Tablebase) -> Option<Arc<Certificate>> {
-        let (storage, variant) = (self.storage.as_deref()?, tablebase.variant);
+        let (storage, rule_set) = (self.storage.as_deref()?, tablebase.variant);
         let open = || {
-            let proof = Certificate::open(storage, variant)?;
+            let proof = Certificate::open(storage, rule_set)?;
             Checker::new(&proof, tablebase)?;
             Ok(Arc::new(proof))
         };
         let mut opened = locked(&self.opened);
-        let Opened { proofs, notices, .. } = &mut *opened;
-        let proof = proofs.entry(variant).or_insert_with(|| {
-            let proof = open();
-            notices.extend(match &proof {
-                Ok(_) => Some(Notice::Proof { variant, location: locate_proof(storage, variant) }),
-                Err(Flaw::Certificate(error)) if error.io_kind() == Some(ErrorKind::NotFound) => {
-                    None
-                }
-                Err(flaw) => Some(unusable_proof(storage, variant, flaw)),
-            });
-            proof.ok()
+        if let Some(proof) = opened.proofs.get(&rule_set) {
+            return proof.clone();
+        }
+        let proof = open();
+        opened.notices.extend(match &proof {
+            Ok(_) => Some(Notice::Proof { rule_set, location: locate_proof(storage, rule_set) }),
+            Err(flaw) if is_pending_read(flaw) => return None,
+            Err(Flaw::Certificate(error)) if error.io_kind() == Some(ErrorKind::NotFound) => None,
+            Err(flaw) => Some(unusable_proof(storage, rule_set, flaw)),
         });
-        proof.clone()
+        opened.proofs.entry(rule_set).or_insert(proof.ok()).clone()
     }
 
     /// Every legal turn, with its value to the side that plays it where that is known.
     pub fn turn_values(&self, game: &Game) -> Vec<(Turn, Option<Value>)> {
-        let (position, variant) = (game.position(), game.position().rule_set());
+        let position = game.position();
         let turns = if game.outcome().is_none() { position.turns() } else { Vec::new() };
-        let claims =
-            self.consult_proof(variant, |checker| Ok(checker.certificate.contents.clone()));
-        let value = |turn: Turn| {
-            let claimed = || (-claims.as_ref()?.bounds(position.after(turn).state())).exact();
-            let probed =
-                self.consult(variant, |tables| tables.turn_value(position.state(), turn.mv));
-            probed.flatten().or_else(claimed)
+        let bounds = |position: &Position| {
+            self.consult(position.rule_set(), |oracle| oracle.bounds(position))
+        };
+        // No turn is better than the position, which may be all that a proof says of it.
+        let most = bounds(position).map_or(Value::Win, |bounds| bounds.most);
+        let value = |turn| {
+            let bounds = -bounds(&position.after(turn))?;
+            (bounds.least == bounds.most.min(most)).then_some(bounds.least)
         };
         turns.into_iter().map(|turn| (turn, value(turn))).collect()
     }
+
+    pub(super) fn probe(&self, position: &Position) -> Option<Probe> {
+        let (rule_set, state) = (position.rule_set(), position.state());
+        let value = self.consult(rule_set, |oracle| oracle.bounds(position))?.exact()?;
+        let distance = |&Oracle { tablebase, .. }: &Oracle<'_>| {
+            let has_one = tablebase.covers(state) && state.us.any() && state.them.any();
+            Ok(if has_one { tablebase.distance(state, value)? } else { None })
+        };
+        Some(Probe { value, distance: self.consult(rule_set, distance).flatten() })
+    }
 }
 
-fn locate_proof(storage: &dyn Storage, variant: RuleSet) -> String {
-    storage.locate(&Certificate::file_name(variant))
+fn locate_proof(storage: &dyn Storage, rule_set: RuleSet) -> String {
+    storage.locate(&Certificate::file_name(rule_set))
 }
 
-fn unusable_proof(storage: &dyn Storage, variant: RuleSet, flaw: &Flaw) -> Notice {
-    Notice::Unusable(format!("{}: {flaw}", locate_proof(storage, variant)))
+fn unusable_proof(storage: &dyn Storage, rule_set: RuleSet, flaw: &Flaw) -> Notice {
+    Notice::Unusable(format!("{}: {flaw}", locate_proof(storage, rule_set)))
 }

@@ -13,6 +13,7 @@ mod weights;
 pub(crate) use inputs::Inputs;
 pub(crate) use layers::{BIAS_ROW, INPUT_ONE, Layers, NEURONS, WEIGHT_ONE, WIDTH, squash};
 pub(crate) use network::{MAX_EVALUATION, MAX_GAIN, Network};
-pub(crate) use odds::{Chances, Odds};
+pub(crate) use odds::Odds;
+pub use odds::Wdl;
 pub(crate) use progress::{MAN, material, progress};
 pub(crate) use weights::{Weights, WeightsError};

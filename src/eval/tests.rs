@@ -121,9 +121,9 @@ proptest! {
         score in -MAX_EVALUATION..MAX_EVALUATION,
     ) {
         let odds = Odds { even, spread };
-        let (lower, higher) = (odds.chances(score / 20), odds.chances(score / 20 + 10));
+        let (lower, higher) = (odds.wdl(score / 20), odds.wdl(score / 20 + 10));
         prop_assert!(lower.win <= higher.win && lower.loss >= higher.loss);
-        let Chances { win, draw, loss } = odds.chances(score);
+        let Wdl { win, draw, loss } = odds.wdl(score);
         prop_assert_eq!(win + draw + loss, 1000);
         prop_assert!(win.max(draw).max(loss) < 1000);
     }

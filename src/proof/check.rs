@@ -60,7 +60,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks that the side to move can keep `promise`.
-    pub(super) fn moving(&self, position: &Position, promise: Promise) -> Result<Rank, Flaw> {
+    pub fn moving(&self, position: &Position, promise: Promise) -> Result<Rank, Flaw> {
         if let Some(value) = self.leaf_value(position.state())? {
             return if value >= promise.value() {
                 Ok(0)
@@ -75,7 +75,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks that the other side can keep `promise`, whatever is played.
-    pub(super) fn waiting(&self, position: &Position, promise: Promise) -> Result<Rank, Flaw> {
+    pub fn waiting(&self, position: &Position, promise: Promise) -> Result<Rank, Flaw> {
         if let Some(value) = self.leaf_value(position.state())? {
             return if -value >= promise.value() {
                 Ok(0)

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::command::Dialect;
 use crate::engine::Notice;
-use crate::eval::Chances;
+use crate::eval::Wdl;
 use crate::notation::board_text;
 use crate::rules::{Game, Turn};
 use crate::search::{Report, Score};
@@ -13,7 +13,7 @@ use crate::search::{Report, Score};
 #[derive(Clone, Copy)]
 pub(super) struct Style {
     pub dialect: Dialect,
-    pub with_chances: bool,
+    pub with_wdl: bool,
 }
 
 pub(super) enum Reply<'a> {
@@ -91,8 +91,8 @@ fn write_info(f: &mut fmt::Formatter<'_>, style: Style, report: &Report) -> fmt:
         Score::WinIn(plies) => write!(f, "mate {}", distance(plies).max(1))?,
         Score::LossIn(plies) => write!(f, "mate {}", -i64::from(distance(plies)))?,
     }
-    if style.with_chances {
-        let Chances { win, draw, loss } = report.chances;
+    if style.with_wdl {
+        let Wdl { win, draw, loss } = report.wdl;
         write!(f, " wdl {win} {draw} {loss}")?;
     }
     let (nps, time) = (report.nodes_per_second(), report.elapsed.as_millis());

@@ -57,6 +57,12 @@ impl<'a> Budget<'a> {
         self.clock_start().is_some() && self.soft_limit.is_some_and(used)
     }
 
+    /// Whether half of the soft limit is used, or failing that of the hard one.
+    pub fn is_half_gone(&self) -> bool {
+        let is_gone = |(start, limit)| self.elapsed().saturating_sub(start) >= limit / 2;
+        self.clock_start().zip(self.soft_limit.or(self.hard_limit)).is_some_and(is_gone)
+    }
+
     pub fn is_timed(&self) -> bool {
         self.hard_limit.is_some()
     }

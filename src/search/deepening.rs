@@ -4,14 +4,15 @@ use std::cmp::Reverse;
 use std::sync::atomic::Ordering::Relaxed;
 
 use fearless_simd::Simd;
+use rustc_hash::FxHashMap;
 
+use super::exact::Verdict;
 use super::root::search_root;
 use super::score::{INFINITY, distance_to_end, is_decisive, loss_at};
-use super::verdicts::{Verdict, Verdicts};
 use super::window::Window;
 use super::worker::{Shared, Worker};
 use super::{Limits, Report, RootTurns, Score};
-use crate::eval::{Chances, MAN};
+use crate::eval::{MAN, Wdl};
 use crate::rules::{Game, RulesType, Turn};
 use crate::system::ThreadPool;
 
@@ -36,7 +37,7 @@ pub(super) struct Deepening<'a, R, S> {
     turns: Vec<Turn>,
     /// The line of each of the first few of `turns`.
     lines: Vec<Line>,
-    verdicts: Verdicts,
+    verdicts: FxHashMap<Turn, Verdict>,
 }
 
 impl<'a, R: RulesType, S: Simd> Deepening<'a, R, S> {
@@ -45,8 +46,9 @@ impl<'a, R: RulesType, S: Simd> Deepening<'a, R, S> {
         shared: &'a Shared<'a>,
         workers: Vec<Worker<'a, R, S>>,
         pool: Option<&'a dyn ThreadPool>,
-        RootTurns { mut turns, verdicts }: RootTurns,
+        RootTurns { mut turns, ranking }: RootTurns,
     ) -> Self {
+        let verdicts = ranking.verdicts;
         turns.sort_by_key(|turn| Reverse(verdicts.get(turn)));
         let score = -workers[0].evaluate(shared.game.position().after(turns[0]).state());
         let unsearched = Line { depth: 0, score, turns: vec![turns[0]] };
@@ -74,11 +76,11 @@ impl<'a, R: RulesType, S: Simd> Deepening<'a, R, S> {
             }
             steady_iterations =
                 if self.turns[0] == previous_turn { steady_iterations + 1 } else { 0 };
-            let patience = self.patience(steady_iterations, previous_score);
+            let time_factor = self.time_factor(steady_iterations, previous_score);
             if self.is_halted()
                 || depth == last_depth
                 || self.has_answer(limits, depth)
-                || self.shared.budget.has_used(patience)
+                || self.shared.budget.has_used(time_factor)
             {
                 break;
             }
@@ -133,7 +135,7 @@ impl<'a, R: RulesType, S: Simd> Deepening<'a, R, S> {
                 break;
             }
         }
-        // A later line can come out better than an earlier one, which saw less of the table.
+        // A later line can come out better than an earlier one, which saw less of the TT.
         let searched =
             self.lines.iter().take(rank + 1).take_while(|line| line.depth == depth).count();
         self.lines[..searched]
@@ -143,14 +145,14 @@ impl<'a, R: RulesType, S: Simd> Deepening<'a, R, S> {
         }
     }
 
-    /// Whether the best turn is only proved not to lose, and there are turns outside the proof.
+    /// Whether the best turn is not sure to win, and there are turns rated lower that may.
     fn has_only_a_floor(&self) -> bool {
         self.verdicts.get(&self.turns[0]).is_some_and(|verdict| verdict.is_a_floor())
             && self.peer_count(0) < self.turns.len()
             && !is_decisive(self.lines[0].score)
     }
 
-    /// Leaves a proved draw for a win that the search can see, and for nothing less.
+    /// Leaves what is known for a win that the search can see, and for nothing less.
     fn search_for_more(&mut self, depth: u32) {
         // A bound that is an estimate lets the search prune, where a win's would not.
         let window = Window { alpha: self.lines[0].score.max(0) + MAN, beta: INFINITY };
@@ -192,13 +194,14 @@ impl<'a, R: RulesType, S: Simd> Deepening<'a, R, S> {
     }
 
     /// The part of the soft limit after which no iteration is begun.
-    fn patience(&self, steady_iterations: u32, previous_score: i32) -> f64 {
+    fn time_factor(&self, steady_iterations: u32, previous_score: i32) -> f64 {
         if self.peer_count(0) == 1 && !self.has_only_a_floor() {
             return 0.02;
         }
-        let for_doubt = 0.9 - 0.08 * f64::from(steady_iterations.min(6));
-        let for_trouble = f64::from((previous_score - self.lines[0].score).clamp(0, 50)) / 50.0;
-        for_doubt + for_trouble
+        let for_instability = 0.9 - 0.08 * f64::from(steady_iterations.min(6));
+        let for_falling_score =
+            f64::from((previous_score - self.lines[0].score).clamp(0, 50)) / 50.0;
+        for_instability + for_falling_score
     }
 
     fn has_answer(&self, limits: &Limits, depth: u32) -> bool {
@@ -218,12 +221,12 @@ impl<'a, R: RulesType, S: Simd> Deepening<'a, R, S> {
         for (index, line) in self.lines.iter().enumerate() {
             let verdict = self.verdicts.get(&line.turns[0]);
             let score = verdict.map_or(line.score, |verdict| verdict.score(line.score));
-            let chances = self.shared.network.odds.chances(score);
-            let chances = match verdict {
-                _ if is_decisive(score) => Chances::certain(score),
-                Some(verdict) if verdict.is_exact() => Chances::certain(score),
-                Some(verdict) if verdict.is_a_floor() => chances.without_loss(),
-                _ => chances,
+            let wdl = self.shared.network.odds.wdl(score);
+            let wdl = match verdict {
+                _ if is_decisive(score) => Wdl::certain(score),
+                Some(verdict) if verdict.is_exact() => Wdl::certain(score),
+                Some(verdict) if verdict.is_a_floor() => wdl.without_loss(),
+                _ => wdl,
             };
             on_report(&Report {
                 depth: line.depth,
@@ -231,7 +234,7 @@ impl<'a, R: RulesType, S: Simd> Deepening<'a, R, S> {
                 rank: index + 1,
                 score: Score::from_search(score),
                 points: score,
-                chances,
+                wdl,
                 nodes: self.workers.iter().map(|worker| worker.nodes).sum(),
                 elapsed: self.shared.budget.elapsed(),
                 hash_full: self.shared.tt.fullness(),

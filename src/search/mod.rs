@@ -3,6 +3,7 @@
 mod budget;
 mod counters;
 mod deepening;
+mod exact;
 mod key;
 mod limits;
 mod move_loop;
@@ -21,11 +22,11 @@ mod stopwatch;
 mod traffic;
 mod tt;
 mod tuning;
-mod verdicts;
 mod window;
 mod worker;
 
 pub(crate) use budget::Budget;
+pub(crate) use exact::{ConversionTable, Oracle, is_pending_read, rank_turns};
 pub use limits::{Clock, Limits};
 pub use report::{Decision, Report};
 pub(crate) use root_turns::RootTurns;
@@ -34,4 +35,3 @@ pub(crate) use searcher::{Request, Searcher};
 pub use signals::Signals;
 pub(crate) use stopwatch::{Poll, Stopwatch};
 pub(crate) use tuning::Tuning;
-pub(crate) use verdicts::{judge_by_proof, judge_turns};

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use super::Score;
-use crate::eval::Chances;
+use crate::eval::Wdl;
 use crate::rules::Turn;
 
 /// One line of play that a search has found, and the effort so far.
@@ -18,7 +18,8 @@ pub struct Report {
     pub score: Score,
     /// The same, as the search counts it.
     pub(crate) points: i32,
-    pub(crate) chances: Chances,
+    /// The chances of each result for the side to move.
+    pub wdl: Wdl,
     /// Positions visited by all threads.
     pub nodes: u64,
     /// Time since the search began.

@@ -4,14 +4,14 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 
-use super::verdicts::Verdicts;
+use super::exact::Ranking;
 use super::{Budget, Limits};
 use crate::rules::{Game, Turn};
 
 pub(crate) struct RootTurns {
     /// Those that remove most men first.
     pub turns: Vec<Turn>,
-    pub verdicts: Verdicts,
+    pub ranking: Ranking,
 }
 
 impl RootTurns {
@@ -31,6 +31,6 @@ impl RootTurns {
             turns = position.turns_until(&is_stopped);
         }
         turns.sort_by_cached_key(|turn| Reverse(turn.men_removed()));
-        RootTurns { turns, verdicts: Verdicts::default() }
+        RootTurns { turns, ranking: Ranking::default() }
     }
 }

@@ -14,7 +14,7 @@ use super::traffic::Traffic;
 use super::tt::TranspositionTable;
 use super::worker::{Shared, Worker};
 use super::{Decision, Limits, Report, RootTurns, Score};
-use crate::eval::{Chances, Network};
+use crate::eval::{Network, Wdl};
 use crate::rules::{Game, Outcome, RuleSet, RulesType, Specialized};
 use crate::system::ThreadPool;
 use crate::tablebase::{Tablebase, TablebaseError};
@@ -125,8 +125,8 @@ impl Specialized for Run<'_, '_> {
             game,
             tt,
             network,
-            // With the root ranked, probing would only make all that is left to choose look alike.
-            tablebase: tablebase.filter(|tablebase| !tablebase.covers(game.position().state())),
+            tablebase: tablebase.filter(|_| root.ranking.probes),
+            men_within_limit: root.ranking.men_within_limit,
             damage: OnceLock::new(),
             budget,
             traffic: pool.is_some().then(Traffic::new),
@@ -144,18 +144,14 @@ impl Specialized for Run<'_, '_> {
 }
 
 fn final_report(game: &Game, outcome: Outcome) -> Report {
-    let score = match outcome.winner {
-        None => Score::Centipoints(0),
-        Some(winner) if winner == game.position().side_to_move() => Score::WinIn(0),
-        Some(_) => Score::LossIn(0),
-    };
+    let score = Score::of_outcome(outcome, game.position().side_to_move());
     Report {
         depth: 0,
         selective_depth: 0,
         rank: 1,
         score,
-        points: score.merit(),
-        chances: Chances::certain(score.merit()),
+        points: score.ordinal(),
+        wdl: Wdl::certain(score.ordinal()),
         nodes: 0,
         elapsed: Duration::ZERO,
         hash_full: 0,

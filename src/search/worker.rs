@@ -30,6 +30,8 @@ pub(super) struct Shared<'a> {
     /// The tablebase to probe inside the tree, and the first damage found in it.
     pub tablebase: Option<&'a Tablebase>,
     pub damage: OnceLock<TablebaseError>,
+    /// With more men than this a win in the tablebase may be cursed, so a probe proves only a draw.
+    pub men_within_limit: u32,
     pub budget: Budget<'a>,
     /// Present when more than one thread searches.
     pub traffic: Option<Traffic>,
@@ -215,11 +217,12 @@ impl<'a, R: RulesType, S: Simd> Worker<'a, R, S> {
         self.table_hits += 1;
         // A probe can take as long as hundreds of nodes.
         self.poll();
-        Some(match value {
-            Value::Win => TABLE_WIN - node.ply as i32,
-            Value::Draw => DRAW,
-            Value::Loss => node.ply as i32 - TABLE_WIN,
-        })
+        match value {
+            Value::Draw => Some(DRAW),
+            _ if (node.state.us | node.state.them).len() > self.shared.men_within_limit => None,
+            Value::Win => Some(TABLE_WIN - node.ply as i32),
+            Value::Loss => Some(node.ply as i32 - TABLE_WIN),
+        }
     }
 
     /// Makes `mv` and the line below it the best line at `ply`.

@@ -88,6 +88,10 @@ impl Tablebase {
         self.layers.len() as u32
     }
 
+    pub fn is_remote(&self) -> bool {
+        self.layers.iter().any(|layer| layer.values.file.is_remote())
+    }
+
     /// Whether [`Tablebase::value`] may be asked about this state.
     #[inline(always)]
     pub fn covers(&self, state: &State) -> bool {

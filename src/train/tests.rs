@@ -142,7 +142,7 @@ fn calibration_finds_the_odds_that_decided_the_games() {
     assert_eq!(calibration.odds(), None);
     let start = moment(Position::start(Variant::Forced));
     for score in (-400..=400).step_by(50) {
-        let chances = odds.chances(score.into());
+        let chances = odds.wdl(score.into());
         let results = [
             (chances.win, Some(Side::White)),
             (chances.draw, None),

@@ -8,4 +8,5 @@ mod engine;
 mod faults;
 mod manual;
 mod ordering;
+mod rule_files;
 mod session;

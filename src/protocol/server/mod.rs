@@ -4,13 +4,14 @@
 //! `go` to the searcher, which afterwards runs the commands that had to wait for it.
 
 mod input;
+mod rule_file;
 
 use std::io::{self, BufReader, Read, Write};
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Condvar};
 use std::{panic, thread};
 
-use super::session::{Job, Output, Session};
+use super::session::{HostFiles, Job, Output, Session};
 use crate::engine::Engine;
 use crate::storage::default_folder;
 use crate::system::locked;
@@ -33,7 +34,8 @@ pub(crate) fn serve(
     });
     let (mut engine, folder) = (Engine::new(), default_folder());
     engine.set_table_path(folder.as_deref());
-    let session = Session::with_output(engine, output, folder);
+    let files = HostFiles { default_folder: folder, read_rule_set: Some(rule_file::read_rule_set) };
+    let session = Session::with_output(engine, output, files);
     let shared = Arc::new(Shared { session, queue_shrank: Condvar::new() });
     let (sender, jobs) = mpsc::channel();
     // Not a scoped thread: after a failed write, nothing could wake it from its read.

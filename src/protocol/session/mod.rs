@@ -9,14 +9,15 @@ mod scheduler;
 mod state;
 
 use std::io;
-use std::path::PathBuf;
 use std::sync::Mutex;
 
 use super::command::Command;
 use crate::engine::Engine;
+use crate::rules::RuleSet;
 use crate::search::Poll;
 use crate::system::locked;
 pub(super) use job::Job;
+pub(super) use options::HostFiles;
 pub(super) use output::Output;
 use scheduler::Scheduler;
 use state::State;
@@ -47,17 +48,29 @@ impl Session {
             reply.lines().for_each(&mut on_line);
             Ok(())
         });
-        Session::with_output(engine, output, None)
+        Session::with_output(engine, output, HostFiles::default())
     }
 
-    /// `default_folder` is the `TablePath` that the greeting names, and that need not exist.
-    pub(super) fn with_output(
-        engine: Engine,
-        output: Output,
-        default_folder: Option<PathBuf>,
-    ) -> Session {
-        let state = State::new(engine, output.clone(), default_folder);
+    pub(super) fn with_output(engine: Engine, output: Output, files: HostFiles) -> Session {
+        let state = State::new(engine, output.clone(), files);
         Session { scheduler: Mutex::new(Scheduler::new(state, output.clone())), output }
+    }
+
+    /// Makes the option `Variant` accept a rule set's name, as `VariantPath` does where there are
+    /// files. It replaces any earlier one of that name.
+    ///
+    /// ```
+    /// use alquerque_engine::{Engine, RuleSet, Session};
+    ///
+    /// let (sender, replies) = std::sync::mpsc::channel();
+    /// let mut session = Session::new(Engine::new(), move |line| _ = sender.send(line.to_owned()));
+    /// session.add_rule_set(RuleSet::from_toml("name = 'duel'\nstart = '4b/5/5/5/w4 w'")?);
+    /// session.feed("setoption name Variant value duel\nquery moves");
+    /// assert_eq!(replies.recv()?, "response a1a2 a1b1 a1b2");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn add_rule_set(&mut self, rule_set: RuleSet) {
+        locked(&self.scheduler).state.add_rule_set(rule_set);
     }
 
     /// Carries out one line of commands or several, searches included. Nothing can stop a search

@@ -1,13 +1,14 @@
 //! The options, one row each: the greeting and `setoption` both read the same table.
 
-use std::path::Path;
+use std::error::Error;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::state::State;
 use crate::engine::{HASH_MIB, LEVEL, MOVE_OVERHEAD_MS, MULTI_PV, OptionError, Spin, THREADS};
 use crate::notation::Excerpt;
 use crate::protocol::command::Dialect;
-use crate::rules::{Game, RuleSet, Variant};
+use crate::rules::{Game, RuleSet};
 use crate::system::locked;
 
 /// How UCI writes an empty string.
@@ -17,15 +18,27 @@ const EMPTY: &str = "<empty>";
 pub(super) struct Settings {
     pub ponder: bool,
     pub draw_rules: bool,
-    pub show_chances: bool,
+    pub show_wdl: bool,
 }
 
 impl Settings {
-    pub const DEFAULT: Settings = Settings { ponder: false, draw_rules: true, show_chances: false };
+    pub const DEFAULT: Settings = Settings { ponder: false, draw_rules: true, show_wdl: false };
 }
+
+/// What a host with a file system adds to the options.
+#[derive(Default)]
+pub(in crate::protocol) struct HostFiles {
+    /// The `TablePath` that the greeting names, and that need not exist.
+    pub default_folder: Option<PathBuf>,
+    /// Without this there is no `VariantPath`.
+    pub read_rule_set: Option<ReadRuleSet>,
+}
+
+type ReadRuleSet = fn(&Path) -> Result<RuleSet, Box<dyn Error>>;
 
 enum Kind {
     Variant,
+    VariantPath,
     Spin(Spin, fn(&mut State, usize) -> Result<(), OptionError>),
     Check(bool, fn(&mut State, bool)),
     Button(fn(&mut State)),
@@ -36,6 +49,7 @@ enum Kind {
 const OPTIONS: &[(&str, Kind)] = &[
     ("Variant", Kind::Variant),
     ("UCI_Variant", Kind::Variant),
+    ("VariantPath", Kind::VariantPath),
     ("Threads", Kind::Spin(THREADS, |state, count| locked(&state.engine).set_threads(count))),
     ("Hash", Kind::Spin(HASH_MIB, |state, mib| locked(&state.engine).set_hash(mib))),
     ("Clear Hash", Kind::Button(|state| locked(&state.engine).forget())),
@@ -48,7 +62,7 @@ const OPTIONS: &[(&str, Kind)] = &[
     ("EvalFile", Kind::EvalFile),
     (
         "UCI_ShowWDL",
-        Kind::Check(Settings::DEFAULT.show_chances, |state, on| state.settings.show_chances = on),
+        Kind::Check(Settings::DEFAULT.show_wdl, |state, on| state.settings.show_wdl = on),
     ),
 ];
 
@@ -58,13 +72,19 @@ pub(super) enum BadOption {
     Unknown(Excerpt),
     #[error("{name} takes {expected}, not {found}")]
     Value { name: &'static str, expected: String, found: Excerpt },
+    #[error("cannot use the rule set in {0:?}: {1}")]
+    RuleSet(PathBuf, String),
     #[error(transparent)]
     Refused(#[from] OptionError),
 }
 
 /// The greeting's `option` lines.
 pub(super) fn declarations(state: &State, dialect: Dialect) -> Vec<String> {
-    let offered = |name: &str| dialect == Dialect::Uci || name != "UCI_Variant";
+    let offered = |name: &str| match name {
+        "UCI_Variant" => dialect == Dialect::Uci,
+        "VariantPath" => state.files.read_rule_set.is_some(),
+        _ => true,
+    };
     let options = OPTIONS.iter().filter(|(name, _)| offered(name));
     options
         .map(|(name, kind)| format!("option name {name} type {}", kind.declaration(state)))
@@ -74,11 +94,21 @@ pub(super) fn declarations(state: &State, dialect: Dialect) -> Vec<String> {
 pub(super) fn set(state: &mut State, name: &str, value: &str) -> Result<(), BadOption> {
     let known = OPTIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
     let (name, kind) = known.ok_or_else(|| BadOption::Unknown(Excerpt::of(name)))?;
-    let unfit = || BadOption::Value { name, expected: kind.expected(), found: Excerpt::of(value) };
+    let expected = kind.expected(state);
+    let unfit = || BadOption::Value { name, expected, found: Excerpt::of(value) };
     match kind {
         Kind::Variant => {
-            let variant: RuleSet = value.parse().map_err(|_| unfit())?;
-            state.set_game(Game::new(variant.start()));
+            let named = state.rule_sets().find(|known| known.name().eq_ignore_ascii_case(value));
+            state.set_game(Game::new(named.ok_or_else(unfit)?.start()));
+        }
+        Kind::VariantPath => {
+            let read = state.files.read_rule_set.ok_or(BadOption::Unknown(Excerpt::of(name)))?;
+            if let Some(path) = path(value) {
+                let one_line =
+                    |cause: Box<dyn Error>| cause.to_string().replace(char::is_control, " ");
+                let refusal = |cause| BadOption::RuleSet(path.to_owned(), one_line(cause));
+                state.add_rule_set(read(path).map_err(refusal)?);
+            }
         }
         Kind::Spin(spin, set) => {
             let number = value.parse().ok().filter(|n| (spin.min..=spin.max).contains(n));
@@ -89,8 +119,9 @@ pub(super) fn set(state: &mut State, name: &str, value: &str) -> Result<(), BadO
         Kind::EvalFile => state.set_eval_file(path(value))?,
         Kind::TablePath if path(value).is_none() => state.set_table_path(None),
         Kind::TablePath => {
-            let folder = path(value)
-                .filter(|path| path.is_dir() || Some(*path) == state.default_folder.as_deref());
+            let folder = path(value).filter(|path| {
+                path.is_dir() || Some(*path) == state.files.default_folder.as_deref()
+            });
             state.set_table_path(Some(folder.ok_or_else(unfit)?));
         }
     }
@@ -110,36 +141,37 @@ impl Kind {
     fn declaration(&self, state: &State) -> String {
         match self {
             Kind::Variant => {
-                format!("combo default {} var {}", RuleSet::default(), variant_names(" var "))
+                format!("combo default {} var {}", RuleSet::default(), names(state, " var "))
             }
             Kind::Spin(Spin { default, min, max, .. }, _) => {
                 format!("spin default {default} min {min} max {max}")
             }
             Kind::Check(default, _) => format!("check default {default}"),
             Kind::Button(_) => "button".to_owned(),
-            Kind::EvalFile => format!("string default {EMPTY}"),
+            Kind::EvalFile | Kind::VariantPath => format!("string default {EMPTY}"),
             Kind::TablePath => {
                 let folder =
-                    state.default_folder.as_ref().map(|folder| folder.display().to_string());
+                    state.files.default_folder.as_ref().map(|folder| folder.display().to_string());
                 format!("string default {}", folder.as_deref().unwrap_or(EMPTY))
             }
         }
     }
 
-    fn expected(&self) -> String {
+    fn expected(&self, state: &State) -> String {
         match self {
-            Kind::Variant => format!("one of {}", variant_names(", ")),
+            Kind::Variant => format!("one of {}", names(state, ", ")),
             Kind::Spin(Spin { min, max, .. }, _) => format!("a whole number from {min} to {max}"),
             Kind::Check(..) => "true or false".to_owned(),
             Kind::Button(_) => "no value".to_owned(),
+            Kind::VariantPath => format!("a rule set's file or {EMPTY}"),
             Kind::EvalFile => format!("a file of weights or {EMPTY}"),
             Kind::TablePath => format!("a folder that exists or {EMPTY}"),
         }
     }
 }
 
-fn variant_names(separator: &str) -> String {
-    Variant::ALL.iter().map(|variant| variant.name()).collect::<Vec<_>>().join(separator)
+fn names(state: &State, separator: &str) -> String {
+    state.rule_sets().map(RuleSet::name).collect::<Vec<_>>().join(separator)
 }
 
 fn set_move_overhead(state: &mut State, milliseconds: usize) -> Result<(), OptionError> {

@@ -15,7 +15,7 @@ use crate::search::Signals;
 const BYTES_PER_COMMAND: usize = 256;
 
 pub(in crate::protocol) struct Scheduler {
-    state: State,
+    pub(super) state: State,
     output: Output,
     search: Option<Search>,
     waiting: VecDeque<Waiting>,

@@ -1,11 +1,11 @@
 //! What the client has set up, and what each command does to it.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use super::job::{End, Job, Work};
-use super::options::{self, Settings};
+use super::options::{self, HostFiles, Settings};
 use super::output::Output;
 use super::query;
 use crate::engine::{Engine, OptionError, Tablebases};
@@ -22,10 +22,11 @@ pub(super) struct State {
     pub engine: Arc<Mutex<Engine>>,
     /// The engine's tables, which queries reach during a search.
     tablebases: Arc<Tablebases>,
-    /// The `TablePath` that the greeting names.
-    pub default_folder: Option<PathBuf>,
+    pub files: HostFiles,
+    /// The client's own, which `Variant` accepts beside the built-in ones.
+    added_rule_sets: Vec<RuleSet>,
     /// The rule set of the `EvalFile`, known without the lock too.
-    variant_of_weights: Option<RuleSet>,
+    rule_set_of_weights: Option<RuleSet>,
     pub settings: Settings,
     pub game: Game,
     /// Why the game that stands is not the one that the client last sent.
@@ -45,11 +46,12 @@ enum BadPosition {
 }
 
 impl State {
-    pub fn new(engine: Engine, output: Output, default_folder: Option<PathBuf>) -> State {
+    pub fn new(engine: Engine, output: Output, files: HostFiles) -> State {
         State {
             tablebases: engine.tablebases(),
-            default_folder,
-            variant_of_weights: engine.variant_of_weights(),
+            files,
+            added_rule_sets: Vec::new(),
+            rule_set_of_weights: engine.rule_set_of_weights(),
             engine: Arc::new(Mutex::new(engine)),
             settings: Settings::DEFAULT,
             game: Game::new(RuleSet::default().start()),
@@ -101,6 +103,22 @@ impl State {
         Ok(None)
     }
 
+    pub fn rule_sets(&self) -> impl Iterator<Item = RuleSet> {
+        RuleSet::built_in().chain(self.added_rule_sets.iter().copied())
+    }
+
+    /// A game under other rules of the same name is over, so that a name has one meaning.
+    pub fn add_rule_set(&mut self, rule_set: RuleSet) {
+        if rule_set.variant().is_none() {
+            self.added_rule_sets.retain(|added| added.name() != rule_set.name());
+            self.added_rule_sets.push(rule_set);
+        }
+        let current = self.game.position().rule_set();
+        if current.name() == rule_set.name() && current != rule_set {
+            self.set_game(Game::new(rule_set.start()));
+        }
+    }
+
     pub fn set_table_path(&mut self, folder: Option<&Path>) {
         let mut engine = locked(&self.engine);
         engine.set_table_path(folder);
@@ -110,23 +128,24 @@ impl State {
     pub fn set_eval_file(&mut self, file: Option<&Path>) -> Result<(), OptionError> {
         let mut engine = locked(&self.engine);
         engine.set_eval_file(file)?;
-        self.variant_of_weights = engine.variant_of_weights();
+        self.rule_set_of_weights = engine.rule_set_of_weights();
         Ok(())
     }
 
     /// Done before `readyok`, so that setting up costs the first search no time, and a match hears
     /// of weights that would not play.
     fn get_ready(&self) -> io::Result<()> {
-        let variant = self.game.position().rule_set();
-        if let Some(other) = self.variant_of_weights.filter(|&own| own != variant) {
-            let error = format!("EvalFile is for {other}, so {variant} keeps its built-in weights");
+        let rule_set = self.game.position().rule_set();
+        if let Some(other) = self.rule_set_of_weights.filter(|&own| own != rule_set) {
+            let error =
+                format!("EvalFile is for {other}, so {rule_set} keeps its built-in weights");
             self.output.send(&Reply::Error(&error))?;
         }
         // A search that has the engine has warmed it up.
         if let Ok(mut engine) = self.engine.try_lock() {
-            engine.warm_up(variant);
+            engine.warm_up(rule_set);
         }
-        self.tablebases.open(variant);
+        self.tablebases.open(rule_set);
         self.output.send_notices(&self.tablebases)
     }
 
@@ -137,10 +156,10 @@ impl State {
     }
 
     fn read_game(&self, text: Result<GameText, BadCommand>) -> Result<Game, BadPosition> {
-        let (GameText { fen, turns }, variant) = (text?, self.game.position().rule_set());
+        let (GameText { fen, turns }, rule_set) = (text?, self.game.position().rule_set());
         let mut game = Game::new(match fen {
-            Some(fen) => variant.parse_fen(&fen)?,
-            None => variant.start(),
+            Some(fen) => rule_set.parse_fen(&fen)?,
+            None => rule_set.start(),
         });
         play_all(&mut game, &turns)?;
         Ok(game)
@@ -169,7 +188,7 @@ impl State {
             Some(depth) => Work::Perft { depth },
             None => Work::Search {
                 limits: go.limits(self.dialect, position.side_to_move(), turns),
-                style: Style { dialect: self.dialect, with_chances: self.settings.show_chances },
+                style: Style { dialect: self.dialect, with_wdl: self.settings.show_wdl },
                 with_ponder: self.settings.ponder,
             },
         };

@@ -132,7 +132,7 @@ pub(in crate::tablebase) struct TableFile {
     pub identity: Identity,
     pub group_count: usize,
     location: String,
-    file: Box<dyn StoredFile>,
+    pub file: Box<dyn StoredFile>,
     header: OnceLock<Header>,
 }
 

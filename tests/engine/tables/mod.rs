@@ -2,6 +2,7 @@ mod building;
 #[allow(dead_code, reason = "the protocol tests use the rest")]
 #[path = "../../protocol/engine.rs"]
 mod client;
+mod conversion;
 mod damage;
 mod folder;
 mod play;

@@ -183,7 +183,7 @@ fn a_certificate_replaces_no_other_file() {
 }
 
 /// No tables, and as the proof that an engine looks for, one of these games.
-fn with_proof(games: &[Game]) -> Folder {
+pub fn with_proof(games: &[Game]) -> Folder {
     let folder = Folder::empty();
     solve(&folder, games, &["--men", "0", "--threads", "1"]);
     let name = format!("{}.proof", games[0].position().variant());
