@@ -70,7 +70,7 @@ impl Options {
     }
 
     /// Builds tables up to `men`: or, unless the order names its tables, as near as time and room allow.
-    pub(super) fn build_tables(&self, mut men: u32, observer: &dyn Observer) -> anyhow::Result<()> {
+    pub fn build_tables(&self, mut men: u32, observer: &dyn Observer) -> anyhow::Result<()> {
         let lock =
             BuildLock::acquire(&self.folder, self.variant, || observer.show(Stage::Waiting))?;
         let is_free = self.table_men.is_none();

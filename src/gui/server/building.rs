@@ -20,6 +20,9 @@ use crate::storage::{Folder, default_folder};
 use crate::system::locked;
 use crate::tablebase::{self, Tablebase};
 
+/// The start of a larger board is beyond the prover, so it gets only tables.
+const MAX_SOLVED_POINTS: usize = 25;
+
 /// Each is answered at once, with how things stand after it.
 #[derive(Deserialize)]
 struct Request {
@@ -75,13 +78,15 @@ impl State {
 impl Builds {
     fn answer(self: &Arc<Self>, request: &Request) -> anyhow::Result<Value> {
         let (rule_set, mut state) = (request.variant.0, locked(&self.state));
-        let offer = offer(rule_set);
-        match request.ask {
-            Ask::Build if state.running.is_none() && offer.is_some() => {
-                state.running = Some(self.begin(rule_set)?);
+        let offer = Offer::under(rule_set);
+        match (&request.ask, offer) {
+            (Ask::Build, Some(offer)) if state.running.is_none() => {
+                state.running = Some(self.begin(rule_set, offer)?);
             }
-            Ask::Stop => state.end(Ok("The build is stopped, and its work so far is kept.".into())),
-            Ask::Build | Ask::Status => {}
+            (Ask::Stop, _) => {
+                state.end(Ok("The build is stopped. Its work so far is kept.".into()))
+            }
+            (Ask::Build | Ask::Status, _) => {}
         }
         let stage = state.running.as_ref().map(|build| {
             let stage = *locked(&build.stage);
@@ -92,7 +97,7 @@ impl Builds {
         Ok(json!({ "offer": offer, "stage": stage, "last": state.last }))
     }
 
-    fn begin(self: &Arc<Self>, rule_set: RuleSet) -> anyhow::Result<Arc<Build>> {
+    fn begin(self: &Arc<Self>, rule_set: RuleSet, offer: Offer) -> anyhow::Result<Arc<Build>> {
         let build = Arc::new(Build { rule_set, stage: Mutex::default(), is_stopped: false.into() });
         let (builds, own) = (Arc::clone(self), Arc::clone(&build));
         thread::Builder::new().spawn(move || {
@@ -103,7 +108,7 @@ impl Builds {
             if own.has_interrupted() {
                 return;
             }
-            let outcome = own.run();
+            let outcome = own.run(offer);
             let mut state = locked(&builds.state);
             if !own.has_interrupted() {
                 state.end(outcome);
@@ -113,17 +118,33 @@ impl Builds {
     }
 }
 
-/// What a build would add; `None` if it would add nothing.
-fn offer(rule_set: RuleSet) -> Option<Value> {
-    Certificate::supports(rule_set).ok()?;
-    let path = default_folder()?;
-    let folder = Folder::new(&path);
-    let (tables, _) = Tablebase::open(&folder, rule_set);
-    let proof = Certificate::open(&folder, rule_set);
-    let is_solved = tables.covers(rule_set.start().state())
-        || proof.is_ok_and(|proof| Checker::new(&proof, &tables).is_ok());
-    let men = Options::new(rule_set, path).wanted_men();
-    (!is_solved).then(|| json!({ "menNow": tables.max_men(), "men": men, "solves": true }))
+/// What a build would add.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Offer {
+    men_now: u32,
+    men: u32,
+    /// Whether it would prove the start.
+    solves: bool,
+}
+
+impl Offer {
+    /// `None` if there is nothing to add.
+    fn under(rule_set: RuleSet) -> Option<Offer> {
+        let path = default_folder()?;
+        let folder = Folder::new(&path);
+        let (tables, _) = Tablebase::open(&folder, rule_set);
+        let is_proved = || {
+            let proof = Certificate::open(&folder, rule_set);
+            proof.is_ok_and(|proof| Checker::new(&proof, &tables).is_ok())
+        };
+        let solves = Certificate::supports(rule_set).is_ok()
+            && rule_set.points().count() <= MAX_SOLVED_POINTS
+            && !tables.covers(rule_set.start().state())
+            && !is_proved();
+        let (men_now, men) = (tables.max_men(), Options::new(rule_set, path).wanted_men());
+        (solves || men > men_now).then_some(Offer { men_now, men, solves })
+    }
 }
 
 struct Build {
@@ -133,9 +154,16 @@ struct Build {
 }
 
 impl Build {
-    fn run(&self) -> anyhow::Result<String> {
+    fn run(&self, offer: Offer) -> anyhow::Result<String> {
         let (rule_set, start) = (self.rule_set, self.rule_set.start());
         let options = Options::new(rule_set, default_folder().context("there is no cache folder")?);
+        if offer.men > offer.men_now {
+            options.build_tables(offer.men, self)?;
+        }
+        if !offer.solves || self.has_interrupted() {
+            let men = Tablebase::open(&Folder::new(&options.folder), rule_set).0.max_men();
+            return Ok(format!("The tables of {rule_set} now reach {men} men."));
+        }
         let answer = Session::new(options, self)?.solve(&start)?;
         let result = match answer.bounds.exact().context("the proof does not fit in memory")? {
             tablebase::Value::Win => format!("{} wins", start.side_to_move()),
