@@ -12,7 +12,7 @@ mod symmetry;
 pub(crate) use bitboard::Bitboard;
 pub(crate) use geometry::Board;
 pub(crate) use graph::Graph;
-pub(crate) use grid::{Direction, Grid, exposed_points, jump_landings, launch_points, neighbours};
+pub(crate) use grid::{Direction, Grid};
 pub(crate) use lines::{LineError, Lines, MAX_JOINS};
 pub use point::{ParsePointError, Point};
 pub(crate) use site::Site;

@@ -1,4 +1,4 @@
-use super::{Grid, Point, Site};
+use super::Point;
 
 /// One of the eight ways to turn or mirror a square onto itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,20 +12,6 @@ impl Symmetry {
 
     pub fn all() -> impl Iterator<Item = Symmetry> {
         (0..8).map(Symmetry)
-    }
-
-    /// The symmetry's place in [`Symmetry::all`], where the identity comes first.
-    pub fn index(self) -> usize {
-        self.0.into()
-    }
-
-    pub fn inverse(self) -> Symmetry {
-        // Only the two quarter turns do not undo themselves.
-        match self.0 {
-            5 => Symmetry(6),
-            6 => Symmetry(5),
-            _ => self,
-        }
     }
 
     fn includes(self, part: Symmetry) -> bool {
@@ -42,10 +28,5 @@ impl Symmetry {
         let (file, rank) =
             if self.includes(Symmetry::TRANSPOSE) { (rank, file) } else { (file, rank) };
         Point::new(low.file + file, low.rank + rank)
-    }
-
-    pub fn point(self, grid: Grid, site: Site) -> Site {
-        let image = self.within(grid.corners(), Grid::point(site));
-        image.and_then(|point| grid.site(point)).expect("every symmetry keeps a square")
     }
 }

@@ -3,22 +3,16 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::TypedValueParser;
 
 use super::variants::RuleSetParser;
 use crate::notation::{parse_game_line, play_turns};
-use crate::rules::{Game, Position, RuleSet, Variant};
+use crate::rules::{Game, Position, RuleSet};
 use crate::storage::default_folder;
 
 /// Parses `--variant`: a built-in name, or the path of a rule set's file.
 pub fn variant_parser() -> impl TypedValueParser<Value = RuleSet> {
     RuleSetParser
-}
-
-/// The same for a command that takes only some rule sets.
-pub fn variant_among(variants: &[Variant]) -> impl TypedValueParser<Value = RuleSet> + use<> {
-    PossibleValuesParser::new(variants.iter().map(|variant| variant.name()))
-        .try_map(|name| name.parse::<RuleSet>())
 }
 
 #[derive(clap::Args)]

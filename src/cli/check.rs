@@ -1,12 +1,14 @@
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, bail, ensure};
 
 use super::arguments::FolderArg;
+use super::console::commentary;
+use super::input;
 use super::status_line::StatusLine;
 use crate::proof::{Certificate, Checker, Claim, Contents};
-use crate::storage::{Folder, map_file};
+use crate::storage::{Folder, StoredFile, map_file};
 use crate::system::available_memory;
 use crate::tablebase::Tablebase;
 
@@ -22,25 +24,28 @@ const MAX_CACHE_BYTES: u64 = 4 << 30;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The certificate
+    /// The certificate, or - for standard input
     file: PathBuf,
     #[command(flatten)]
     folder: FolderArg,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let name = args.file.display();
-    let certificate = map_file(&args.file)
-        .map_err(Into::into)
-        .and_then(Certificate::read)
-        .with_context(|| name.to_string())?;
-    let Contents { variant, table_men, ref claims } = certificate.contents;
+    let name = input::name(&args.file);
+    let file: Box<dyn StoredFile> = match input::is_stdin(&args.file) {
+        true => Box::new(input::read(&args.file, available_memory() / 2)?),
+        false => map_file(&args.file).with_context(|| name.clone())?,
+    };
+    let certificate = Certificate::read(file).with_context(|| name.clone())?;
+    let Contents { rule_set, table_men, ref claims } = certificate.contents;
     ensure!(!claims.is_empty(), "{name} claims nothing");
     let folder = args.folder.path()?;
-    let (mut tables, errors) = Tablebase::open(&Folder::new(&folder), variant);
+    let (mut tables, errors) = Tablebase::open(&Folder::new(&folder), rule_set);
     if tables.max_men() < table_men {
         let damage = errors.into_iter().find(|error| !error.is_missing_distances());
         damage.map_or(Ok(()), Err)?;
+        let variant =
+            rule_set.variant().map_or(format!("{rule_set}.toml"), |_| rule_set.to_string());
         bail!(
             "{name} needs tables that {} lacks: make them with `tables build --variant {variant} --men {}`",
             folder.display(),
@@ -55,9 +60,9 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     drop(status);
     let stretches = checked.with_context(|| format!("{name} is rejected"))?;
 
-    let mut out = io::stdout().lock();
+    let mut out = commentary();
     for (Claim { position, bounds }, stretch) in claims.iter().zip(stretches) {
-        let stretch = stretch.zip(variant.rules().quiet_limit);
+        let stretch = stretch.zip(rule_set.rules().quiet_limit);
         let remark = stretch.map(|(turns, limit)| {
             let fits = if turns <= limit { "fits" } else { "is not shown to fit" };
             format!("\t{fits} within the {limit}-turn rule: at most {turns} turns pass before a man leaves")
@@ -67,6 +72,6 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let (claims, entries) = (claims.len(), certificate.entry_count);
     Ok(writeln!(
         out,
-        "accepted: {claims} claims under {variant}, by {entries} positions and tables to {table_men} men"
+        "accepted: {claims} claims under {rule_set}, by {entries} positions and tables to {table_men} men"
     )?)
 }

@@ -11,11 +11,11 @@ use crate::rules::{Position, RuleSet, Turn};
 
 const MAX_LINE_BYTES: u64 = 1 << 20;
 
-/// Calls `visit` with the position at the start of each line. An error names the line.
+/// Calls `visit` with the position at the start of each line, and a way to name the line. An error names the line.
 pub fn for_each_in_file(
     path: &Path,
     variant: RuleSet,
-    mut visit: impl FnMut(Position) -> anyhow::Result<()>,
+    mut visit: impl FnMut(Position, &dyn Fn() -> String) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     let name = input::name(path);
     let mut input = decoded(input::open(path)?);
@@ -26,7 +26,7 @@ pub fn for_each_in_file(
         let fen = line.trim_start().split('\t').next().unwrap_or_default().trim().trim_matches('"');
         if !fen.is_empty() && !fen.starts_with('#') {
             let game = parse_game_line(variant, fen).with_context(place)?;
-            visit(*game.position()).with_context(place)?;
+            visit(*game.position(), &place).with_context(place)?;
         }
     }
     Ok(())

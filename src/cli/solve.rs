@@ -7,16 +7,15 @@ use std::time::Duration;
 use anyhow::{Context, bail, ensure};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use super::arguments::{FolderArg, variant_among};
-use super::console::say;
+use super::arguments::{FolderArg, GameArgs, VariantArg};
+use super::console::{commentary, say, until_reader_leaves, warn};
 use super::positions::{for_each_in_file, value_line};
 use super::status_line::StatusLine;
 use crate::proof::{Bounds, Certificate, ProofError};
-use crate::rules::{Position, RuleSet};
+use crate::rules::Position;
 use crate::solve::{Answer, Observer, Options, Session, Stage, Stop};
 use crate::storage::{FormatError, map_file};
 use crate::system::check_writable;
-use crate::tablebase::MAX_MEN;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,15 +31,12 @@ The same command goes on from where an unfinished one stopped.";
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The rule set
-    #[arg(long, value_name = "V", default_value_t, ignore_case = true)]
-    #[arg(value_parser = variant_among(&Certificate::VARIANTS))]
-    variant: RuleSet,
-    /// The position, in quotes [default: the start]
-    #[arg(long, value_name = "F")]
-    fen: Option<String>,
+    #[command(flatten)]
+    rules: VariantArg,
+    #[command(flatten)]
+    game: GameArgs,
     /// A position at the start of each line, up to a tab; `#` begins a comment line
-    #[arg(long, value_name = "FILE", conflicts_with = "fen")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["fen", "moves"])]
     file: Option<PathBuf>,
     /// Prove the value of every turn too
     #[arg(long)]
@@ -50,8 +46,8 @@ pub struct Args {
     certificate: Option<PathBuf>,
     #[command(flatten)]
     folder: FolderArg,
-    /// End the proof in tables of this many men [default: all that the folder has, and at least 10]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=i64::from(MAX_MEN)))]
+    /// End the proof in tables of this many men [default: all that the folder has, and at least 10 on the 5x5 board]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=64))]
     men: Option<u32>,
     /// Give up on a position after this long
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
@@ -70,43 +66,61 @@ fn seconds(text: &str) -> anyhow::Result<Duration> {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let Args { variant, all_turns, time, .. } = *args;
-    let mut positions = Vec::new();
-    match (&args.file, &args.fen) {
-        (Some(path), _) => for_each_in_file(path, variant, |position| {
+    let (rule_set, mut positions) = (args.rules.variant, Vec::new());
+    Certificate::supports(rule_set)?;
+    match &args.file {
+        Some(path) => for_each_in_file(path, rule_set, |position, _| {
             positions.push(position);
             Ok(())
         })?,
-        (None, Some(fen)) => positions.push(variant.parse_fen(fen)?),
-        (None, None) => positions.push(variant.start()),
+        None => positions.push(*args.game.game(rule_set)?.position()),
     }
-    let cannot_write = |path: &Path| format!("cannot write {}", path.display());
-    if let Some(path) = &args.certificate {
-        check_destination(path).with_context(|| cannot_write(path))?;
+    let Some(path) = &args.certificate else {
+        return until_reader_leaves(solve(args, &positions, &mut io::stdout(), &mut drop));
+    };
+    let cannot_write = || format!("cannot write {}", path.display());
+    check_destination(path).with_context(cannot_write)?;
+    let mut certificates = Vec::new();
+    // Whatever ends the solving, what was printed gets its proof.
+    let solved = solve(args, &positions, &mut commentary(), &mut |proof| certificates.push(proof));
+    let whole = Certificate::merged(rule_set, &certificates)?;
+    if whole.contents.claims.is_empty() {
+        say("Nothing is proved, so no certificate is written");
+    } else if let Err(error) = whole.save(path) {
+        solved.unwrap_or_else(|error| warn(format_args!("{error:#}")));
+        return Err(error).with_context(cannot_write);
     }
+    solved
+}
+
+/// Prints each position's line, and hands over its certificate.
+fn solve(
+    args: &Args,
+    positions: &[Position],
+    out: &mut dyn Write,
+    keep: &mut dyn FnMut(Certificate),
+) -> anyhow::Result<()> {
     let options = Options {
         threads: args.threads.map_or(0, usize::from),
         memory: args.memory.map(|mib| u64::from(mib) << 20),
         table_men: args.men,
-        time,
-        all_turns,
-        ..Options::new(variant, args.folder.path()?)
+        time: args.time,
+        all_turns: args.all_turns,
+        ..Options::new(args.rules.variant, args.folder.path()?)
     };
     let terminal = Terminal::new()?;
-    let (mut session, mut certificates) = (Session::new(options, &terminal)?, Vec::new());
+    let (mut session, mut file_error) = (Session::new(options, &terminal)?, None);
     for position in positions.iter().take_while(|_| !terminal.has_interrupted()) {
         let answer = session.solve(position)?;
-        terminal.status.aside(|| print(position, &answer, all_turns))?;
-        certificates.extend(args.certificate.is_some().then_some(answer.certificate));
-    }
-    ensure!(!terminal.has_interrupted(), "interrupted");
-    if let Some(path) = &args.certificate {
-        let whole = Certificate::merged(variant, &certificates)?;
-        if whole.contents.claims.is_empty() {
-            return Ok(writeln!(io::stderr(), "Nothing is proved, so no certificate is written")?);
+        let printed = terminal.status.aside(|| print(out, position, &answer, args.all_turns));
+        keep(answer.certificate);
+        printed?;
+        if let Some(earlier) = answer.file_error.and_then(|error| file_error.replace(error)) {
+            terminal.warn(&earlier);
         }
-        whole.save(path).with_context(|| cannot_write(path))?;
     }
+    file_error.map_or(Ok(()), Err)?;
+    ensure!(!terminal.has_interrupted(), "interrupted");
     Ok(())
 }
 
@@ -123,7 +137,12 @@ fn check_destination(path: &Path) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn print(position: &Position, answer: &Answer, all_turns: bool) -> io::Result<()> {
+fn print(
+    out: &mut dyn Write,
+    position: &Position,
+    answer: &Answer,
+    all_turns: bool,
+) -> io::Result<()> {
     let Answer { bounds, turns, unfinished, .. } = answer;
     let value = bounds.exact();
     let keeping = turns.iter().filter(|(_, turn)| Some(turn.least) == value).map(|(turn, _)| *turn);
@@ -135,18 +154,18 @@ fn print(position: &Position, answer: &Answer, all_turns: bool) -> io::Result<()
         findings.sort_unstable();
         line = format!("{line}\t{}", findings.join(" "));
     }
-    writeln!(io::stdout(), "{line}")?;
+    writeln!(out, "{line}")?;
     let Some((stop, saved)) = unfinished else { return Ok(()) };
     let cause = match stop {
         Stop::Asked => "Stopped",
         Stop::OutOfMemory => "Out of memory",
         Stop::Hopeless => "No proof is within reach",
     };
-    writeln!(
-        io::stderr(),
-        "{cause}; the value so far is {bounds}. The work is saved in {}",
-        saved.display()
-    )
+    let work = saved
+        .as_ref()
+        .map_or("could not be saved".to_owned(), |path| format!("is saved in {}", path.display()));
+    say(format_args!("{cause}; the value so far is {bounds}. The work {work}"));
+    Ok(())
 }
 
 /// A signal stops the proving, so that its work is saved. While tables are built, or the second time,
@@ -178,6 +197,10 @@ impl Observer for Terminal {
             Stage::Waiting => self.status.aside(|| say(stage)),
             _ => self.status.show(stage),
         }
+    }
+
+    fn warn(&self, error: &anyhow::Error) {
+        self.status.aside(|| warn(format_args!("{error:#}")));
     }
 
     fn has_interrupted(&self) -> bool {

@@ -104,7 +104,7 @@ impl Tablebases {
     }
 
     fn proof(&self, tablebase: &Tablebase) -> Option<Arc<Certificate>> {
-        let (storage, rule_set) = (self.storage.as_deref()?, tablebase.variant);
+        let (storage, rule_set) = (self.storage.as_deref()?, tablebase.rule_set);
         let open = || {
             let proof = Certificate::open(storage, rule_set)?;
             Checker::new(&proof, tablebase)?;

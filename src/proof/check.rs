@@ -11,12 +11,16 @@ use crate::tablebase::{Tablebase, TablebaseError, Value};
 /// Why a certificate proves nothing.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Flaw {
-    #[error("it is about {0}")]
+    #[error("it is about other rules, named {0}")]
     OtherRules(RuleSet),
     #[error("it needs tables to {0} men")]
     MissingTables(u32),
+    #[error("{0} has more turns than can be listed")]
+    TooManyTurns(Position),
+    #[cfg(feature = "cli")]
     #[error("an entry holds no position of its rule set")]
     InvalidPosition,
+    #[cfg(feature = "cli")]
     #[error("the turn that it gives is not legal in {0}")]
     IllegalTurn(Position),
     #[error("it has no turn that keeps a {1} in {0}")]
@@ -42,8 +46,8 @@ pub(crate) struct Checker<'a> {
 impl<'a> Checker<'a> {
     pub fn new(certificate: &'a Certificate, tables: &'a Tablebase) -> Result<Checker<'a>, Flaw> {
         let contents = &certificate.contents;
-        if tables.variant != contents.variant {
-            return Err(Flaw::OtherRules(contents.variant));
+        if tables.rule_set != contents.rule_set {
+            return Err(Flaw::OtherRules(contents.rule_set));
         } else if tables.max_men() < contents.table_men {
             return Err(Flaw::MissingTables(contents.table_men));
         }
@@ -83,24 +87,22 @@ impl<'a> Checker<'a> {
                 Err(Flaw::WrongLeaf(*position, value))
             };
         }
-        position.turns().into_iter().try_fold(0, |highest, reply| {
+        let mut replies = Vec::new();
+        if !position.state().for_each_turn_until(position.rules(), &|| false, |mv| replies.push(mv))
+        {
+            return Err(Flaw::TooManyTurns(*position));
+        }
+        replies.into_iter().map(|mv| position.turn(mv)).try_fold(0, |highest, reply| {
             Ok(rank(reply, self.moving(&position.after(reply), promise)?).max(highest))
         })
     }
 
     /// The value to the side to move, if the game is over or the tables have it.
     fn leaf_value(&self, state: &State) -> Result<Option<Value>, TablebaseError> {
-        let rules = self.tables.variant.rules();
-        Ok(if state.them.is_empty() {
-            Some(Value::Win)
-        } else if !state.has_turn(rules) {
-            let both_are_blocked = state.us.any() && state.empty(rules).is_empty();
-            Some(if both_are_blocked { Value::Draw } else { Value::Loss })
-        } else if self.is_in_tables(state) {
-            Some(self.tables.value(state)?)
-        } else {
-            None
-        })
+        match Value::at_end(self.tables.rules(), state) {
+            None if self.is_in_tables(state) => self.tables.value(state).map(Some),
+            value => Ok(value),
+        }
     }
 
     pub(super) fn is_in_tables(&self, state: &State) -> bool {

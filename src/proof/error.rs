@@ -7,7 +7,7 @@ use crate::storage::FormatError;
 pub(crate) enum ProofError {
     #[error(transparent)]
     Format(#[from] FormatError),
-    #[error("it names no rule set of the 5x5 board")]
+    #[error("it names no rule set that can be solved")]
     RuleSet,
     #[error("claim {0} is no valid position and value of its rule set")]
     Claim(usize),

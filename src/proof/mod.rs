@@ -5,7 +5,7 @@ mod certificate;
 mod check;
 mod entry;
 mod error;
-mod key;
+mod packing;
 #[cfg(feature = "cli")]
 mod replay;
 #[cfg(all(test, feature = "cli"))]
@@ -14,8 +14,12 @@ mod tests;
 mod writer;
 
 pub(crate) use bounds::Bounds;
-pub(crate) use certificate::{Certificate, Claim, Contents};
+pub(crate) use certificate::Certificate;
+#[cfg(feature = "cli")]
+pub(crate) use certificate::{Claim, Contents};
 pub(crate) use check::{Checker, Flaw};
-pub(crate) use entry::{Entry, Promise};
+pub(crate) use entry::{Entry, Key, Promise};
 pub(crate) use error::ProofError;
-pub(crate) use key::Key;
+pub(crate) use packing::Packing;
+#[cfg(feature = "cli")]
+pub(crate) use writer::Entries;

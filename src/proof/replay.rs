@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::check::Rank;
-use super::{Checker, Claim, Entry, Flaw, Promise};
+use super::{Checker, Claim, Entry, Flaw, Key, Promise};
+use crate::rules::{Position, Rules, Setup, Side, State, Stepping};
 use crate::tablebase::Value;
 
 impl Checker<'_> {
@@ -15,9 +16,13 @@ impl Checker<'_> {
         let (count, begun) = (self.certificate.block_count(), AtomicUsize::new(0));
         let check_block = |number| {
             on_progress(begun.fetch_add(1, Relaxed) as f64 / count as f64);
-            self.certificate.block(number)?.into_iter().try_fold(0, |highest, entry| {
-                self.check_entry(entry).map(|()| entry.rank().max(highest))
-            })
+            let (block, packing) = (self.certificate.block(number)?, self.certificate.packing);
+            block
+                .chunks(packing.entry_bytes())
+                .map(|entry| packing.read(entry))
+                .try_fold(0, |highest, entry| {
+                    self.check_entry(entry).map(|()| entry.rank().max(highest))
+                })
         };
         let blocks = (0..count).into_par_iter();
         let highest_rank = blocks.map(check_block).try_reduce(|| 0, |a, b| Ok(a.max(b)))?;
@@ -26,12 +31,32 @@ impl Checker<'_> {
     }
 
     fn check_entry(&self, entry: Entry) -> Result<(), Flaw> {
-        let position = entry.key().position(self.tables.variant).ok_or(Flaw::InvalidPosition)?;
+        let position = self.position(entry.key).ok_or(Flaw::InvalidPosition)?;
         let turn = position.turn(entry.turn());
         if !position.turns().contains(&turn) {
             return Err(Flaw::IllegalTurn(position));
         }
         self.check_turn(&position, entry, turn)
+    }
+
+    /// The position with this key, if the rule set has one.
+    pub(super) fn position(&self, key: Key) -> Option<Position> {
+        let (packing, rule_set) = (self.certificate.packing, self.tables.rule_set);
+        let Rules { board, stepping, .. } = rule_set.rules();
+        let [black, high, low] = key.sets.map(|set| packing.unpack(set) & board.sites());
+        let white = (low | high) & !black;
+        let mut state = match key.is_black_to_move {
+            false => State::unmarked(white, black, Side::White),
+            true => State::unmarked(black, white, Side::Black),
+        };
+        match stepping {
+            Stepping::Forward => {
+                (state.barred_left, state.barred_right) = (high & !low, high & low)
+            }
+            Stepping::Free | Stepping::NoReturn => state.marked = high,
+        }
+        let position = Setup::of(board, &state).validate(rule_set).ok()?;
+        (packing.key(position.state()) == key).then_some(position)
     }
 
     fn check_claim(&self, claim: &Claim, highest_rank: Rank) -> Result<Option<u32>, Flaw> {

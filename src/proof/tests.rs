@@ -9,16 +9,21 @@ use tempfile::TempDir;
 use super::*;
 use crate::rules::{RuleSet, Variant};
 use crate::storage::Folder;
-use crate::tablebase::{BuildLock, Plan, Tablebase, Value};
+use crate::tablebase::build::{BuildLock, Plan};
+use crate::tablebase::{Tablebase, Value};
 
 const FORMAT_1: &[u8] = include_bytes!("../../tests/data/proofs/format-1.proof");
+const FORMAT_2: &[u8] = include_bytes!("../../tests/data/proofs/format-2.proof");
 
 /// Tables to two men.
 static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
     let folder = tempfile::tempdir().unwrap();
-    for variant in crate::tablebase::VARIANTS.map(RuleSet::from) {
-        let lock = BuildLock::acquire(folder.path(), variant, || ()).unwrap();
-        Plan::new(folder.path(), variant, 2).build(&lock, &|_, _| (), &|| true).unwrap();
+    for rule_set in [Variant::Forced, Variant::Huffing].map(RuleSet::from) {
+        let lock = BuildLock::acquire(folder.path(), rule_set, || ()).unwrap();
+        Plan::new(folder.path(), rule_set, 2, None)
+            .unwrap()
+            .build(&lock, &|_, _| (), &|| true)
+            .unwrap();
     }
     folder
 });
@@ -26,39 +31,39 @@ static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
 /// A position, the turn to play there, and its rank if it is to win.
 type Line<'a> = (&'a str, &'a str, Option<u32>);
 
-fn entry(variant: RuleSet, &(fen, turn, rank): &Line<'_>) -> Entry {
-    let position = variant.parse_fen(fen).unwrap();
-    let promise = if rank.is_some() { Promise::Win } else { Promise::NoLoss };
-    Entry::new(
-        Key::of(position.state()),
-        position.parse_turn(turn).unwrap().mv,
-        promise,
-        rank.unwrap_or(0),
-    )
+fn entries(lines: &[Line<'_>]) -> Entries {
+    let forced = RuleSet::from(Variant::Forced);
+    let mut entries = Entries::new(forced);
+    for &(fen, turn, rank) in lines {
+        let position = forced.parse_fen(fen).unwrap();
+        let promise = if rank.is_some() { Promise::Win } else { Promise::NoLoss };
+        entries.push(
+            position.state(),
+            position.parse_turn(turn).unwrap().mv,
+            promise,
+            rank.unwrap_or(0),
+        );
+    }
+    entries
 }
 
 /// Checks the claim that `fen` is worth at least `least`.
 fn check(
-    variant: RuleSet,
+    rule_set: RuleSet,
     fen: &str,
     least: Value,
-    entries: Vec<Entry>,
+    entries: Entries,
 ) -> Result<Option<u32>, Flaw> {
-    let position = variant.parse_fen(fen).unwrap();
+    let position = rule_set.parse_fen(fen).unwrap();
     let claims = vec![Claim { position, bounds: Bounds { least, most: Value::Win } }];
     let certificate =
-        Certificate::new(Contents { variant, table_men: 2, claims }, entries).unwrap();
-    let (tables, _) = Tablebase::open(&Folder::new(FOLDER.path()), variant);
+        Certificate::new(Contents { rule_set, table_men: 2, claims }, entries).unwrap();
+    let (tables, _) = Tablebase::open(&Folder::new(FOLDER.path()), rule_set);
     Ok(Checker::new(&certificate, &tables)?.check(|_| ())?[0])
 }
 
-fn check_lines(variant: RuleSet, least: Value, lines: &[Line<'_>]) -> Result<Option<u32>, Flaw> {
-    check(
-        variant,
-        lines[0].0,
-        least,
-        lines.iter().map(|line| entry(Variant::Forced.into(), line)).collect(),
-    )
+fn check_lines(rule_set: RuleSet, least: Value, lines: &[Line<'_>]) -> Result<Option<u32>, Flaw> {
+    check(rule_set, lines[0].0, least, entries(lines))
 }
 
 /// White gives the man on c1, and takes the taker.
@@ -76,11 +81,10 @@ const SHUFFLE: [Line<'static>; 5] = [
 
 #[test]
 fn a_win_is_accepted_with_the_turns_that_it_takes() {
-    let entries = || SACRIFICE.iter().map(|line| entry(Variant::Forced.into(), line)).collect();
     for (counter, turns) in [(50, 52), (99, 101)] {
         let fen = format!("{} - {counter}", SACRIFICE[0].0);
         assert_eq!(
-            check(Variant::Forced.into(), &fen, Value::Win, entries()).unwrap(),
+            check(Variant::Forced.into(), &fen, Value::Win, entries(&SACRIFICE)).unwrap(),
             Some(turns)
         );
     }
@@ -93,7 +97,7 @@ fn a_missing_reply_is_rejected() {
         matches!(flaw, Flaw::MissingReply(..)) && flaw.to_string().contains(SACRIFICE[1].0),
         "{flaw}"
     );
-    let unclaimed = check(Variant::Forced.into(), SACRIFICE[0].0, Value::Draw, Vec::new());
+    let unclaimed = check(Variant::Forced.into(), SACRIFICE[0].0, Value::Draw, entries(&[]));
     assert!(matches!(unclaimed, Err(Flaw::MissingReply(..))));
 }
 
@@ -109,7 +113,7 @@ fn a_win_may_not_rest_on_a_draw() {
 #[test]
 fn a_cycle_holds_a_draw_and_is_rejected_in_a_win() {
     assert_eq!(check_lines(Variant::Forced.into(), Value::Draw, &SHUFFLE).unwrap(), None);
-    for ranks in [[3; 5], [10, 8, 6, 4, 2], [Entry::MAX_RANK; 5], [0; 5]] {
+    for ranks in [[3; 5], [10, 8, 6, 4, 2], [2047; 5], [0; 5]] {
         let lines =
             [0, 1, 2, 3, 4].map(|line| (SHUFFLE[line].0, SHUFFLE[line].1, Some(ranks[line])));
         assert!(matches!(
@@ -137,11 +141,10 @@ fn a_wrong_rule_set_is_rejected() {
         check_lines(Variant::Huffing.into(), Value::Win, &SACRIFICE),
         Err(Flaw::MissingReply(..))
     ));
-    let contents = Contents { variant: Variant::Forward.into(), table_men: 0, claims: Vec::new() };
-    let certificate =
-        Certificate::new(contents, vec![entry(Variant::Forced.into(), &SACRIFICE[0])]).unwrap();
+    let contents = Contents { rule_set: Variant::Forward.into(), table_men: 0, claims: Vec::new() };
+    let certificate = Certificate::new(contents, entries(&SACRIFICE[..1])).unwrap();
     let [forward, forced] = [Variant::Forward.into(), Variant::Forced.into()]
-        .map(|variant| Tablebase::open(&Folder::new(FOLDER.path()), variant).0);
+        .map(|rule_set| Tablebase::open(&Folder::new(FOLDER.path()), rule_set).0);
     assert!(matches!(
         Checker::new(&certificate, &forward).unwrap().check(|_| ()),
         Err(Flaw::IllegalTurn(_))
@@ -149,19 +152,23 @@ fn a_wrong_rule_set_is_rejected() {
     assert!(matches!(Checker::new(&certificate, &forced), Err(Flaw::OtherRules(_))));
 }
 
-fn read_whole(bytes: &[u8]) -> Result<Vec<Entry>, ProofError> {
+fn read_whole(bytes: &[u8]) -> Result<usize, ProofError> {
     let certificate = Certificate::read(Box::new(bytes.to_vec()))?;
-    let blocks = (0..certificate.block_count()).map(|number| certificate.block(number));
-    Ok(blocks.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+    (0..certificate.block_count()).try_for_each(|number| certificate.block(number).map(drop))?;
+    Ok(certificate.entry_count)
 }
 
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
     #[test]
-    fn any_damage_is_refused(place in 0..FORMAT_1.len(), change in 1..=u8::MAX) {
-        let mut bytes = FORMAT_1.to_vec();
-        prop_assert!(!read_whole(&bytes).unwrap().is_empty());
+    fn any_damage_is_refused(
+        file in prop::sample::select(&[FORMAT_1, FORMAT_2][..]),
+        place: prop::sample::Index,
+        change in 1..=u8::MAX,
+    ) {
+        let (mut bytes, place) = (file.to_vec(), place.index(file.len()));
+        prop_assert!(read_whole(&bytes).unwrap() > 0);
         prop_assert!(read_whole(&bytes[..place]).is_err());
         prop_assert!(read_whole(&[&bytes[..], &bytes[place..]].concat()).is_err());
         bytes[place] ^= change;
@@ -170,22 +177,26 @@ proptest! {
 
     #[test]
     fn every_position_and_turn_of_a_game_comes_back(
-        variant in prop::sample::select(&Certificate::VARIANTS[..]).prop_map(RuleSet::from),
+        rule_set in prop::sample::select(Vec::from_iter(RuleSet::built_in().filter(|&rules| Certificate::supports(rules).is_ok()))),
         choices in prop::collection::vec(any::<prop::sample::Index>(), 0..150),
     ) {
-        let (mut position, mut played) = (variant.start(), Vec::new());
-        for choice in choices {
+        let (mut position, mut played, mut entries) = (rule_set.start(), Vec::new(), Entries::new(rule_set));
+        for (rank, choice) in (0..).zip(choices) {
             let turns = position.turns();
             let Some(&turn) = turns.get(choice.index(turns.len().max(1))) else { break };
-            let entry = Entry::new(Key::of(position.state()), turn.mv, Promise::NoLoss, 0);
-            prop_assert_eq!((*entry.key().position(variant).unwrap().state(), entry.turn()), (*position.state(), turn.mv));
-            played.push((position, entry));
+            entries.push(position.state(), turn.mv, Promise::Win, rank);
+            played.push((*position.state(), turn.mv));
             position = position.after(turn);
         }
-        let contents = Contents { variant, table_men: 0, claims: Vec::new() };
-        let certificate = Certificate::new(contents, played.iter().map(|&(_, entry)| entry).collect()).unwrap();
-        for (position, entry) in played {
-            prop_assert_eq!(certificate.find(position.state()).unwrap().map(Entry::key), Some(entry.key()));
+        let certificate = Certificate::new(Contents { rule_set, table_men: 0, claims: Vec::new() }, entries).unwrap();
+        let (tables, _) = Tablebase::open(&std::collections::HashMap::new(), rule_set);
+        let checker = Checker::new(&certificate, &tables).unwrap();
+        for &(state, _) in &played {
+            // A position that came again keeps its lowest rank.
+            let first = played.iter().position(|(other, _)| *other == state).unwrap();
+            let entry = certificate.find(&state).unwrap().unwrap();
+            prop_assert_eq!((entry.rank() as usize, entry.turn()), (first, played[first].1));
+            prop_assert_eq!(*checker.position(entry.key).unwrap().state(), state);
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::goal::{Goal, GoalKey};
-use super::memo::Cost;
+use super::proof_table::Cost;
 use super::round::Round;
 
 /// The ceiling of sums. A goal that costs more is hopeless, though perhaps not refuted.
@@ -47,28 +47,28 @@ pub(super) fn choose_turn(children: &[Child], limit: Cost) -> Choice {
     Choice { cost, child, child_limit: limit.min(second * PERSISTENCE.0 + PERSISTENCE.1) }
 }
 
-/// Every reply needs an answer, so their costs add up. The dearest comes first, as the likeliest to
+/// Every reply needs an answer, so their costs add up. The costliest comes first, as the likeliest to
 /// show that the goal is not worth having; but each thread takes one of its own while it can.
 #[inline(always)]
 pub(super) fn choose_reply(
     children: &[Child],
     limit: Cost,
-    dawdling: f32,
+    step_penalty: f32,
     round: &Round<'_>,
 ) -> Choice {
     let (mut sum, mut best, mut child, mut factor) = (0.0, (0, 0.0), 0, 1.0);
     for (index, candidate) in children.iter().enumerate() {
-        let appeal = (!round.crowd(candidate.key).load(Relaxed), candidate.cost);
-        if appeal > best {
-            (best, child) = (appeal, index);
+        let priority = (!round.workers(candidate.key).load(Relaxed), candidate.cost);
+        if priority > best {
+            (best, child) = (priority, index);
         }
         sum += candidate.cost;
-        factor = if candidate.removes_men { factor } else { dawdling };
+        factor = if candidate.removes_men { factor } else { step_penalty };
     }
-    let dearest = children.iter().map(|child| child.cost).fold(0.0, Cost::max);
+    let costliest = children.iter().map(|child| child.cost).fold(0.0, Cost::max);
     // Costs feed on each other round a cycle until they stand at the ceiling. There they stop
     // steering, and the search goes depth first, which is what closing a fortress takes.
-    let cost = (factor * sum).min(MAX_COST).max(dearest);
+    let cost = (factor * sum).min(MAX_COST).max(costliest);
     // A little over, so that rounding cannot bring the child back with nothing changed.
     let room = if limit < MAX_COST { 1.01 * best.1 + (limit / factor - sum) } else { limit };
     Choice { cost, child, child_limit: room.min(MAX_COST) }

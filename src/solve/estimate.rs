@@ -1,10 +1,9 @@
 //! Guesses how much work a proof will take.
 
+use super::cost_model::{CostModel, PromiseTerms};
 use super::goal::Goal;
-use super::memo::Cost;
-use super::standing::standing;
-use super::weights::{Aim, Weights};
-use crate::board::neighbours;
+use super::proof_table::Cost;
+use super::static_eval::static_eval;
 use crate::eval::MAN;
 use crate::rules::{Allowance, Capturing, Rules, SpillVec, State, Stepping};
 use crate::simd::vectorized;
@@ -20,18 +19,18 @@ const HUFF: f32 = 1.35;
 /// Positions looked at for one estimate, beyond which captures are no longer played out.
 const MAX_NODES: u32 = 200;
 
-/// At least 1; or 0 for a sketch that need go no further.
+/// At least 1; or 0 for a relaxation that need go no further.
 #[inline(always)]
 pub(super) fn estimate(mut rules: Rules, table_men: u32, goal: &Goal) -> Cost {
-    let (state, weights) = (&goal.state, Weights::of(rules, goal));
-    if goal.is_sketch {
+    let (state, weights) = (&goal.state, CostModel::of(rules, goal));
+    if goal.is_relaxed {
         rules.capturing = Capturing::Compulsory;
     }
-    let aim = weights.aim(goal.promise);
-    let mut estimator = Estimator { rules, table_men, weights, aim, nodes: 0 };
-    let liking = estimator.liking(state, goal.prover_moves, -HARDEST, HARDEST);
-    let difficulty = if goal.prover_moves { -liking } else { liking };
-    if goal.is_sketch && difficulty <= EASIEST {
+    let terms = weights.terms(goal.promise);
+    let mut estimator = Estimator { rules, table_men, weights, terms, nodes: 0 };
+    let score = estimator.score(state, goal.prover_moves, -HARDEST, HARDEST);
+    let difficulty = if goal.prover_moves { -score } else { score };
+    if goal.is_relaxed && difficulty <= EASIEST {
         return 0.0;
     }
     let breadth = if goal.prover_moves {
@@ -49,14 +48,14 @@ pub(super) fn estimate(mut rules: Rules, table_men: u32, goal: &Goal) -> Cost {
 struct Estimator {
     rules: Rules,
     table_men: u32,
-    weights: &'static Weights,
-    aim: &'static Aim,
+    weights: &'static CostModel,
+    terms: &'static PromiseTerms,
     nodes: u32,
 }
 
 impl Estimator {
     #[inline(always)]
-    fn liking(&mut self, state: &State, prover_moves: bool, mut alpha: f32, beta: f32) -> f32 {
+    fn score(&mut self, state: &State, prover_moves: bool, mut alpha: f32, beta: f32) -> f32 {
         if state.marked.is_empty() {
             return self.unmarked(state, prover_moves, alpha, beta);
         }
@@ -94,8 +93,9 @@ impl Estimator {
     #[inline(always)]
     fn captures(&mut self, state: &State, prover_moves: bool, mut alpha: f32, beta: f32) -> f32 {
         let (rules, mut captures) = (self.rules, SpillVec::new());
-        if rules.capturing == Capturing::Huffed && state.can_step(rules) {
-            let difficulty = self.difficulty(state, prover_moves, true);
+        if rules.capturing != Capturing::Compulsory && state.can_step(rules) {
+            let difficulty =
+                self.difficulty(state, prover_moves, rules.capturing == Capturing::Huffed);
             alpha = (if prover_moves { -difficulty } else { difficulty }).clamp(alpha, beta);
         }
         if alpha < beta {
@@ -105,7 +105,7 @@ impl Estimator {
         // A chain is listed after its beginnings.
         for &capture in captures.iter().rev() {
             let next = state.after_capture(rules, capture);
-            alpha = -self.liking(&next, !prover_moves, -beta, -alpha);
+            alpha = -self.score(&next, !prover_moves, -beta, -alpha);
             if alpha >= beta || self.nodes > MAX_NODES {
                 break;
             }
@@ -116,17 +116,17 @@ impl Estimator {
     /// Of a position in which the mover steps, perhaps to be huffed for it.
     #[inline(always)]
     fn difficulty(&self, state: &State, prover_moves: bool, is_huffed: bool) -> Difficulty {
-        let Estimator { rules, weights, aim, .. } = *self;
+        let Estimator { rules, weights, terms, .. } = *self;
         let material = state.us.len() as f32 - state.them.len() as f32;
-        let position = standing(rules, state) as f32 / MAN as f32 - material;
+        let position = static_eval(rules, state) as f32 / MAN as f32 - material;
         let lead = material + weights.position * position - HUFF * f32::from(is_huffed);
         let lead = if prover_moves { lead } else { -lead };
         if lead >= weights.decisive_lead {
             return EASIEST;
         }
-        let margin = lead - aim.needed_lead;
-        let odds = aim.shortfall * (-margin).max(0.0)
-            - aim.spare * margin.clamp(0.0, weights.ample_lead)
+        let margin = lead - terms.needed_lead;
+        let odds = terms.shortfall * (-margin).max(0.0)
+            - terms.spare * margin.clamp(0.0, weights.ample_lead)
             - weights.surplus * (margin - weights.ample_lead).max(0.0);
         (odds + self.size(state, prover_moves, is_huffed)).clamp(EASIEST + 1.0, HARDEST)
     }
@@ -146,8 +146,8 @@ impl Estimator {
             + weights.man_near_tables * excess.clamp(-2.0, 3.0)
             + weights.opposing_man * opposing.len() as f32
             + weights.opposing_rank * ranks as f32
-            + weights.opposing_room * (neighbours(opposing) & empty).len() as f32
-            + weights.own_room * (neighbours(own) & empty).len() as f32
+            + weights.opposing_room * (self.rules.board.neighbours(opposing) & empty).len() as f32
+            + weights.own_room * (self.rules.board.neighbours(own) & empty).len() as f32
             + weights.move_in_hand * f32::from(prover_moves)
     }
 }

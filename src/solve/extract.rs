@@ -1,26 +1,28 @@
-//! Picks one strategy out of all that the memo has proved.
+//! Picks one strategy out of all that the proof table has proved.
 
 use rayon::prelude::*;
 
 use super::goal::Goal;
-use super::memo::{Memo, Note, Status};
-use crate::proof::{Claim, Entry, Key, Promise};
+use super::proof_table::{NodeInfo, ProofTable, Status};
+use crate::proof::{Claim, Entries, Promise};
 use crate::rules::Move;
 use crate::tablebase::{Tablebase, TablebaseError};
 
-/// The entries behind `claims`. It marks the memo, and so can be done only once.
+/// The entries behind `claims`. It marks the proof table, and so can be done only once.
 pub(super) fn extract(
     tables: &Tablebase,
-    memo: &Memo,
+    proof_table: &ProofTable,
     claims: &[Claim],
-) -> Result<Vec<Entry>, TablebaseError> {
-    let (extractor, mut entries) = (Extractor { tables, memo }, Vec::new());
+) -> Result<Entries, TablebaseError> {
+    let (extractor, mut entries) =
+        (Extractor { tables, proof_table }, Entries::new(tables.rule_set));
+    let rules = tables.rules();
     // Goals at which the opponent moves. A turn of each side is added to the strategy at a time.
     let mut frontier = Vec::new();
     for Claim { position, bounds } in claims {
         let goal = |least, prover_moves| {
             let goal = Goal::new(position, Promise::of(least)?, prover_moves);
-            memo.mark(goal.key()).then_some(goal)
+            proof_table.mark(goal.key(rules)).then_some(goal)
         };
         frontier.extend(goal(-bounds.most, false));
         if let Some(goal) = goal(bounds.least, true) {
@@ -29,9 +31,9 @@ pub(super) fn extract(
     }
     while !frontier.is_empty() {
         let shares = frontier.par_chunks(256).map(|goals| {
-            let (mut entries, mut next) = (Vec::new(), Vec::new());
+            let (mut entries, mut next) = (Entries::new(tables.rule_set), Vec::new());
             for reply in goals.iter().flat_map(|goal| extractor.children(goal)) {
-                if memo.mark(reply.1.key()) {
+                if proof_table.mark(reply.1.key(rules)) {
                     extractor.answer(&reply.1, &mut entries, &mut next)?;
                 }
             }
@@ -40,7 +42,7 @@ pub(super) fn extract(
         let shares: Vec<_> = shares.collect::<Result<_, TablebaseError>>()?;
         frontier.clear();
         for (found, next) in shares {
-            entries.extend(found);
+            entries.append(found);
             frontier.extend(next);
         }
     }
@@ -49,17 +51,17 @@ pub(super) fn extract(
 
 struct Extractor<'a> {
     tables: &'a Tablebase,
-    memo: &'a Memo,
+    proof_table: &'a ProofTable,
 }
 
 impl Extractor<'_> {
     /// None if the tables have the goal.
     fn children(&self, goal: &Goal) -> Vec<(Move, Goal)> {
-        let (rules, mut children) = (self.tables.variant.rules(), Vec::new());
+        let (rules, mut children) = (self.tables.rule_set.rules(), Vec::new());
         if !self.tables.covers(&goal.state) {
             goal.state.for_each_turn(rules, |turn| children.push((turn, goal.after(rules, turn))));
         }
-        children.iter().for_each(|(_, child)| self.memo.prefetch(child.key()));
+        children.iter().for_each(|(_, child)| self.proof_table.prefetch(child.key(rules)));
         children
     }
 
@@ -67,10 +69,12 @@ impl Extractor<'_> {
     fn answer(
         &self,
         goal: &Goal,
-        entries: &mut Vec<Entry>,
+        entries: &mut Entries,
         next: &mut Vec<Goal>,
     ) -> Result<(), TablebaseError> {
-        let Some(Status::Proved { rank }) = self.memo.get(goal.key()).map(|note| note.status)
+        let rules = self.tables.rules();
+        let Some(Status::Proved { rank }) =
+            self.proof_table.get(goal.key(rules)).map(|info| info.status)
         else {
             return Ok(());
         };
@@ -78,12 +82,12 @@ impl Extractor<'_> {
         let mut choices = Vec::new();
         for (turn, child) in self.children(goal) {
             // A turn that adds nothing to the strategy is best, and then one that took little work.
-            let size = match (child.outcome(self.tables)?, self.memo.get(child.key())) {
+            let size = match (child.outcome(self.tables)?, self.proof_table.get(child.key(rules))) {
                 (Some(true), _) => None,
-                (None, Some(Note { status: Status::Proved { rank: rest }, work }))
+                (None, Some(NodeInfo { status: Status::Proved { rank: rest }, work }))
                     if goal.promise == Promise::NoLoss || turn.removes_men() || rest < rank =>
                 {
-                    Some(if self.memo.is_marked(child.key()) { 0 } else { work })
+                    Some(if self.proof_table.is_marked(child.key(rules)) { 0 } else { work })
                 }
                 _ => continue,
             };
@@ -93,8 +97,10 @@ impl Extractor<'_> {
             }
         }
         if let Some((size, turn, child)) = choices.into_iter().min_by_key(|(size, ..)| *size) {
-            entries.push(Entry::new(Key::of(&goal.state), turn, goal.promise, rank.into()));
-            next.extend((size.is_some() && self.memo.mark(child.key())).then_some(child));
+            entries.push(&goal.state, turn, goal.promise, rank.into());
+            next.extend(
+                (size.is_some() && self.proof_table.mark(child.key(rules))).then_some(child),
+            );
         }
         Ok(())
     }

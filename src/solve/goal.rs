@@ -1,6 +1,6 @@
 //! What is to be proved.
 
-use crate::proof::{Key, Promise};
+use crate::proof::{Packing, Promise};
 use crate::rules::{Move, Position, Rules, State};
 use crate::tablebase::{Tablebase, TablebaseError, Value};
 
@@ -12,15 +12,15 @@ pub(super) struct Goal {
     pub prover_moves: bool,
     /// Against an opponent who never passes up a capture or a huff, and under `forward` resigns when
     /// well behind. That is far less to prove, and must hold if the goal does.
-    pub is_sketch: bool,
+    pub is_relaxed: bool,
 }
 
-/// A goal as one number: the position's key, then a bit for each other field.
+/// A goal as one number: the position's digest, then a bit for each other field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct GoalKey(pub u128);
 
 impl GoalKey {
-    pub const BITS: u32 = Key::BITS + 3;
+    pub const BITS: u32 = Packing::DIGEST_BITS + 3;
 
     #[inline(always)]
     pub fn hash(self) -> u64 {
@@ -33,15 +33,15 @@ impl GoalKey {
 
 impl Goal {
     pub fn new(position: &Position, promise: Promise, prover_moves: bool) -> Goal {
-        Goal { state: *position.state(), promise, prover_moves, is_sketch: false }
+        Goal { state: *position.state(), promise, prover_moves, is_relaxed: false }
     }
 
     #[inline(always)]
-    pub fn key(&self) -> GoalKey {
-        let kind = u128::from(self.is_sketch) << 2
+    pub fn key(&self, rules: Rules) -> GoalKey {
+        let kind = u128::from(self.is_relaxed) << 2
             | (self.promise as u128) << 1
             | u128::from(self.prover_moves);
-        GoalKey(kind << Key::BITS | Key::of(&self.state).0)
+        GoalKey(kind << Packing::DIGEST_BITS | Packing::of(rules.board).digest(&self.state))
     }
 
     #[inline(always)]
@@ -52,7 +52,7 @@ impl Goal {
     /// Whether the goal holds, if the game is over or the tables have the position.
     #[inline(always)]
     pub fn outcome(&self, tables: &Tablebase) -> Result<Option<bool>, TablebaseError> {
-        let (state, rules) = (&self.state, tables.variant.rules());
+        let (state, rules) = (&self.state, tables.rule_set.rules());
         // The mover's values that divide keeping the promise from failing.
         let (worse, better) = match (self.promise, self.prover_moves) {
             (Promise::Win, true) | (Promise::NoLoss, false) => (Value::Draw, Value::Win),
@@ -60,14 +60,10 @@ impl Goal {
         };
         let value = if tables.covers(state) {
             tables.value_between(state, worse, better)?
-        } else if state.has_turn(rules) {
-            return Ok(None);
-        } else if state.them.is_empty() {
-            Value::Win
-        } else if state.us.is_empty() || state.empty(rules).any() {
-            Value::Loss
+        } else if let Some(value) = Value::at_end(rules, state) {
+            value
         } else {
-            Value::Draw
+            return Ok(None);
         };
         Ok(Some((value >= better) == self.prover_moves))
     }

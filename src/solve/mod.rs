@@ -1,21 +1,21 @@
 //! The prover: finds the strategies that a certificate holds.
 
 mod choice;
+mod cost_model;
 mod estimate;
 mod extract;
 mod goal;
-mod memo;
 mod observer;
 mod options;
 mod progress;
+mod proof_table;
 mod prover;
 mod round;
 mod session;
 mod solver;
-mod standing;
+mod static_eval;
 #[cfg(test)]
 mod tests;
-mod weights;
 
 pub(crate) use observer::{Observer, Stage};
 pub(crate) use options::Options;

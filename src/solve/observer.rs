@@ -9,6 +9,11 @@ pub(crate) trait Observer: Sync {
     /// Called often, and from any thread.
     fn show(&self, stage: Stage);
 
+    /// Something has failed, and the work goes on.
+    fn warn(&self, error: &anyhow::Error) {
+        tracing::warn!("{error:#}");
+    }
+
     fn has_interrupted(&self) -> bool;
 }
 

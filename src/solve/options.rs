@@ -7,10 +7,11 @@ use super::{Observer, Stage};
 use crate::rules::RuleSet;
 use crate::storage::Folder;
 use crate::system::available_memory;
-use crate::tablebase::{BuildLock, MAX_MEN, Plan, Tablebase, supports};
+use crate::tablebase::build::{BuildLock, Plan, most_men, most_men_within};
+use crate::tablebase::{Tablebase, supports};
 
-/// Larger tables take longer to build than they save in solving the start.
-const USUAL_MEN: u32 = 10;
+/// Ten men on the 5x5 board. Larger tables take longer to build than they save in solving the start.
+const USUAL_POSITIONS: u64 = 1 << 30;
 const MAX_DEFAULT_MEMORY: u64 = 7 << 30;
 /// No further tables are begun once this part of the time is gone: each takes several times as long
 /// as all before it.
@@ -18,7 +19,7 @@ const BUILDING_SHARE: f64 = 0.1;
 
 #[derive(Clone)]
 pub(crate) struct Options {
-    pub variant: RuleSet,
+    pub rule_set: RuleSet,
     pub folder: PathBuf,
     /// Zero for one a processor.
     pub threads: usize,
@@ -31,17 +32,17 @@ pub(crate) struct Options {
     pub all_turns: bool,
 }
 
-/// The tables that a proof may end in, and the memory that they leave for the memo.
-pub(super) struct Footing {
+/// The tables that a proof may end in, and the memory that they leave for the proof table.
+pub(super) struct Resources {
     pub tables: Tablebase,
-    pub memo_bytes: u64,
+    pub proof_table_bytes: u64,
 }
 
 impl Options {
     /// The start of a rule set, with nothing else asked.
-    pub fn new(variant: RuleSet, folder: PathBuf) -> Options {
+    pub fn new(rule_set: RuleSet, folder: PathBuf) -> Options {
         Options {
-            variant,
+            rule_set,
             folder,
             threads: 0,
             memory: None,
@@ -51,8 +52,14 @@ impl Options {
         }
     }
 
+    /// The most men that solving builds tables for.
     pub fn wanted_men(&self) -> u32 {
-        if supports(self.variant).is_ok() { self.table_men.unwrap_or(USUAL_MEN) } else { 0 }
+        let rule_set = self.rule_set;
+        match self.table_men {
+            _ if supports(rule_set).is_err() => 0,
+            Some(men) => men.min(most_men(rule_set)),
+            None => most_men_within(rule_set, USUAL_POSITIONS),
+        }
     }
 
     fn memory(&self) -> u64 {
@@ -61,30 +68,34 @@ impl Options {
     }
 
     /// A file that cannot be opened ends the tables there, and a build replaces it.
-    pub(super) fn open_tables(&self) -> Footing {
-        let (mut tables, _) = Tablebase::open(&Folder::new(&self.folder), self.variant);
+    pub(super) fn open_tables(&self) -> Resources {
+        let (mut tables, _) = Tablebase::open(&Folder::new(&self.folder), self.rule_set);
         let memory = self.memory();
-        let cache_bytes = tables.restrict(self.table_men.unwrap_or(MAX_MEN), memory / 4);
+        let cache_bytes = tables.restrict(self.table_men.unwrap_or(u32::MAX), memory / 4);
         // The rest is for the certificate.
-        Footing { tables, memo_bytes: (memory - cache_bytes) / 8 * 7 }
+        Resources { tables, proof_table_bytes: (memory - cache_bytes) / 8 * 7 }
     }
 
     /// Builds tables up to `men`: or, unless the order names its tables, as near as time and room allow.
     pub fn build_tables(&self, mut men: u32, observer: &dyn Observer) -> anyhow::Result<()> {
         let lock =
-            BuildLock::acquire(&self.folder, self.variant, || observer.show(Stage::Waiting))?;
+            BuildLock::acquire(&self.folder, self.rule_set, || observer.show(Stage::Waiting))?;
         let is_free = self.table_men.is_none();
         let plan = loop {
-            let plan = Plan::new(&self.folder, self.variant, men);
+            let plan = Plan::new(&self.folder, self.rule_set, men, Some(self.memory()))?;
             match plan.needs.check_room(&self.folder) {
-                Err(error) if !is_free || men <= 1 => return Err(error),
-                Ok(needs) if !is_free || men <= 1 || needs.memory <= self.memory() => break plan,
-                _ => men -= 1,
+                Ok(_) => break plan,
+                Err(_) if is_free && men > 1 => men -= 1,
+                // The memory that was asked for is for proving, and named tables must be built.
+                Err(_) => {
+                    let plan = Plan::new(&self.folder, self.rule_set, men, None)?;
+                    break plan.needs.check_room(&self.folder).map(|_| plan)?;
+                }
             }
         };
         let (started, time) = (Instant::now(), self.time.filter(|_| is_free));
         let has_time = || time.is_none_or(|time| started.elapsed() < time.mul_f64(BUILDING_SHARE));
         let show = |men, fraction| observer.show(Stage::Building { men, fraction });
-        Ok(plan.build(&lock, &show, &|| has_time() && !observer.has_interrupted())?)
+        plan.build(&lock, &show, &|| has_time() && !observer.has_interrupted())
     }
 }

@@ -4,27 +4,23 @@ use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use super::memo::Record;
+use super::proof_table::Record;
 use super::solver::Solver;
-use crate::proof::Key;
+use crate::proof::Packing;
 use crate::rules::Position;
+use crate::storage::{Format, FormatError, Header};
 use crate::system::write_whole;
 
-const MAGIC: &[u8; 8] = b"ALQPAUSE";
-const VERSION: u16 = 1;
+const FORMAT: Format = Format { magic: b"ALQPAUSE", noun: "saved work", latest_version: 2 };
 /// Records that are read or written at a time.
 const BATCH: usize = 1 << 12;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ProgressError {
     #[error(transparent)]
-    Io(io::Error),
-    #[error("not the saved work of this position")]
-    Foreign,
-    #[error("format version {0}, which this release cannot read")]
-    Version(u16),
-    #[error("the file is damaged")]
-    Damaged,
+    Format(#[from] FormatError),
+    #[error("it is the work on another position, or under other rules of the same name")]
+    OtherSubject,
     #[error("it rests on tables to {0} men")]
     MissingTables(u32),
     #[error("it does not fit in the memory allowed")]
@@ -33,16 +29,25 @@ pub(crate) enum ProgressError {
 
 impl From<io::Error> for ProgressError {
     fn from(error: io::Error) -> ProgressError {
-        match error.kind() {
-            io::ErrorKind::UnexpectedEof => ProgressError::Damaged,
-            _ => ProgressError::Io(error),
-        }
+        ProgressError::Format(error.into())
     }
 }
 
 /// What a file of saved work is about.
 fn subject(position: &Position) -> String {
-    format!("{}-{:019x}", position.rule_set(), Key::of(position.state()).0)
+    let digest = Packing::of(position.rules().board).digest(position.state());
+    format!("{}-{digest:019x}", position.rule_set())
+}
+
+/// In version 1 the name in the subject is all that says which rules are meant.
+fn header(position: &Position) -> Vec<u8> {
+    let rule_set = position.rule_set();
+    let start = if Header::of(rule_set).version == 1 {
+        FORMAT.signature(1)
+    } else {
+        FORMAT.header(rule_set)
+    };
+    [start, subject(position).into_bytes()].concat()
 }
 
 /// Work on all turns has a file of its own, which solving the position alone does not delete.
@@ -58,11 +63,11 @@ impl Solver<'_> {
                 hasher.update(bytes);
                 out.write_all(bytes)
             };
-            write(&[MAGIC, &VERSION.to_le_bytes()[..], subject(position).as_bytes()].concat())?;
+            write(&header(position))?;
             write(&[self.tables.max_men() as u8])?;
             write(&self.effort.expansions.to_le_bytes())?;
-            write(&(self.effort.notes as u64).to_le_bytes())?;
-            let mut records = self.memo.records().peekable();
+            write(&(self.effort.goals as u64).to_le_bytes())?;
+            let mut records = self.proof_table.records().peekable();
             while records.peek().is_some() {
                 let words = records.by_ref().take(BATCH).flat_map(|record| record.0);
                 write(words.map(u64::to_le_bytes).collect::<Vec<_>>().as_flattened())?;
@@ -75,21 +80,16 @@ impl Solver<'_> {
     pub(super) fn load(&mut self, file: File, position: &Position) -> Result<(), ProgressError> {
         let length = file.metadata()?.len();
         let mut input = Summed { input: BufReader::new(file), hasher: crc32fast::Hasher::new() };
-        if input.array()? != *MAGIC {
-            return Err(ProgressError::Foreign);
-        }
-        match u16::from_le_bytes(input.array()?) {
-            VERSION => {}
-            version => return Err(ProgressError::Version(version)),
-        }
-        let subject = subject(position);
-        if input.bytes(subject.len())? != subject.as_bytes() {
-            return Err(ProgressError::Foreign);
+        let expected = header(position);
+        let found = input.bytes(expected.len())?;
+        FORMAT.read_version(&mut &found[..])?;
+        if found != expected {
+            return Err(ProgressError::OtherSubject);
         }
         let [table_men] = input.array()?.map(u32::from);
         let [expansions, count] = [input.array()?, input.array()?].map(u64::from_le_bytes);
         if count > length / size_of::<Record>() as u64 {
-            return Err(ProgressError::Damaged);
+            return Err(FormatError::Truncated.into());
         } else if table_men > self.tables.max_men() {
             return Err(ProgressError::MissingTables(table_men));
         } else if !self.make_room(count as usize) {
@@ -99,13 +99,13 @@ impl Solver<'_> {
             let bytes = input.bytes(BATCH.min(count as usize - first) * size_of::<Record>())?;
             for words in bytes.as_chunks().0.as_chunks::<2>().0 {
                 let record = Record(words.map(u64::from_le_bytes));
-                self.effort.notes += usize::from(self.memo.set(record.key(), record.note()));
+                self.effort.goals += usize::from(self.proof_table.set(record.key(), record.info()));
             }
         }
         self.effort.expansions += expansions;
         let checksum = input.hasher.clone().finalize().to_le_bytes();
         if input.array()? != checksum || input.input.read(&mut [0])? > 0 {
-            return Err(ProgressError::Damaged);
+            return Err(FormatError::Checksum.into());
         }
         Ok(())
     }

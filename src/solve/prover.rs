@@ -1,7 +1,7 @@
 //! One thread's depth-first search for the proof that looks cheapest.
 //!
 //! It stays below a goal until the goal's cost passes a limit, set by the next best choice above,
-//! and then leaves that cost in the memo. Costs only steer: no proof rests on one.
+//! and then leaves that cost in the proof table. Costs only steer: no proof rests on one.
 //!
 //! A promise not to lose may be kept by going round. A goal met again on the path is then taken on
 //! credit, and all that rest on it stay *pending* until it is proved too, or else are dropped. This
@@ -13,11 +13,11 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::choice::{Child, Choice, MAX_COST, beyond, choose_reply, choose_turn};
+use super::cost_model::CostModel;
 use super::estimate::estimate;
 use super::goal::{Goal, GoalKey};
-use super::memo::{Cost, Note, Status};
+use super::proof_table::{Cost, NodeInfo, Status};
 use super::round::Round;
-use super::weights::Weights;
 use crate::proof::Promise;
 use crate::rules::{Capturing, Rules};
 use crate::simd::vectorized;
@@ -59,27 +59,27 @@ pub(super) struct Prover<'a> {
     children_since_poll: usize,
     expansions_at_poll: u64,
     pub expansions: u64,
-    pub new_notes: usize,
+    pub new_goals: usize,
 }
 
 impl<'a> Prover<'a> {
     pub fn new(round: &'a Round<'a>) -> Prover<'a> {
         Prover {
             round,
-            rules: round.tables.variant.rules(),
+            rules: round.tables.rule_set.rules(),
             pending: IndexSet::default(),
             children: Vec::new(),
             depth: 0,
             children_since_poll: 0,
             expansions_at_poll: 0,
             expansions: 0,
-            new_notes: 0,
+            new_goals: 0,
         }
     }
 
     /// Works on a goal that is no leaf until it is settled, costs more than `limit`, or the round ends.
     pub fn pursue(&mut self, goal: &Goal, limit: Cost) -> Result<(), TablebaseError> {
-        let found = self.visit(goal, goal.key(), limit.min(MAX_COST));
+        let found = self.visit(goal, goal.key(self.rules), limit.min(MAX_COST));
         self.round.end();
         found.map(drop)
     }
@@ -89,12 +89,12 @@ impl<'a> Prover<'a> {
         let first_child = self.children.len();
         let mut frame = Frame { goal, limit, first_child, place, earliest: place, rank: 0 };
         (self.depth, self.expansions) = (self.depth + 1, self.expansions + 1);
-        self.round.crowd(key).fetch_add(1, Relaxed);
+        self.round.workers(key).fetch_add(1, Relaxed);
         let cost = vectorized(
             #[inline(always)]
             || self.work_on(&mut frame),
         )?;
-        self.round.crowd(key).fetch_sub(1, Relaxed);
+        self.round.workers(key).fetch_sub(1, Relaxed);
         self.depth -= 1;
         self.children.truncate(first_child);
         Ok(self.conclude(key, &frame, cost, self.expansions - expansions))
@@ -103,25 +103,31 @@ impl<'a> Prover<'a> {
     /// Returns the goal's cost: zero once it is proved.
     #[inline(always)]
     fn work_on(&mut self, frame: &mut Frame<'_>) -> Result<Cost, TablebaseError> {
-        let (goal, weights) = (frame.goal, Weights::of(self.rules, frame.goal));
+        let (goal, weights) = (frame.goal, CostModel::of(self.rules, frame.goal));
         let needs_guess =
-            weights.sketch_from.is_finite() || self.rules.capturing == Capturing::Huffed;
+            weights.relax_from.is_finite() || self.rules.capturing == Capturing::Huffed;
         let guess = if needs_guess { self.estimate(goal).max(1.0) } else { 1.0 };
         // Most of a large proof is about hopeless replies, and is wasted if one good reply refutes it.
-        let sketch = Goal { is_sketch: true, ..*goal };
-        if guess > weights.sketch_from
-            && !self.round.memo.get(sketch.key()).is_some_and(Note::is_proved)
+        let relaxation = Goal { is_relaxed: true, ..*goal };
+        if guess > weights.relax_from
+            && !self
+                .round
+                .proof_table
+                .get(relaxation.key(self.rules))
+                .is_some_and(NodeInfo::is_proved)
         {
-            let limit = (frame.limit - guess) / weights.sketch_scale;
+            let limit = (frame.limit - guess) / weights.relaxation_scale;
             let limit = if frame.limit < MAX_COST { limit } else { MAX_COST };
-            if let Finding::Open(cost) = self.visit(&sketch, sketch.key(), limit)? {
-                return Ok((guess + weights.sketch_scale * cost).min(MAX_COST).max(cost));
+            if let Finding::Open(cost) =
+                self.visit(&relaxation, relaxation.key(self.rules), limit)?
+            {
+                return Ok((guess + weights.relaxation_scale * cost).min(MAX_COST).max(cost));
             }
         }
         self.list_children(goal, DECLINING * guess);
         match self.settle_leaves(frame)? {
             Some(cost) => Ok(cost),
-            None => self.descend(frame, weights.aim(goal.promise).dawdling),
+            None => self.descend(frame, weights.terms(goal.promise).step_penalty),
         }
     }
 
@@ -137,11 +143,11 @@ impl<'a> Prover<'a> {
             let declines_huff = parent.state.marked.any() && turn.huff().is_none();
             let cost = match (declines_huff || goal.state.marked.any(), parent.prover_moves) {
                 (true, true) => declining_cost,
-                (true, false) if parent.is_sketch => return,
+                (true, false) if parent.is_relaxed => return,
                 _ => 0.0,
             };
-            let key = goal.key();
-            self.round.memo.prefetch(key);
+            let key = goal.key(self.rules);
+            self.round.proof_table.prefetch(key);
             self.children.push(Child { goal, key, removes_men: turn.removes_men(), cost });
         });
     }
@@ -172,12 +178,16 @@ impl<'a> Prover<'a> {
 
     /// Visits children until the cost, which it returns, is zero or passes the limit.
     #[inline(always)]
-    fn descend(&mut self, frame: &mut Frame<'_>, dawdling: f32) -> Result<Cost, TablebaseError> {
+    fn descend(
+        &mut self,
+        frame: &mut Frame<'_>,
+        step_penalty: f32,
+    ) -> Result<Cost, TablebaseError> {
         while !(self.recall_children(frame) || self.estimate_children(frame)) {
             let children = &self.children[frame.first_child..];
             let Choice { cost, child, child_limit } = match frame.goal.prover_moves {
                 true => choose_turn(children, frame.limit),
-                false => choose_reply(children, frame.limit, dawdling, self.round),
+                false => choose_reply(children, frame.limit, step_penalty, self.round),
             };
             if cost == 0.0 || cost > frame.limit || self.poll(children.len()) {
                 return Ok(cost);
@@ -199,7 +209,7 @@ impl<'a> Prover<'a> {
         Ok(0.0)
     }
 
-    /// Brings the children up to date with the memo and the path. Says whether one proves the goal.
+    /// Brings the children up to date with the proof table and the path. Says whether one proves the goal.
     #[inline(always)]
     fn recall_children(&mut self, frame: &mut Frame<'_>) -> bool {
         let mut at = frame.first_child;
@@ -207,14 +217,14 @@ impl<'a> Prover<'a> {
             // Nothing repeats across a removal.
             let place =
                 if child.removes_men { None } else { self.pending.get_index_of(&child.key) };
-            let status = match (self.round.memo.get(child.key), place, frame.goal.promise) {
-                (Some(note), ..) if note.is_proved() => note.status,
+            let status = match (self.round.proof_table.get(child.key), place, frame.goal.promise) {
+                (Some(info), ..) if info.is_proved() => info.status,
                 (_, Some(place), Promise::NoLoss) => {
                     frame.earliest = frame.earliest.min(place);
                     Status::Proved { rank: 0 }
                 }
                 (_, Some(_), Promise::Win) => Status::Open(beyond(frame.limit)),
-                (note, None, _) => note.map_or(Status::Open(child.cost), |note| note.status),
+                (info, None, _) => info.map_or(Status::Open(child.cost), |info| info.status),
             };
             match status {
                 Status::Open(cost) => (child.cost, at) = (cost, at + 1),
@@ -225,7 +235,7 @@ impl<'a> Prover<'a> {
         false
     }
 
-    /// Gives each new child a cost. Says whether one proves the goal, as may happen in a sketch.
+    /// Gives each new child a cost. Says whether one proves the goal, as may happen in a relaxation.
     #[inline(always)]
     fn estimate_children(&mut self, frame: &mut Frame<'_>) -> bool {
         let mut at = frame.first_child;
@@ -248,11 +258,11 @@ impl<'a> Prover<'a> {
         cost: Cost,
         expansions: u64,
     ) -> Finding {
-        let memo = self.round.memo;
+        let proof_table = self.round.proof_table;
         let mut write = |key, status, expansions: u64| {
-            let before = memo.get(key).map_or(0, |note| note.work);
+            let before = proof_table.get(key).map_or(0, |info| info.work);
             let work = before.saturating_add(expansions.try_into().unwrap_or(u16::MAX));
-            self.new_notes += usize::from(memo.set(key, Note { status, work }));
+            self.new_goals += usize::from(proof_table.set(key, NodeInfo { status, work }));
         };
         let Frame { place, earliest, rank, .. } = *frame;
         if cost > 0.0 {
@@ -276,7 +286,7 @@ impl<'a> Prover<'a> {
     /// Whether the round is over.
     #[inline(always)]
     fn poll(&mut self, children: usize) -> bool {
-        // A visit can expand a goal and its sketch.
+        // A visit can expand a goal and its relaxation.
         self.children_since_poll += children + 1;
         if self.children_since_poll >= POLL_CHILDREN {
             self.round.spend(self.expansions - self.expansions_at_poll);

@@ -1,4 +1,4 @@
-//! Settles positions in rounds. Between two, it chooses what to prove and makes room in the memo.
+//! Settles positions in rounds. Between two, it chooses what to prove and makes room in the proof table.
 
 use std::io;
 
@@ -8,11 +8,12 @@ use super::choice::MAX_COST;
 use super::estimate::estimate;
 use super::extract::extract;
 use super::goal::Goal;
-use super::memo::{Cost, Memo, Note, Status};
+use super::proof_table::{Cost, NodeInfo, ProofTable, Status};
 use super::prover::{MAX_DEPTH, POLL_CHILDREN, Prover};
 use super::round::{MustStop, Round};
-use crate::proof::{Bounds, Claim, Entry, Promise};
-use crate::rules::Position;
+use crate::board::Board;
+use crate::proof::{Bounds, Claim, Entries, Promise};
+use crate::rules::{Position, Rules, Stepping};
 use crate::tablebase::{Tablebase, TablebaseError, Value};
 
 const FIRST_SLOTS: usize = 1 << 16;
@@ -35,14 +36,14 @@ pub(crate) enum Stop {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Effort {
     pub expansions: u64,
-    /// Goals in the memo.
-    pub notes: usize,
+    /// Goals in the proof table.
+    pub goals: usize,
 }
 
 pub(crate) struct Solver<'a> {
     pub(super) tables: &'a Tablebase,
     pool: &'a ThreadPool,
-    pub(super) memo: Memo,
+    pub(super) proof_table: ProofTable,
     max_slots: usize,
     pub effort: Effort,
 }
@@ -62,11 +63,11 @@ impl<'a> Solver<'a> {
             .build()
     }
 
-    /// The memo, while it grows too, takes at most `memory` bytes.
+    /// The proof table, while it grows too, takes at most `memory` bytes.
     pub fn new(tables: &'a Tablebase, pool: &'a ThreadPool, memory: u64) -> io::Result<Solver<'a>> {
-        let max_slots = (memory as usize / Memo::SLOT_BYTES / 5 * 4).max(FIRST_SLOTS);
-        let memo = Memo::new(FIRST_SLOTS)?;
-        Ok(Solver { tables, pool, memo, max_slots, effort: Effort::default() })
+        let max_slots = (memory as usize / ProofTable::SLOT_BYTES / 5 * 4).max(FIRST_SLOTS);
+        let proof_table = ProofTable::new(FIRST_SLOTS)?;
+        Ok(Solver { tables, pool, proof_table, max_slots, effort: Effort::default() })
     }
 
     /// What has been proved of a position's value.
@@ -83,12 +84,17 @@ impl<'a> Solver<'a> {
     }
 
     fn cost(&self, goal: &Goal) -> Result<Cost, TablebaseError> {
-        Ok(match (goal.outcome(self.tables)?, self.memo.get(goal.key()).map(|note| note.status)) {
-            (Some(true), _) | (None, Some(Status::Proved { .. })) => 0.0,
-            (Some(false), _) => Cost::INFINITY,
-            (None, Some(Status::Open(cost))) => cost,
-            (None, None) => estimate(self.tables.variant.rules(), self.tables.max_men(), goal),
-        })
+        Ok(
+            match (
+                goal.outcome(self.tables)?,
+                self.proof_table.get(goal.key(self.tables.rules())).map(|info| info.status),
+            ) {
+                (Some(true), _) | (None, Some(Status::Proved { .. })) => 0.0,
+                (Some(false), _) => Cost::INFINITY,
+                (None, Some(Status::Open(cost))) => cost,
+                (None, None) => estimate(self.tables.rule_set.rules(), self.tables.max_men(), goal),
+            },
+        )
     }
 
     /// Works until the positions' values are known, or says why not. `on_round` may save the work.
@@ -122,10 +128,10 @@ impl<'a> Solver<'a> {
             };
             let (fewest, most) = ROUND_EXPANSIONS;
             let allowance = (candidate.expansions / 4).clamp(fewest, most);
-            let overdraft = POLL_CHILDREN * self.pool.current_num_threads();
+            let overrun = POLL_CHILDREN * self.pool.current_num_threads();
             if must_stop() {
                 return Ok(Some(Stop::Asked));
-            } else if !self.make_room(allowance as usize + overdraft) {
+            } else if !self.make_room(allowance as usize + overrun) {
                 return Ok(Some(Stop::OutOfMemory));
             }
             let spent = self.run_round(&goal, cost * ROUND_GROWTH, allowance, must_stop)?;
@@ -135,7 +141,7 @@ impl<'a> Solver<'a> {
         Ok(None)
     }
 
-    /// The value that looks cheapest to prove, its dearest goal, and that goal's cost. Work already
+    /// The value that looks cheapest to prove, its costliest goal, and that goal's cost. Work already
     /// spent counts against a value, since costs can be far off.
     fn choose<'c>(
         &self,
@@ -145,16 +151,16 @@ impl<'a> Solver<'a> {
         let (Bounds { least, most }, mut choices) = (self.bounds(position)?, Vec::new());
         for (candidate, value) in candidates.iter_mut().zip([Value::Win, Value::Draw, Value::Loss])
         {
-            let mut dearest = (candidate.goals[0], 0.0);
+            let mut costliest = (candidate.goals[0], 0.0);
             for goal in &candidate.goals {
                 let cost = self.cost(goal)?;
-                if cost > dearest.1 {
-                    dearest = (*goal, cost);
+                if cost > costliest.1 {
+                    costliest = (*goal, cost);
                 }
             }
-            let can_be = value != Value::Draw || self.tables.variant.rules().repetition;
-            if can_be && (least..=most).contains(&value) && dearest.1 <= MAX_COST {
-                choices.push((candidate, dearest.0, dearest.1));
+            let can_be = value != Value::Draw || can_draw(self.tables.rules());
+            if can_be && (least..=most).contains(&value) && costliest.1 <= MAX_COST {
+                choices.push((candidate, costliest.0, costliest.1));
             }
         }
         let priority = |(candidate, _, cost): &(&mut Candidate, Goal, Cost)| {
@@ -171,52 +177,57 @@ impl<'a> Solver<'a> {
         allowance: u64,
         must_stop: MustStop<'_>,
     ) -> Result<u64, TablebaseError> {
-        let round = Round::new(self.tables, &self.memo, allowance, must_stop);
+        let round = Round::new(self.tables, &self.proof_table, allowance, must_stop);
         let before = self.effort.expansions;
         for result in self.pool.broadcast(|_| {
             let mut prover = Prover::new(&round);
-            prover.pursue(goal, limit).map(|()| (prover.expansions, prover.new_notes))
+            prover.pursue(goal, limit).map(|()| (prover.expansions, prover.new_goals))
         }) {
-            let (expansions, notes) = result?;
+            let (expansions, goals) = result?;
             self.effort.expansions += expansions;
-            self.effort.notes += notes;
+            self.effort.goals += goals;
         }
         Ok(self.effort.expansions - before)
     }
 
-    /// Grows the memo, or else forgets the open goals that took least work, until `more` will fit.
+    /// Grows the proof table, or else forgets the open goals that took least work, until `more` will fit.
     pub(super) fn make_room(&mut self, more: usize) -> bool {
-        let fits = |notes: usize, slots: usize| notes + more <= slots / 4 * 3;
-        while !fits(self.effort.notes, self.memo.slot_count()) {
-            let slots = self.memo.slot_count();
+        let fits = |goals: usize, slots: usize| goals + more <= slots / 4 * 3;
+        while !fits(self.effort.goals, self.proof_table.slot_count()) {
+            let slots = self.proof_table.slot_count();
             if slots == self.max_slots {
-                return self.forget_least_work() && fits(self.effort.notes, slots);
+                return self.forget_least_work() && fits(self.effort.goals, slots);
             }
             // The last step is a long one, so that old and new together are little over the new.
             let larger = if slots * 8 > self.max_slots { self.max_slots } else { slots * 2 };
-            match self.pool.install(|| self.memo.resized(larger)) {
-                Ok(memo) => self.memo = memo,
+            match self.pool.install(|| self.proof_table.resized(larger)) {
+                Ok(proof_table) => self.proof_table = proof_table,
                 Err(_) => self.max_slots = slots.max(larger / 2),
             }
         }
         true
     }
 
-    /// Empties a third of what is in the memo, unless the proofs leave no room for that.
+    /// Empties a third of what is in the proof table, unless the proofs leave no room for that.
     fn forget_least_work(&mut self) -> bool {
-        let class = |note: Note| note.work.checked_ilog2().unwrap_or(0) as usize;
+        let class = |info: NodeInfo| info.work.checked_ilog2().unwrap_or(0) as usize;
         let mut open = [0; u16::BITS as usize];
-        let notes = self.memo.records().map(|record| record.note());
-        notes.filter(|note| !note.is_proved()).for_each(|note| open[class(note)] += 1);
+        let goals = self.proof_table.records().map(|record| record.info());
+        goals.filter(|info| !info.is_proved()).for_each(|info| open[class(info)] += 1);
         let frees_enough =
-            |&last: &usize| open[..=last].iter().sum::<usize>() * 3 >= self.effort.notes;
+            |&last: &usize| open[..=last].iter().sum::<usize>() * 3 >= self.effort.goals;
         let Some(last) = (0..open.len()).find(frees_enough) else { return false };
-        self.effort.notes = self.memo.retain(|note| note.is_proved() || class(note) > last);
+        self.effort.goals = self.proof_table.retain(|info| info.is_proved() || class(info) > last);
         true
     }
 
     /// The strategies behind claims that are within [`Solver::bounds`].
-    pub fn into_entries(self, claims: &[Claim]) -> Result<Vec<Entry>, TablebaseError> {
-        self.pool.install(|| extract(self.tables, &self.memo, claims))
+    pub fn into_entries(self, claims: &[Claim]) -> Result<Entries, TablebaseError> {
+        self.pool.install(|| extract(self.tables, &self.proof_table, claims))
     }
+}
+
+/// Men that only go forward run out of steps, unless a line of the board doubles back.
+fn can_draw(rules: Rules) -> bool {
+    rules.stepping != Stepping::Forward || matches!(rules.board, Board::Other(_))
 }

@@ -70,6 +70,11 @@ impl Header {
         self == Header::of(rule_set)
     }
 
+    /// Whether a file that bears the name of `rule_set` was made for other rules.
+    pub fn is_for_namesake(self, rule_set: RuleSet) -> bool {
+        self.version == 2 && Header::of(rule_set).version == 2 && !self.is_for(rule_set)
+    }
+
     pub fn built_in(self) -> Option<RuleSet> {
         RuleSet::built_in().find(|&rule_set| self.is_for(rule_set))
     }

@@ -3,6 +3,8 @@
 mod folder;
 mod header;
 mod source;
+#[cfg(feature = "cli")]
+mod unmapped;
 
 pub(crate) use folder::Folder;
 #[cfg(feature = "cli")]

@@ -1,7 +1,11 @@
-//! Writing a file whole, and locking one.
+//! Writing a file whole, locking one, and sharing one among threads.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
+#[cfg(unix)]
+use std::os::unix::fs::FileExt;
+#[cfg(windows)]
+use std::os::windows::fs::FileExt;
 use std::path::Path;
 use std::time::Duration;
 
@@ -69,6 +73,47 @@ pub(crate) fn lock(file: &File, on_wait: impl FnOnce()) -> io::Result<()> {
             on_wait();
             file.lock()
         }
+    }
+}
+
+/// Fills `bytes` from a place in a file that other threads use too.
+pub(crate) fn read_at(file: &File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
+    At { file, offset }.read_exact(bytes)
+}
+
+pub(crate) fn write_at(file: &File, offset: u64, bytes: &[u8]) -> io::Result<()> {
+    At { file, offset }.write_all(bytes)
+}
+
+/// A cursor of one's own.
+struct At<'a> {
+    file: &'a File,
+    offset: u64,
+}
+
+impl Read for At<'_> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        #[cfg(unix)]
+        let count = self.file.read_at(bytes, self.offset)?;
+        #[cfg(windows)]
+        let count = self.file.seek_read(bytes, self.offset)?;
+        self.offset += count as u64;
+        Ok(count)
+    }
+}
+
+impl Write for At<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        #[cfg(unix)]
+        let count = self.file.write_at(bytes, self.offset)?;
+        #[cfg(windows)]
+        let count = self.file.seek_write(bytes, self.offset)?;
+        self.offset += count as u64;
+        Ok(count)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

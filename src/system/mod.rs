@@ -20,7 +20,9 @@ pub(crate) use bare::{SharedArray, available_memory, default_platform};
 #[cfg(target_os = "linux")]
 pub(crate) use cgroup::available_memory;
 #[cfg(feature = "cli")]
-pub(crate) use files::{check_writable, lock, remove_abandoned_drafts, write_whole};
+pub(crate) use files::{
+    check_writable, lock, read_at, remove_abandoned_drafts, write_at, write_whole,
+};
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use memory::SharedArray;
 #[cfg(not(any(target_family = "wasm", target_os = "linux")))]

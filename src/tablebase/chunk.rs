@@ -1,14 +1,11 @@
-//! A layout with up to 1,024 of its colourings: the unit in which tables are built and stored.
+//! A layout, and a *chunk* of up to 1,024 of its colourings: the unit in which tables are stored.
 //!
 //! Every colouring of a layout has the same lines open, so a step or jump is found once, and the
 //! colourings that allow it are a few operations on masks.
 
-use super::index::{Index, MAX_MEN, Seats};
+use super::index::{Index, MAX_MEN};
 use super::mask::{MASK_MEN, Mask};
-use crate::board::{Bitboard, Grid, Site, jump_landings, launch_points, neighbours};
-
-/// Where each man stands, in the order of a colouring's bits.
-pub(super) type Men = [Site; MAX_MEN as usize];
+use crate::board::{Bitboard, Board, Site};
 
 /// For each of the men that vary, the colourings in which it is the mover's; then none, and all.
 static COLUMNS: [Mask; MASK_MEN as usize + 2] = {
@@ -21,18 +18,23 @@ static COLUMNS: [Mask; MASK_MEN as usize + 2] = {
     columns
 };
 
+#[derive(Clone)]
+pub(super) struct Layout {
+    pub board: Board,
+    pub occupied: Bitboard,
+    /// Where each man stands, in the order of a colouring's bits.
+    men: [Site; MAX_MEN as usize],
+    /// For each occupied site, its man's place in `men`.
+    places: [u8; 64],
+}
+
+#[derive(Clone)]
 pub(super) struct Chunk {
-    pub layout_number: usize,
-    pub seats: Seats,
+    pub layout: Layout,
     /// The colouring that the chunk begins at, which fixes the colours of men past the tenth.
     pub first_colouring: u32,
-    /// The placements that each position stands for.
-    pub weight: u8,
-    pub men: Men,
-    pub man_count: usize,
-    pub occupied: Bitboard,
-    /// For each occupied point, its man's place in `men`.
-    places: [u8; 64],
+    /// The colourings in which the mover has a capture.
+    pub with_capture: Mask,
 }
 
 impl Index {
@@ -46,6 +48,12 @@ impl Index {
         (colouring >> MASK_MEN) as usize * self.layout_count() + layout_number
     }
 
+    /// The number of a chunk's layout, and its first colouring.
+    #[inline(always)]
+    pub fn chunk_start(&self, number: usize) -> (usize, u32) {
+        (number % self.layout_count(), ((number / self.layout_count()) as u32) << MASK_MEN)
+    }
+
     /// The colourings that a chunk has: all, given ten men or more.
     #[inline(always)]
     pub fn colourings(&self) -> Mask {
@@ -53,32 +61,38 @@ impl Index {
     }
 
     #[inline(always)]
-    pub fn chunk(&self, number: usize) -> Chunk {
-        let layout_number = number % self.layout_count();
-        let (seats, weight) = self.layout(layout_number);
-        let mut chunk = Chunk {
-            layout_number,
-            seats,
-            first_colouring: ((number / self.layout_count()) as u32) << MASK_MEN,
-            weight,
-            men: [Site::NOWHERE; MAX_MEN as usize],
-            man_count: self.men as usize,
+    pub fn layout(&self, number: usize) -> Layout {
+        let mut layout = Layout {
+            board: self.seating.board,
             occupied: Bitboard::EMPTY,
+            men: [Site::NOWHERE; MAX_MEN as usize],
             places: [0; 64],
         };
-        for (place, point) in self.seating.points(seats).enumerate() {
-            chunk.men[place] = point;
-            chunk.places[point.index()] = place as u8;
-            chunk.occupied |= Bitboard::of(point);
+        for (place, site) in self.seating.sites(self.seats(number).0).enumerate() {
+            layout.men[place] = site;
+            layout.places[site.index()] = place as u8;
+            layout.occupied |= Bitboard::of(site);
         }
-        chunk
+        layout
+    }
+
+    #[inline(always)]
+    pub fn chunk(&self, number: usize) -> Chunk {
+        let (layout_number, first_colouring) = self.chunk_start(number);
+        let layout = self.layout(layout_number);
+        Chunk { with_capture: layout.with_capture(first_colouring), layout, first_colouring }
     }
 }
 
-impl Chunk {
+impl Layout {
+    #[inline(always)]
+    pub fn men(&self) -> &[Site] {
+        &self.men[..self.occupied.len() as usize]
+    }
+
     #[inline(always)]
     pub fn empty(&self) -> Bitboard {
-        Grid::SMALL.points ^ self.occupied
+        self.board.sites() ^ self.occupied
     }
 
     #[inline(always)]
@@ -86,75 +100,38 @@ impl Chunk {
         usize::from(self.places[man.index()])
     }
 
-    /// The colourings in which the man on an occupied point is the mover's.
+    /// The colourings of a chunk in which the man on an occupied site is the mover's.
     #[inline(always)]
-    pub fn ours(&self, man: Site) -> Mask {
+    pub fn ours(&self, man: Site, first_colouring: u32) -> Mask {
         let place = self.place(man);
-        let fixed = MASK_MEN as usize + (self.first_colouring >> place & 1) as usize;
+        let fixed = MASK_MEN as usize + (first_colouring >> place & 1) as usize;
         COLUMNS[if place < MASK_MEN as usize { place } else { fixed }]
     }
 
-    /// The men with an empty neighbour.
-    #[inline(always)]
-    pub fn mobile_men(&self) -> Bitboard {
-        self.occupied & neighbours(self.empty())
-    }
-
-    #[inline(always)]
-    pub fn step_targets(&self, man: Site) -> Bitboard {
-        neighbours(Bitboard::of(man)) & self.empty()
-    }
-
-    /// The colourings in which the mover has a step.
-    #[inline(always)]
-    pub fn with_step(&self) -> Mask {
-        let mut mask = Mask::EMPTY;
-        for man in self.mobile_men() {
-            mask |= self.ours(man);
-        }
-        mask
-    }
-
-    /// The colourings in which a jump from `at` to one of `landings` passes over an enemy.
-    #[inline(always)]
-    pub fn with_prey(&self, at: Site, landings: Bitboard) -> Mask {
-        let mut mask = Mask::EMPTY;
-        for landing in landings {
-            mask |= !self.ours(at.midway_to(landing));
-        }
-        mask
-    }
-
-    /// The men that could jump in some colouring of the layout.
+    /// The men that could jump in some colouring.
     #[inline(always)]
     pub fn possible_jumpers(&self) -> Bitboard {
-        self.occupied & launch_points(self.occupied, self.empty())
+        self.occupied & self.board.launch_points(self.occupied, self.empty())
     }
 
-    /// The colourings in which this man is the mover's and can jump.
+    /// The men that one could jump, were they of the other side.
     #[inline(always)]
-    pub fn with_jumper(&self, man: Site) -> Mask {
-        self.ours(man) & self.with_prey(man, jump_landings(man, self.occupied, self.empty()))
+    pub fn prey(&self, man: Site) -> impl Iterator<Item = Site> {
+        let landings = self.board.jump_landings(man, self.occupied, self.empty());
+        landings.into_iter().map(move |landing| self.board.between(man, landing))
     }
 
-    /// The colourings in which the mover has a capture.
+    /// The colourings of a chunk in which the mover has a capture.
     #[inline(always)]
-    pub fn with_capture(&self) -> Mask {
+    pub fn with_capture(&self, first_colouring: u32) -> Mask {
         let mut mask = Mask::EMPTY;
         for man in self.possible_jumpers() {
-            mask |= self.with_jumper(man);
+            let mut all_friends = Mask::FULL;
+            for prey in self.prey(man) {
+                all_friends &= self.ours(prey, first_colouring);
+            }
+            mask |= self.ours(man, first_colouring) & !all_friends;
         }
         mask
-    }
-
-    /// The mover's men in a colouring, counted from the chunk's first.
-    #[inline(always)]
-    pub fn movers(&self, colouring: usize) -> Bitboard {
-        let colouring = self.first_colouring | colouring as u32;
-        let mut movers = Bitboard::EMPTY;
-        for (place, &man) in self.men[..self.man_count].iter().enumerate() {
-            movers |= Bitboard::of(man).only_if(colouring >> place & 1 != 0);
-        }
-        movers
     }
 }

@@ -18,6 +18,9 @@ pub(super) enum Cause {
     Format(#[from] FormatError),
     #[error("holds another rule set, number of men or content than its name says")]
     Misnamed,
+    #[error("it was built for other rules of the same name")]
+    OtherRules,
+    #[cfg(feature = "cli")]
     #[error("what it holds for {0} does not follow from that position's successors")]
     Inconsistent(String),
 }
@@ -39,6 +42,11 @@ impl TablebaseError {
 
     pub(super) fn is_missing_file(&self) -> bool {
         self.io_kind() == Some(io::ErrorKind::NotFound)
+    }
+
+    #[cfg(feature = "cli")]
+    pub(super) fn is_of_other_rules(&self) -> bool {
+        matches!(self.cause, Cause::OtherRules)
     }
 
     /// What the storage answered, if it was the storage that failed.

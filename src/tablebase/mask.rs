@@ -45,15 +45,6 @@ impl Mask {
     }
 
     #[inline(always)]
-    pub fn count(&self) -> u64 {
-        let mut count = 0;
-        for word in self.0 {
-            count += u64::from(word.count_ones());
-        }
-        count
-    }
-
-    #[inline(always)]
     pub fn contains(&self, colouring: usize) -> bool {
         self.0[colouring / 64 % MASK_WORDS] >> (colouring % 64) & 1 != 0
     }

@@ -1,31 +1,31 @@
-//! Looks positions up in a folder of tables.
+//! Looks positions up in the tables.
 
 use std::sync::OnceLock;
 
 use super::cache::Cache;
 use super::error::TablebaseError;
 use super::format::{
-    BLOCK_CHUNKS, Content, GROUP_BLOCKS, Identity, SHORTEST_STORED_DISTANCE, TableFile,
+    BLOCK_CHUNKS, Content, GROUP_BLOCKS, Identity, LONGEST_STORED_DISTANCE,
+    SHORTEST_STORED_DISTANCE, TableFile, held,
 };
-use super::index::{Index, MAX_MEN};
+use super::index::{Index, max_men};
 use super::mask::MASK_BITS;
 use super::value::{Value, Values};
-use crate::rules::{Capturing, RuleSet, Rules, SpillVec, State, Variant};
+use crate::rules::{Capturing, RuleSet, Rules, SpillVec, State, Stepping};
 use crate::storage::Storage;
-
-/// The rule sets that have tables.
-pub(crate) const VARIANTS: [Variant; 2] = [Variant::Forced, Variant::Huffing];
 
 /// Unpacked chunks that are kept unless more are asked for: about 9 MiB.
 const CACHED_CHUNKS: usize = 1 << 15;
 
 /// Why a rule set has no tables.
 #[derive(Debug, thiserror::Error)]
-#[error("{0} has no tables: its steps leave bars, and a table holds only the men")]
+#[error(
+    "{0} has no tables: they hold only where the men stand, and under its rules a step also bars later ones"
+)]
 pub(crate) struct NoTables(RuleSet);
 
-pub(crate) fn supports(variant: RuleSet) -> Result<(), NoTables> {
-    if VARIANTS.iter().any(|&known| variant == known) { Ok(()) } else { Err(NoTables(variant)) }
+pub(crate) fn supports(rule_set: RuleSet) -> Result<(), NoTables> {
+    if rule_set.rules().stepping == Stepping::Free { Ok(()) } else { Err(NoTables(rule_set)) }
 }
 
 /// The files for one number of men.
@@ -37,9 +37,9 @@ pub(super) struct LayerFiles {
     pub distances: Option<TableFile>,
 }
 
-/// One rule set's tables, from one man up to as many as the folder has without a gap.
+/// One rule set's tables, from one man up to as many as the storage has without a gap.
 pub(crate) struct Tablebase {
-    pub variant: RuleSet,
+    pub rule_set: RuleSet,
     pub(super) layers: Vec<LayerFiles>,
     cached_chunks: usize,
     cache: OnceLock<Cache>,
@@ -47,15 +47,16 @@ pub(crate) struct Tablebase {
 
 impl Tablebase {
     /// Opens what can be used. The errors are those of files that are there and cannot.
-    pub fn open(storage: &dyn Storage, variant: RuleSet) -> (Tablebase, Vec<TablebaseError>) {
+    pub fn open(storage: &dyn Storage, rule_set: RuleSet) -> (Tablebase, Vec<TablebaseError>) {
         let (mut layers, mut errors) = (Vec::new(), Vec::<TablebaseError>::new());
-        let identity = |men, content| Identity { variant, men, content };
+        let identity = |men, content| Identity { rule_set, men, content };
         let is_there = |&men: &u32| {
             let file = storage.open(&identity(men, Content::Values).file_name());
             !file.is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound)
         };
-        let largest = (1..=MAX_MEN).rfind(is_there);
-        for index in (1..=largest.unwrap_or(0)).map(Index::new) {
+        let board = rule_set.rules().board;
+        let largest = (1..=supports(rule_set).map_or(0, |()| max_men(board))).rfind(is_there);
+        for index in Index::up_to(board, largest.unwrap_or(0)) {
             let mut open =
                 |content| match TableFile::open(storage, identity(index.men, content), &index) {
                     Ok(file) => Some(file),
@@ -72,11 +73,12 @@ impl Tablebase {
             layers.push(LayerFiles { index, first_chunk: chunk_count(&layers), values, distances });
         }
         let cache = OnceLock::new();
-        (Tablebase { variant, layers, cached_chunks: CACHED_CHUNKS, cache }, errors)
+        (Tablebase { rule_set, layers, cached_chunks: CACHED_CHUNKS, cache }, errors)
     }
 
     /// Uses only the tables up to `men`, and keeps up to `bytes` of them unpacked. Returns how many
     /// bytes that can come to.
+    #[cfg(feature = "cli")]
     pub fn restrict(&mut self, men: u32, bytes: u64) -> u64 {
         self.layers.truncate(men as usize);
         self.cached_chunks = chunk_count(&self.layers).min((bytes / Cache::CHUNK_BYTES) as usize);
@@ -88,8 +90,9 @@ impl Tablebase {
         self.layers.len() as u32
     }
 
+    /// Whether a probe may have to wait for a file.
     pub fn is_remote(&self) -> bool {
-        self.layers.iter().any(|layer| layer.values.file.is_remote())
+        self.layers.iter().any(|layer| layer.values.is_remote())
     }
 
     /// Whether [`Tablebase::value`] may be asked about this state.
@@ -107,8 +110,8 @@ impl Tablebase {
         }
     }
 
-    fn rules(&self) -> Rules {
-        self.variant.rules()
+    pub fn rules(&self) -> Rules {
+        self.rule_set.rules()
     }
 
     fn layer(&self, state: &State) -> &LayerFiles {
@@ -154,7 +157,7 @@ impl Tablebase {
                 return Ok(most);
             }
         }
-        if captures.is_empty() || rules.capturing == Capturing::Huffed {
+        if captures.is_empty() || rules.capturing != Capturing::Compulsory {
             let layer = self.layer(state);
             let (number, colouring) = layer.locate(state);
             least = self.stored(layer, number, |values| values.get(colouring))?.clamp(least, most);
@@ -178,7 +181,7 @@ impl Tablebase {
         let (mut reader, mut values) = (group.block(number / BLOCK_CHUNKS)?, Values::default());
         for number in number - number % BLOCK_CHUNKS..=number {
             let chunk = index.chunk(number);
-            values = reader.read_values(&chunk, &file.identity.held(index, &chunk));
+            values = reader.read_values(&chunk, &held(self.rules(), index, &chunk));
             cache.slot(first_chunk + number).set(values);
         }
         Ok(read(&values))
@@ -190,7 +193,8 @@ impl Tablebase {
     }
 
     /// For a lost state, the turns that the loser can keep all men on the board, up to and including
-    /// the one that removes a man or that it cannot make. `None` without the file of distances.
+    /// the one that removes a man or that it cannot make. `None` without the file of distances, or
+    /// if they are more than it can tell.
     pub fn loss_distance(&self, state: &State) -> Result<Option<u32>, TablebaseError> {
         let rules = self.rules();
         if !(state.can_step(rules) && state.may_step(rules, state.launch_points(rules))) {
@@ -206,14 +210,15 @@ impl Tablebase {
         for number in last - last % BLOCK_CHUNKS..=last {
             let chunk = index.chunk(number);
             let losses = self.stored(layer, number, |values| values.losses)?;
-            let coded = losses & file.identity.held(index, &chunk);
+            let coded = losses & held(rules, index, &chunk);
             reader.read(&chunk, &coded, |colouring, symbol| {
                 if colouring == wanted {
                     found = symbol;
                 }
             });
         }
-        Ok(Some(SHORTEST_STORED_DISTANCE + u32::from(found)))
+        let distance = SHORTEST_STORED_DISTANCE + u32::from(found);
+        Ok((distance < LONGEST_STORED_DISTANCE).then_some(distance))
     }
 }
 

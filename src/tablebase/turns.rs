@@ -8,7 +8,7 @@ use crate::rules::{Move, State};
 impl Tablebase {
     /// The value of a turn to the side that plays it, if the tables cover where it leads.
     pub fn turn_value(&self, state: &State, turn: Move) -> Result<Option<Value>, TablebaseError> {
-        let next = state.after(self.variant.rules(), turn);
+        let next = state.after(self.rules(), turn);
         self.covers(&next).then(|| self.value(&next).map(Value::neg)).transpose()
     }
 
@@ -23,7 +23,7 @@ impl Tablebase {
         if turn.removes_men() {
             return Ok(Some(1));
         }
-        let next = state.after(self.variant.rules(), turn);
+        let next = state.after(self.rules(), turn);
         Ok(self.distance(&next, -value)?.map(|turns| turns + 1))
     }
 
@@ -38,7 +38,7 @@ impl Tablebase {
 
     /// Only losses have their distance stored: a win's is that of its quickest winning turn.
     fn win_distance(&self, state: &State) -> Result<Option<u32>, TablebaseError> {
-        let mut turns = self.turns(state);
+        let mut turns = self.moves(state);
         turns.sort_by_key(|turn| !turn.removes_men());
         let mut quickest = None;
         for turn in turns {
@@ -54,16 +54,16 @@ impl Tablebase {
 
     /// Of the turns of a covered state: how many lose, and how many there are.
     pub fn count_losing_turns(&self, state: &State) -> Result<(u32, u32), TablebaseError> {
-        let (turns, mut losing) = (self.turns(state), 0);
+        let (turns, mut losing) = (self.moves(state), 0);
         for &turn in &turns {
             losing += u32::from(self.turn_value(state, turn)? == Some(Value::Loss));
         }
         Ok((losing, turns.len() as u32))
     }
 
-    pub(super) fn turns(&self, state: &State) -> Vec<Move> {
+    pub(super) fn moves(&self, state: &State) -> Vec<Move> {
         let mut turns = Vec::new();
-        state.for_each_turn(self.variant.rules(), |turn| turns.push(turn));
+        state.for_each_turn(self.rules(), |turn| turns.push(turn));
         turns
     }
 }

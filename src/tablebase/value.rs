@@ -2,6 +2,7 @@ use std::fmt;
 use std::ops::Neg;
 
 use super::mask::Mask;
+use crate::rules::{Rules, State};
 
 /// The result of best play, with endless play a draw. Better values compare greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -10,6 +11,18 @@ pub enum Value {
     Loss,
     Draw,
     Win,
+}
+
+impl Value {
+    /// The result for the side to move, if the men alone say that the game is over.
+    #[inline(always)]
+    pub(crate) fn at_end(rules: Rules, state: &State) -> Option<Value> {
+        Some(match state.outcome(rules)?.winner {
+            None => Value::Draw,
+            Some(winner) if winner == state.side => Value::Win,
+            Some(_) => Value::Loss,
+        })
+    }
 }
 
 impl Neg for Value {
@@ -50,11 +63,5 @@ impl Values {
             (false, true) => Value::Loss,
             (false, false) => Value::Draw,
         }
-    }
-
-    /// For each position the better of two values.
-    #[inline(always)]
-    pub fn max(self, other: Values) -> Values {
-        Values { wins: self.wins | other.wins, losses: self.losses & other.losses }
     }
 }

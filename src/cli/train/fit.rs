@@ -46,7 +46,7 @@ pub fn run(args: &Args) -> Result<()> {
     let mut samples = Samples::new(variant);
     for path in &args.exclude {
         let mut is_empty = true;
-        for_each_in_file(path, variant, |position| {
+        for_each_in_file(path, variant, |position, _| {
             samples.exclude(&position);
             is_empty = false;
             Ok(())

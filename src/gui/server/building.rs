@@ -165,6 +165,7 @@ impl Build {
             return Ok(format!("The tables of {rule_set} now reach {men} men."));
         }
         let answer = Session::new(options, self)?.solve(&start)?;
+        answer.file_error.map_or(Ok(()), Err)?;
         let result = match answer.bounds.exact().context("the proof does not fit in memory")? {
             tablebase::Value::Win => format!("{} wins", start.side_to_move()),
             tablebase::Value::Draw => "it is a draw".to_owned(),

@@ -1,25 +1,38 @@
 //! The order and context in which a block's symbols are coded. Fitting, writing and reading all
 //! take this one walk, so they cannot disagree.
 
-use super::features::{Echoes, Survey, echo, lead, tense};
+use super::features::{
+    Echoes, Extractor, SET_FEATURES, SMALL, echo, has_line_features, lead, tense,
+};
+use crate::rules::{Capturing, Rules};
 use crate::tablebase::chunk::Chunk;
-use crate::tablebase::index::MAX_MEN;
+use crate::tablebase::index::{Index, MAX_MEN};
 use crate::tablebase::mask::{MASK_BITS, Mask};
 
 /// Chunks in a block. More would pack tighter, and make a probe unpack more.
 pub(in crate::tablebase) const BLOCK_CHUNKS: usize = 4;
 /// The distance that symbol 0 stands for. A loser that has a step lasts at least this long.
 pub(in crate::tablebase) const SHORTEST_STORED_DISTANCE: u32 = 2;
+/// The distance from which a symbol says only that a loser lasts at least so long.
+pub(crate) const LONGEST_STORED_DISTANCE: u32 = 236;
 
-pub(super) struct BlockWalk {
+/// The positions of a chunk that a file of values holds.
+#[inline(always)]
+pub(in crate::tablebase) fn held(rules: Rules, index: &Index, chunk: &Chunk) -> Mask {
+    match rules.capturing {
+        Capturing::Compulsory => index.colourings() & !chunk.with_capture,
+        Capturing::Huffed | Capturing::Optional => index.colourings(),
+    }
+}
+
+pub(in crate::tablebase) struct BlockWalk {
     /// By colouring, the echo of the last symbol coded for it.
     across: [u8; MASK_BITS],
-    survey: Survey,
 }
 
 impl BlockWalk {
     pub fn new() -> BlockWalk {
-        BlockWalk { across: [0; MASK_BITS], survey: Survey::new() }
+        BlockWalk { across: [0; MASK_BITS] }
     }
 
     /// Calls `code` with the features and colouring of each position in `coded`, quiet ones first.
@@ -27,26 +40,44 @@ impl BlockWalk {
     #[inline(always)]
     pub fn chunk(
         &mut self,
+        extractor: &mut Extractor,
         chunk: &Chunk,
         coded: &Mask,
         mut code: impl FnMut(&[u16], usize) -> u8,
     ) {
-        if !coded.any() {
-            return;
+        let (across, quiet) = (&mut self.across, *coded & !chunk.with_capture);
+        if quiet.any() {
+            extractor.turn_to(chunk);
         }
-        let (BlockWalk { across, survey }, with_capture) = (self, chunk.with_capture());
-        survey.turn_to(chunk);
+        if has_line_features(chunk.layout.board) {
+            BlockWalk::positions(
+                across,
+                chunk,
+                &quiet,
+                #[inline(always)]
+                |colouring, lead, echoes| {
+                    code(&extractor.quiet(SMALL, colouring, lead, echoes), colouring)
+                },
+            );
+        } else {
+            BlockWalk::positions(
+                across,
+                chunk,
+                &quiet,
+                #[inline(always)]
+                |colouring, lead, echoes| {
+                    code(
+                        &extractor.quiet(chunk.layout.board, colouring, lead, echoes)
+                            [..SET_FEATURES],
+                        colouring,
+                    )
+                },
+            );
+        }
         BlockWalk::positions(
             across,
             chunk,
-            &(*coded & !with_capture),
-            #[inline(always)]
-            |colouring, lead, echoes| code(&survey.quiet(colouring, lead, echoes), colouring),
-        );
-        BlockWalk::positions(
-            across,
-            chunk,
-            &(*coded & with_capture),
+            &(*coded & chunk.with_capture),
             #[inline(always)]
             |colouring, lead, echoes| code(&tense(lead, echoes), colouring),
         );
@@ -59,14 +90,14 @@ impl BlockWalk {
         coded: &Mask,
         mut code: impl FnMut(usize, u16, Echoes) -> u8,
     ) {
-        let mut recent = [[0; 2]; MAX_MEN as usize + 1];
+        let (men, mut recent) = (chunk.layout.occupied.len(), [[0; 2]; MAX_MEN as usize + 1]);
         coded.for_each(
             #[inline(always)]
             |colouring| {
                 let movers = (chunk.first_colouring | colouring as u32).count_ones();
                 let (across, recent) = (&mut across[colouring], &mut recent[movers as usize]);
                 let echoes = [*across, recent[0], recent[1]];
-                *across = echo(code(colouring, lead(movers, chunk.man_count as u32), echoes));
+                *across = echo(code(colouring, lead(movers, men), echoes));
                 *recent = [*across, recent[0]];
             },
         );

@@ -1,6 +1,6 @@
 //! What a position shows at a glance, for predicting its symbol. Any change here is a new format.
 
-use crate::board::{Bitboard, Site, exposed_points, launch_points, neighbours};
+use crate::board::{Bitboard, Board, Grid, Site};
 use crate::tablebase::chunk::Chunk;
 use crate::tablebase::mask::MASK_MEN;
 
@@ -8,7 +8,10 @@ use crate::tablebase::mask::MASK_MEN;
 const LEADS: u16 = 7;
 /// A symbol coded earlier: none, 0, 1, 2, or more.
 const ECHOES: u16 = 5;
-/// The files, the ranks and the two long diagonals.
+/// The features of a quiet position that count sets of points. Every board has them.
+pub(super) const SET_FEATURES: usize = 6;
+pub(super) const SMALL: Board = Board::Square(Grid::SMALL);
+/// The 5x5 board also has one for each of its files and ranks, and for the two long diagonals.
 const LINES: usize = 12;
 /// Lines that are images of each other share a feature.
 const LINE_FEATURES: [usize; LINES] = [7, 8, 9, 8, 7, 7, 8, 9, 8, 7, 10, 10];
@@ -44,6 +47,11 @@ pub(super) const FEATURE_COUNT: usize = STARTS[SIZES.len()] as usize;
 /// The echoes of the last symbol for the same colouring, then of the last two in this chunk with
 /// as many men of the mover.
 pub(super) type Echoes = [u8; 3];
+
+#[inline(always)]
+pub(super) fn has_line_features(board: Board) -> bool {
+    board == SMALL
+}
 
 #[inline(always)]
 pub(super) fn echo(symbol: u8) -> u8 {
@@ -101,10 +109,11 @@ impl Influence {
     }
 
     #[inline(always)]
-    fn among(self, empty: Bitboard) -> Influence {
+    fn among(self, board: Board, empty: Bitboard) -> Influence {
         let Influence { men, lines, .. } = self;
-        let (strikes, launches) = (exposed_points(men, empty), launch_points(men, empty));
-        Influence { men, reach: neighbours(men), strikes, launches, lines }
+        let (strikes, launches) =
+            (board.exposed_points(men, empty), board.launch_points(men, empty));
+        Influence { men, reach: board.neighbours(men), strikes, launches, lines }
     }
 
     #[inline(always)]
@@ -121,7 +130,9 @@ impl Influence {
 }
 
 /// Works out the features of a chunk's quiet positions.
-pub(super) struct Survey {
+pub(in crate::tablebase) struct Extractor {
+    /// The chunk's men and first colouring.
+    subject: (Bitboard, u32),
     empty: Bitboard,
     /// By the low five bits of a colouring: the mover's men among them and among the fixed men.
     our_low: [Influence; 32],
@@ -130,41 +141,58 @@ pub(super) struct Survey {
     high: [Influence; 32],
 }
 
-impl Survey {
-    pub fn new() -> Survey {
+impl Extractor {
+    pub fn new() -> Extractor {
         let blank = [Influence::default(); 32];
-        Survey { empty: Bitboard::EMPTY, our_low: blank, their_low: blank, high: blank }
+        Extractor {
+            subject: (Bitboard::EMPTY, 0),
+            empty: Bitboard::EMPTY,
+            our_low: blank,
+            their_low: blank,
+            high: blank,
+        }
     }
 
-    /// In place, since moving a survey costs as much as making one.
+    /// In place, since moving an extractor costs as much as making one.
     #[inline(always)]
-    pub fn turn_to(&mut self, chunk: &Chunk) {
-        self.empty = chunk.empty();
+    pub(super) fn turn_to(&mut self, chunk: &Chunk) {
+        let subject = (chunk.layout.occupied, chunk.first_colouring);
+        if std::mem::replace(&mut self.subject, subject) == subject {
+            return;
+        }
+        let board = chunk.layout.board;
+        self.empty = chunk.layout.empty();
         let mut men = [Influence::default(); MASK_MEN as usize];
         let mut fixed = [Influence::default(); 2];
-        for (place, &man) in chunk.men[..chunk.man_count].iter().enumerate() {
+        for (place, &man) in chunk.layout.men().iter().enumerate() {
             let side = &mut fixed[(chunk.first_colouring >> place & 1) as usize];
             match men.get_mut(place) {
-                Some(varying) => *varying = Influence::of(man).among(self.empty),
+                Some(varying) => *varying = Influence::of(man).among(board, self.empty),
                 None => *side = side.and(&Influence::of(man)),
             }
         }
-        fill_unions(&mut self.our_low, fixed[1].among(self.empty), &men[..5]);
-        fill_unions(&mut self.their_low, fixed[0].among(self.empty), &men[..5]);
+        fill_unions(&mut self.our_low, fixed[1].among(board, self.empty), &men[..5]);
+        fill_unions(&mut self.their_low, fixed[0].among(board, self.empty), &men[..5]);
         fill_unions(&mut self.high, Influence::default(), &men[5..]);
     }
 
     /// The features of a position in which the mover has no capture.
     #[inline(always)]
-    pub fn quiet(&self, colouring: usize, lead: u16, echoes: Echoes) -> [u16; 6 + LINES] {
+    pub(super) fn quiet(
+        &self,
+        board: Board,
+        colouring: usize,
+        lead: u16,
+        echoes: Echoes,
+    ) -> [u16; SET_FEATURES + LINES] {
         let us = self.our_low[colouring % 32].and(&self.high[colouring / 32 % 32]);
         let them = self.their_low[!colouring % 32].and(&self.high[!colouring / 32 % 32]);
         let (our_steps, their_steps) = (us.reach & self.empty, them.reach & self.empty);
         let (our_safe, their_safe) = (our_steps & !them.strikes, their_steps & !us.strikes);
         let (attacked, attackers) = (us.men & them.strikes, them.men & us.launches);
         let offers = our_steps & them.strikes;
-        let mut features = [0; 6 + LINES];
-        features[..6].copy_from_slice(&[
+        let mut features = [0; SET_FEATURES + LINES];
+        features[..SET_FEATURES].copy_from_slice(&[
             STARTS[1] + with_echoes(lead, echoes),
             STARTS[2] + digits(lead, 8, [our_safe, their_safe]),
             STARTS[3] + digits(lead, 8, [our_steps & !them.reach, their_steps & !us.reach]),
@@ -172,7 +200,7 @@ impl Survey {
                 + digits(
                     lead,
                     4,
-                    [attacked, attackers, self.empty & us.launches & neighbours(attacked)],
+                    [attacked, attackers, self.empty & us.launches & board.neighbours(attacked)],
                 ),
             STARTS[5]
                 + digits(
@@ -188,7 +216,7 @@ impl Survey {
                 ),
         ]);
         for line in 0..LINES {
-            features[6 + line] =
+            features[SET_FEATURES + line] =
                 STARTS[LINE_FEATURES[line]] + u16::from(us.lines[line] + 2 * them.lines[line]);
         }
         features

@@ -5,9 +5,10 @@ use std::sync::OnceLock;
 
 use super::block::{BLOCK_CHUNKS, BlockWalk};
 use super::coder::Decoder;
+use super::features::Extractor;
 use super::model::Model;
 use crate::board::Bitboard;
-use crate::rules::{Capturing, RuleSet};
+use crate::rules::RuleSet;
 use crate::simd::vectorized;
 use crate::storage::{Format, FormatError, Storage, StoredFile, take};
 use crate::tablebase::chunk::Chunk;
@@ -16,7 +17,8 @@ use crate::tablebase::index::Index;
 use crate::tablebase::mask::Mask;
 use crate::tablebase::value::Values;
 
-const FORMAT: Format = Format { magic: b"ALQTABLE", noun: "an Alquerque table", latest_version: 1 };
+pub(super) const FORMAT: Format =
+    Format { magic: b"ALQTABLE", noun: "an Alquerque table", latest_version: 2 };
 /// The header's fields before the model.
 const FIXED_BYTES: u64 = 38;
 /// Blocks under one checksum and one offset.
@@ -29,7 +31,7 @@ pub(in crate::tablebase) enum Content {
 }
 
 impl Content {
-    pub(super) fn last_symbol(self) -> u8 {
+    pub fn last_symbol(self) -> u8 {
         match self {
             Content::Values => 2,
             Content::Distances => u8::MAX,
@@ -48,7 +50,7 @@ pub(in crate::tablebase) struct Longest {
 /// Which file of a set this is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::tablebase) struct Identity {
-    pub variant: RuleSet,
+    pub rule_set: RuleSet,
     pub men: u32,
     pub content: Content,
 }
@@ -59,16 +61,7 @@ impl Identity {
             Content::Values => ".values",
             Content::Distances => DISTANCES_EXTENSION,
         };
-        format!("{}-{:02}{extension}", self.variant, self.men)
-    }
-
-    /// The positions of a chunk that a file of values holds.
-    #[inline(always)]
-    pub fn held(self, index: &Index, chunk: &Chunk) -> Mask {
-        match self.variant.rules().capturing {
-            Capturing::Compulsory => index.colourings() & !chunk.with_capture(),
-            Capturing::Optional | Capturing::Huffed => index.colourings(),
-        }
+        format!("{}-{:02}{extension}", self.rule_set, self.men)
     }
 }
 
@@ -77,51 +70,16 @@ impl Index {
         self.chunk_count().div_ceil(BLOCK_CHUNKS)
     }
 
-    pub fn block_chunks(&self, block: usize) -> std::ops::Range<usize> {
-        block * BLOCK_CHUNKS..self.chunk_count().min((block + 1) * BLOCK_CHUNKS)
+    pub fn group_count(&self) -> usize {
+        self.block_count().div_ceil(GROUP_BLOCKS)
     }
 }
 
 /// Seeded with the group's number, so that a group in the wrong place fails too.
-fn group_checksum(group: usize, bytes: &[u8]) -> u32 {
+pub(super) fn group_checksum(group: usize, bytes: &[u8]) -> u32 {
     let mut hasher = crc32fast::Hasher::new_with_initial(group as u32);
     hasher.update(bytes);
     hasher.finalize()
-}
-
-/// A group's bytes and their checksum.
-pub(super) fn assemble_group(group: usize, blocks: &[Vec<u8>]) -> (Vec<u8>, u32) {
-    let mut bytes = Vec::new();
-    for block in blocks {
-        bytes.extend(std::iter::repeat_n(u8::MAX, block.len() / 255));
-        bytes.push((block.len() % 255) as u8);
-        bytes.extend(block);
-    }
-    bytes.shrink_to_fit();
-    let checksum = group_checksum(group, &bytes);
-    (bytes, checksum)
-}
-
-/// The header, then the groups.
-pub(super) fn assemble(
-    identity: Identity,
-    longest: Longest,
-    model: &Model,
-    groups: Vec<(Vec<u8>, u32)>,
-) -> Vec<Vec<u8>> {
-    let mut header = FORMAT.header(identity.variant);
-    header.extend([identity.men as u8, identity.content as u8]);
-    header.extend(longest.distance.to_le_bytes());
-    header.extend([longest.us, longest.them].iter().flat_map(|men| men.0.to_le_bytes()));
-    header.extend(model.to_bytes());
-    let mut end = 0;
-    for (bytes, checksum) in &groups {
-        end += bytes.len() as u64;
-        header.extend(end.to_le_bytes());
-        header.extend(checksum.to_le_bytes());
-    }
-    header.extend(crc32fast::hash(&header).to_le_bytes());
-    [header].into_iter().chain(groups.into_iter().map(|(bytes, _)| bytes)).collect()
 }
 
 /// For each group the header has where it ends, counted from the first one's start, and its checksum.
@@ -130,7 +88,7 @@ const ENTRY_BYTES: u64 = 12;
 /// An open file. Each group is checked whenever it is read.
 pub(in crate::tablebase) struct TableFile {
     pub identity: Identity,
-    pub group_count: usize,
+    group_count: usize,
     location: String,
     pub file: Box<dyn StoredFile>,
     header: OnceLock<Header>,
@@ -153,7 +111,7 @@ impl TableFile {
         let name = identity.file_name();
         let location = storage.locate(&name);
         let file = storage.open(&name).map_err(|error| TablebaseError::new(&location, error))?;
-        let group_count = index.block_count().div_ceil(GROUP_BLOCKS);
+        let group_count = index.group_count();
         let table = TableFile { identity, group_count, location, file, header: OnceLock::new() };
         if !table.file.is_remote() {
             table.header()?;
@@ -170,13 +128,14 @@ impl TableFile {
     }
 
     fn read_header(&self) -> Result<Header, Cause> {
-        let Identity { variant, men, content } = self.identity;
+        let Identity { rule_set, men, content } = self.identity;
         let most = FIXED_BYTES + Model::max_bytes(content.last_symbol()) as u64;
         let bytes = self.file.read(0..most.min(self.file.size()))?;
         let mut rest = &bytes[..];
-        if !FORMAT.read_header(&mut rest)?.is_for(variant)
-            || take(&mut rest)? != [men as u8, content as u8]
-        {
+        let (header, subject) = (FORMAT.read_header(&mut rest)?, take(&mut rest)?);
+        if header.is_for_namesake(rule_set) {
+            return Err(Cause::OtherRules);
+        } else if !header.is_for(rule_set) || subject != [men as u8, content as u8] {
             return Err(Cause::Misnamed);
         }
         let distance = u16::from_le_bytes(take(&mut rest)?);
@@ -204,10 +163,15 @@ impl TableFile {
         }
     }
 
+    pub fn is_remote(&self) -> bool {
+        self.file.is_remote()
+    }
+
     pub fn longest(&self) -> Result<Longest, TablebaseError> {
         Ok(self.header()?.longest)
     }
 
+    #[cfg(feature = "cli")]
     pub fn size(&self) -> u64 {
         self.file.size()
     }
@@ -243,10 +207,6 @@ impl TableFile {
             Err(FormatError::Checksum)
         }
     }
-
-    pub fn check_checksums(&self) -> Result<(), TablebaseError> {
-        (0..self.group_count).try_for_each(|group| self.group(group).map(drop))
-    }
 }
 
 fn take_entry(bytes: &mut &[u8]) -> Result<(u64, u32), FormatError> {
@@ -261,6 +221,7 @@ pub(in crate::tablebase) struct Group<'a> {
 }
 
 impl Group<'_> {
+    #[cfg(feature = "cli")]
     pub fn blocks(&self) -> impl Iterator<Item = BlockReader<'_>> {
         self.coded_blocks().map(|bytes| self.reader(bytes))
     }
@@ -281,7 +242,12 @@ impl Group<'_> {
     }
 
     fn reader<'a>(&'a self, bytes: &'a [u8]) -> BlockReader<'a> {
-        BlockReader { model: self.model, decoder: Decoder::new(bytes), walk: BlockWalk::new() }
+        BlockReader {
+            model: self.model,
+            decoder: Decoder::new(bytes),
+            walk: BlockWalk::new(),
+            extractor: Extractor::new(),
+        }
     }
 }
 
@@ -290,6 +256,7 @@ pub(in crate::tablebase) struct BlockReader<'a> {
     model: &'a Model,
     decoder: Decoder<'a>,
     walk: BlockWalk,
+    extractor: Extractor,
 }
 
 impl BlockReader<'_> {
@@ -299,6 +266,7 @@ impl BlockReader<'_> {
             #[inline(always)]
             || {
                 self.walk.chunk(
+                    &mut self.extractor,
                     chunk,
                     coded,
                     #[inline(always)]

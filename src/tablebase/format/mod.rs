@@ -6,9 +6,18 @@ mod features;
 mod file;
 mod model;
 #[cfg(feature = "cli")]
-mod pack;
-
-pub(super) use block::{BLOCK_CHUNKS, SHORTEST_STORED_DISTANCE};
-pub(super) use file::{Content, GROUP_BLOCKS, Identity, Longest, TableFile};
+mod trainer;
 #[cfg(feature = "cli")]
-pub(super) use pack::{Files, Solved, Symbols, pack};
+mod writer;
+
+pub(super) use block::{BLOCK_CHUNKS, LONGEST_STORED_DISTANCE, SHORTEST_STORED_DISTANCE, held};
+pub(super) use file::{Content, GROUP_BLOCKS, Identity, TableFile};
+#[cfg(feature = "cli")]
+pub(super) use {
+    block::BlockWalk,
+    features::Extractor,
+    file::Longest,
+    model::Model,
+    trainer::Trainer,
+    writer::{Encoder, HeaderWriter, append_block},
+};

@@ -30,16 +30,39 @@ fn verify_passes_each_number_of_men() {
 
 #[test]
 fn files_of_format_version_1_are_still_read() {
-    let folder = Folder::empty();
-    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/tables-v1")).unwrap()
-    {
-        let entry = entry.unwrap();
-        fs::copy(entry.path(), folder.path().join(entry.file_name())).unwrap();
-    }
+    let folder = Folder::copy_of("tables-v1");
     assert!(folder.succeed(&["verify"]).contains("longest win 30 turns"));
     assert_eq!(folder.succeed(&["stats"]).lines().collect::<Vec<_>>(), recorded_counts(3)[..3]);
     let answer = folder.succeed(&["probe", "--variant", "forced", "--fen", "5/w4/1b3/w4/5 w"]);
     assert!(answer.starts_with("5/w4/1b3/w4/5 w - 0 1\twin\t"), "{answer}");
+}
+
+#[test]
+fn files_of_format_version_1_are_still_written_and_built_upon() {
+    let (folder, mut whole) = (Folder::copy_of("tables-v1"), Folder::up_to(4).files());
+    folder.succeed(&BUILD);
+    whole.retain(|name, _| name.starts_with("forced"));
+    assert!(folder.files() == whole);
+}
+
+#[test]
+fn values_verify_without_any_distances_but_not_with_a_gap_in_them() {
+    let folder = Folder::copy_of("tables-v1");
+    fs::remove_file(folder.file("forced-02.distances")).unwrap();
+    assert!(folder.fail(&["verify"]).contains("forced-02.distances"));
+    ["01", "03"]
+        .iter()
+        .for_each(|men| fs::remove_file(folder.file(&format!("forced-{men}.distances"))).unwrap());
+    assert_eq!(folder.succeed(&["verify"]).matches("no distances").count(), 3);
+}
+
+#[test]
+fn a_closed_pipe_neither_stops_the_work_nor_hides_its_failure() {
+    let folder = Folder::empty();
+    assert!(folder.succeeds_unread(&BUILD) && folder.file("forced-04.values").exists());
+    assert!(folder.succeeds_unread(&["stats"]) && folder.succeeds_unread(&["verify"]));
+    folder.edit("forced-04.values", |bytes| *bytes.last_mut().unwrap() ^= 1);
+    assert!(!folder.succeeds_unread(&["verify"]));
 }
 
 #[test]
@@ -91,8 +114,8 @@ fn two_builds_in_one_folder_take_turns() {
 #[test]
 fn a_build_that_cannot_fit_is_refused_before_it_writes() {
     let folder = Folder::empty();
-    let error = folder.fail(&["build", "--men", "24"]);
-    assert!(error.contains("are needed"), "{error}");
+    let error = folder.fail(&["build", "--men", "24", "--memory", "100"]);
+    assert!(error.contains("MiB of memory are needed, and 100 are allowed"), "{error}");
     assert!(folder.files().is_empty());
 }
 

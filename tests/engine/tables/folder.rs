@@ -30,6 +30,19 @@ impl Folder {
         Folder(TempDir::with_prefix_in("end games ", env!("CARGO_TARGET_TMPDIR")).unwrap())
     }
 
+    /// With the files of a folder in `tests/data`.
+    pub fn copy_of(name: &str) -> Folder {
+        let folder = Folder::empty();
+        for entry in
+            fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name))
+                .unwrap()
+        {
+            let entry = entry.unwrap();
+            fs::copy(entry.path(), folder.path().join(entry.file_name())).unwrap();
+        }
+        folder
+    }
+
     /// Both rule sets' tables.
     pub fn up_to(men: usize) -> Folder {
         let folder = Folder::empty();
@@ -87,6 +100,19 @@ impl Folder {
         let output = self.command(arguments).output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// Runs a command whose standard output and standard error nobody reads. Says whether it succeeded.
+    pub fn succeeds_unread(&self, arguments: &[&str]) -> bool {
+        let (_, pipe) = std::io::pipe().unwrap();
+        let status = self
+            .command(arguments)
+            .stdout(pipe.try_clone().unwrap())
+            .stderr(pipe)
+            .status()
+            .unwrap();
+        assert!(matches!(status.code(), Some(0 | 1)), "{status}");
+        status.success()
     }
 
     /// Returns the last line of the standard error.

@@ -8,4 +8,5 @@ mod folder;
 mod play;
 mod probing;
 mod protocol;
+mod rule_sets;
 mod solving;

@@ -74,15 +74,43 @@ fn a_file_as_people_save_it_reads_like_a_clean_one() {
 #[test]
 fn a_bad_line_is_named_with_its_file_and_cause() {
     let folder = Folder::up_to(4);
-    for (line, cause) in [
-        ("5/5/5 w".to_owned(), "rank"),
-        ("bbb2/5/5/5/3ww w".to_owned(), "the position has 5 men, and the tables go up to 4"),
-        ("w".repeat(2 << 20), "longer than 1 MiB"),
-    ] {
+    for (line, cause) in
+        [("5/5/5 w".to_owned(), "rank"), ("w".repeat(2 << 20), "longer than 1 MiB")]
+    {
         let error = probe_file(&folder, &format!("# fen\n{}\n{line}\n", FENS[0]), Folder::fail);
         assert!(error.contains("positions.tsv: line 3: ") && error.contains(cause), "{error}");
     }
     assert!(folder.fail(&["probe", "--file", "no-such.tsv"]).contains("no-such.tsv"));
+}
+
+#[test]
+fn a_position_beyond_the_tables_is_reported_and_the_rest_are_probed() {
+    let (folder, beyond) = (Folder::up_to(4), "bbb2/5/5/5/3ww w - 0 1");
+    let path = folder.file("positions.tsv");
+    fs::write(&path, format!("{beyond}\n{}\n", FENS[0])).unwrap();
+    let output = folder
+        .command(&["probe", "--file", "-"])
+        .stdin(fs::File::open(path).unwrap())
+        .output()
+        .unwrap();
+    let [out, errors] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert_eq!(
+        out,
+        format!("{beyond}\tunknown\t\n{}", folder.succeed(&["probe", "--fen", FENS[0]]))
+    );
+    assert!(
+        errors.contains("line 1: the position has 5 men, and the tables go up to 4"),
+        "{errors}"
+    );
+    assert_eq!(output.status.code(), Some(1));
+}
+
+#[test]
+fn all_turns_gives_each_turns_value_and_distance() {
+    let position = ["--variant", "forced", "--fen", "5/5/5/b4/1w3 b", "--moves", "a2-a1"];
+    let line = Folder::up_to(2).succeed(&[&["probe", "--all-turns"], &position[..]].concat());
+    assert_eq!(line, "5/5/5/5/bw3 w - 1 2\tdraw\tb1-c1\tb1-b2=loss:2 b1-c1=draw\n");
 }
 
 #[test]

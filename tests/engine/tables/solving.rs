@@ -123,6 +123,48 @@ fn unfinished_work_is_unknown_and_goes_on_from_where_it_stopped() {
     assert!(error.contains(&name) && error.contains("damaged"), "{error}");
 }
 
+/// Solves a won ending and then the start, which it has no time for.
+fn ending_then_start(folder: &Folder, work_folder: &str) -> std::process::Output {
+    let (file, certificate) = (path(folder, "positions"), path(folder, "all.proof"));
+    fs::write(&file, "5/5/5/5/w4 w\nstartpos\n").unwrap();
+    let flags = [
+        "--men",
+        "0",
+        "--time",
+        "0",
+        "--file",
+        &file,
+        "--certificate",
+        &certificate,
+        "--dir",
+        work_folder,
+    ];
+    let output = super::client::without_tables().args(FORCED).args(flags).output().unwrap();
+    assert!(folder.succeed(&["check", &certificate]).starts_with("5/5/5/5/w4 w - 0 1\twin"));
+    output
+}
+
+#[test]
+fn work_that_cannot_be_saved_is_an_error_that_loses_no_answer() {
+    let folder = Folder::empty();
+    let output = ending_then_start(&folder, &path(&folder, "positions/not-a-folder"));
+    assert_eq!(output.status.code(), Some(1));
+    assert_eq!(String::from_utf8(output.stdout).unwrap().lines().count(), 2);
+    assert!(String::from_utf8(output.stderr).unwrap().contains("could not be saved"));
+}
+
+#[test]
+fn an_error_midway_leaves_the_certificate_of_what_was_printed() {
+    let folder = Folder::empty();
+    fs::write(folder.file(".killed.alquerque-draft"), "half").unwrap();
+    assert!(ending_then_start(&folder, &path(&folder, "")).status.success());
+    assert!(!folder.file(".killed.alquerque-draft").exists());
+    let name = folder.files().into_keys().find(|name| name.ends_with(".progress")).unwrap();
+    folder.edit(&name, |bytes| bytes.truncate(20));
+    fs::remove_file(folder.file("all.proof")).unwrap();
+    assert_eq!(ending_then_start(&folder, &path(&folder, "")).status.code(), Some(1));
+}
+
 #[cfg(unix)]
 #[test]
 fn a_signal_saves_the_work() {

@@ -1,0 +1,155 @@
+//! The memory and disk that work on tables takes. The figures are from measured builds, rounded up.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use indicatif::HumanBytes;
+
+use super::layer::Layer;
+use super::{parts, quiet};
+use crate::rules::{Capturing, RuleSet, Rules};
+use crate::system::available_memory;
+use crate::tablebase::index::{Index, max_men};
+
+const PROGRAM_BYTES: u64 = 20 << 20;
+const THREAD_BYTES: u64 = 4 << 20;
+const HEADER_BYTES: u64 = 1 << 17;
+
+/// The most men that a rule set's tables can have.
+pub(crate) fn most_men(rule_set: RuleSet) -> u32 {
+    max_men(rule_set.rules().board)
+}
+
+/// The most men whose tables, with the smaller ones, hold no more than so many positions.
+pub(crate) fn most_men_within(rule_set: RuleSet, positions: u64) -> u32 {
+    let mut total = 0;
+    let fits = |index: &Index| {
+        total += index.position_count();
+        total <= positions
+    };
+    Index::up_to(rule_set.rules().board, most_men(rule_set)).into_iter().take_while(fits).count()
+        as u32
+}
+
+/// What one layer takes, in bytes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Footprint {
+    /// Memory for the program, its threads and their buffers.
+    pub overhead: u64,
+    /// The memory that the solver cannot do without, and that beyond which more is of no use.
+    pub least: u64,
+    pub ample: u64,
+    /// Memory for the layer that a huff leads to.
+    pub after_huff: u64,
+    /// Disk for the two files, and for codes until they are written.
+    files: u64,
+    codes: u64,
+}
+
+impl Footprint {
+    /// Of a layer that is only unpacked.
+    pub fn of_loading(index: &Index) -> Footprint {
+        let threads = rayon::current_num_threads() as u64;
+        let lists = threads.min(index.layout_count() as u64) * (16 << index.men);
+        let offsets = index.group_count() as u64 * 16 * u64::from(index.men + 3);
+        Footprint {
+            overhead: PROGRAM_BYTES + threads * THREAD_BYTES + lists + offsets,
+            ..Footprint::default()
+        }
+    }
+
+    pub fn of_solving(rules: Rules, index: &Index, smaller: Option<&Index>) -> Footprint {
+        let (loading, positions) = (Footprint::of_loading(index), index.position_count());
+        if quiet::suits(rules) {
+            let slots = quiet::estimate_slots(index);
+            let (least, ample) = quiet::working_bytes(index, slots);
+            let files = HEADER_BYTES + slots / 8 + index.chunk_count() as u64;
+            return Footprint { least, ample, files, ..loading };
+        }
+        let (files, codes) = match rules.capturing {
+            Capturing::Optional => (positions / 8, positions / 2),
+            Capturing::Huffed | Capturing::Compulsory => (positions / 16, positions / 4),
+        };
+        Footprint {
+            least: parts::least_bytes(index),
+            ample: parts::ample_bytes(index),
+            after_huff: smaller
+                .filter(|_| rules.capturing == Capturing::Huffed)
+                .map_or(0, Layer::bytes),
+            files: HEADER_BYTES + files,
+            codes,
+            ..loading
+        }
+    }
+}
+
+/// What some work on tables needs at most, in bytes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Needs {
+    /// What it will keep within, and the least that it could.
+    pub memory: u64,
+    least_memory: u64,
+    allowed_memory: Option<u64>,
+    /// For new files, and for scratch files until the work ends.
+    pub disk: u64,
+    pub scratch: u64,
+}
+
+impl Needs {
+    /// `layers` go from one man up, each with whether it is solved or only unpacked. Those of
+    /// `checkpoint_positions` are written to disk, whether or not they fit in memory.
+    pub(super) fn of(
+        rules: Rules,
+        layers: &[(&Index, bool)],
+        allowed_memory: Option<u64>,
+        checkpoint_positions: u64,
+    ) -> Needs {
+        let mut needs = Needs { allowed_memory, ..Needs::default() };
+        let (mut all_layers, mut checkpoints, mut ample) = (0, 0, 0);
+        // The most disk in use at once, if only checkpoints go there, and if all layers do.
+        let mut peaks = [0; 2];
+        for (place, &(index, is_solved)) in layers.iter().enumerate() {
+            let smaller = place.checked_sub(1).map(|place| layers[place].0);
+            let layer = if is_solved {
+                Footprint::of_solving(rules, index, smaller)
+            } else {
+                Footprint::of_loading(index)
+            };
+            all_layers += Layer::bytes(index);
+            checkpoints +=
+                Layer::bytes(index) * u64::from(index.position_count() >= checkpoint_positions);
+            needs.least_memory =
+                needs.least_memory.max(layer.overhead + layer.least + layer.after_huff);
+            ample = ample.max(layer.overhead + layer.ample + all_layers);
+            needs.disk += layer.files;
+            for (peak, on_disk) in peaks.iter_mut().zip([checkpoints, all_layers]) {
+                *peak = (needs.disk + layer.files + layer.codes + on_disk).max(*peak);
+            }
+        }
+        // What is left alone is not wasted: the system caches the scratch files in it.
+        let available = available_memory();
+        let wanted = allowed_memory.map_or(available / 2, |allowed| allowed.min(available / 8 * 7));
+        needs.memory = wanted.min(ample).max(needs.least_memory);
+        needs.scratch = peaks[usize::from(needs.memory < ample)] - needs.disk;
+        needs
+    }
+
+    /// Refuses work that the memory, or the disk under `folder`, cannot hold.
+    pub fn check_room(self, folder: &Path) -> Result<Needs> {
+        let [least, allowed] =
+            [self.least_memory.div_ceil(1 << 20), self.allowed_memory.unwrap_or(u64::MAX) >> 20];
+        ensure!(
+            least <= allowed,
+            "at least {least} MiB of memory are needed, and {allowed} are allowed"
+        );
+        let (memory, available) = (HumanBytes(self.memory), HumanBytes(available_memory()));
+        ensure!(
+            memory.0 <= available.0,
+            "{memory} of memory are needed, and {available} are available"
+        );
+        let free = fs4::available_space(folder).with_context(|| folder.display().to_string())?;
+        let (disk, free) = (HumanBytes(self.disk + self.scratch), HumanBytes(free));
+        ensure!(disk.0 <= free.0, "{disk} of disk are needed, and {} has {free}", folder.display());
+        Ok(self)
+    }
+}

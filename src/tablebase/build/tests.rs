@@ -1,0 +1,186 @@
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+use std::{fs, io};
+
+use anyhow::Result;
+use tempfile::{TempDir, tempdir};
+
+use super::pack::write_files;
+use super::scratch::Scratch;
+use super::solution::{CodedChunk, DRAW, Solution};
+use super::stack::Stack;
+use super::{BuildLock, Plan};
+use crate::rules::{RuleSet, Variant};
+use crate::storage::{Folder, Storage, StoredFile};
+use crate::tablebase::Tablebase;
+use crate::tablebase::format::Longest;
+use crate::tablebase::index::Index;
+
+/// No symmetry, a piece that stands apart, and triangles in which a man lands where one was taken.
+const ODD_BOARD: &str = r#"
+lines = ["a1 b1 c1 d1", "a1 b2 c3", "c1 b2 a2", "d1 c3 a2", "b1 c3", "f1 f2"]
+start = "b/3/w4 w"
+"#;
+
+fn build(rule_set: RuleSet, men: u32) -> TempDir {
+    let folder = tempdir().unwrap();
+    run(
+        &Plan::new(folder.path(), rule_set, men, None).unwrap(),
+        folder.path(),
+        rule_set,
+        &|_, _| (),
+    );
+    folder
+}
+
+fn run(plan: &Plan, folder: &Path, rule_set: RuleSet, on_progress: &(dyn Fn(u32, f64) + Sync)) {
+    plan.build(&BuildLock::acquire(folder, rule_set, || ()).unwrap(), on_progress, &|| true)
+        .unwrap();
+}
+
+fn files(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+    let file = |entry: fs::DirEntry| {
+        (entry.file_name().into_string().unwrap(), fs::read(entry.path()).unwrap())
+    };
+    fs::read_dir(folder).unwrap().flatten().map(file).collect()
+}
+
+/// Distances that fall with every turn leave no room for a false win, so this shows the tables right.
+#[test]
+fn every_value_and_distance_follows_from_the_games_own_turns() {
+    for (board, men) in [("base = 'felli'", 4), (ODD_BOARD, 8), ("", 3)] {
+        for capture in ["optional", "huffed", "compulsory"] {
+            for chain in ["none", "may-stop", "to-the-end"] {
+                let text =
+                    format!("name = 'own'\ncapture = '{capture}'\nchain = '{chain}'\n{board}");
+                let rule_set = RuleSet::from_toml(&text).unwrap();
+                let folder = build(rule_set, men);
+                let (tables, _) = Tablebase::open(&Folder::new(folder.path()), rule_set);
+                assert_eq!(tables.max_men(), men);
+                for files in &tables.layers {
+                    for layout in
+                        (0..files.index.layout_count()).map(|number| files.index.layout(number))
+                    {
+                        for colouring in 0..1 << files.index.men {
+                            let checked = tables.check_position(files, layout.sides(colouring));
+                            checked.unwrap_or_else(|error| panic!("{error}\n{text}"));
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_build_without_memory_that_is_cut_off_again_and_again_gives_the_same_bytes() {
+    let huffed_felli =
+        RuleSet::from_toml("name = 'own'\nbase = 'felli'\ncapture = 'huffed'\nchain = 'may-stop'");
+    let cases =
+        [(Variant::Forced.into(), 5), (Variant::Optional.into(), 4), (huffed_felli.unwrap(), 12)];
+    for (rule_set, men) in cases {
+        let folder = tempdir().unwrap();
+        let attempt = |on_progress: &(dyn Fn(u32, f64) + Sync)| {
+            let mut plan = Plan::new(folder.path(), rule_set, men, None).unwrap();
+            (plan.needs.memory, plan.scratch.checkpoint_positions) = (0, 0);
+            catch_unwind(AssertUnwindSafe(|| run(&plan, folder.path(), rule_set, on_progress)))
+        };
+        let work = folder.path().join(format!("{rule_set}.work"));
+        // In a layer that a later one needs, and then in the last, once a part is safe.
+        for cut_at in [men - 1, men] {
+            let has_parts = !super::quiet::suits(rule_set.rules());
+            let is_due = |at| {
+                at == cut_at && (!has_parts || work.join(format!("{at:02}.01.codes")).exists())
+            };
+            assert!(attempt(&|at, _| assert!(!is_due(at))).is_err());
+        }
+        // A checkpoint that is damaged is made again.
+        let layer = work.join("03.layer");
+        fs::write(&layer, fs::read(&layer).unwrap().iter().map(|byte| !byte).collect::<Vec<_>>())
+            .unwrap();
+        attempt(&|_, _| ()).unwrap();
+        assert!(files(folder.path()) == files(build(rule_set, men).path()), "{rule_set}");
+    }
+}
+
+/// Makes one loss last a turn longer.
+struct Falsified<'a>(&'a dyn Solution);
+
+impl Solution for Falsified<'_> {
+    fn longest(&self) -> Longest {
+        self.0.longest()
+    }
+
+    fn read(&self, blocks: Range<usize>, visit: &mut dyn FnMut(&[CodedChunk])) -> Result<()> {
+        let mut is_due = blocks.start == 0;
+        self.0.read(blocks, &mut |chunks| {
+            let mut chunks = chunks.to_vec();
+            let mut codes = chunks.iter_mut().flat_map(|chunk| &mut chunk.codes);
+            if let Some(code) = codes.find(|code| is_due && (1..DRAW).contains(code)) {
+                (*code, is_due) = (*code + 1, false);
+            }
+            visit(&chunks);
+        })
+    }
+}
+
+#[test]
+fn verify_finds_one_wrong_distance_under_sound_checksums() {
+    let rule_set = RuleSet::from(Variant::Felli);
+    let folder = build(rule_set, 7);
+    let (folder, rules) = (folder.path(), rule_set.rules());
+    let scratch = Scratch::new(folder, rule_set, u64::MAX);
+    let mut stack = Stack::new(rules, &scratch, u64::MAX);
+    for index in Index::up_to(rules.board, 7) {
+        let falsify = |solution: &dyn Solution| match index.men {
+            7 => write_files(folder, rule_set, &index, &Falsified(solution), &scratch, &|_| ()),
+            _ => Ok(()),
+        };
+        stack.solve(&index, true, &|_| (), &falsify).unwrap();
+    }
+    let (tables, _) = Tablebase::open(&Folder::new(folder), rule_set);
+    let error = tables.verify(folder, None, &|_, _| (), &mut |_| Ok(())).unwrap_err().to_string();
+    assert!(error.contains("felli-07.distances: what it holds for"), "{error}");
+}
+
+/// A folder as a web server would give it, which notes the length of each range.
+struct Remote<T>(T, Arc<Mutex<Vec<u64>>>);
+
+impl Storage for Remote<Folder> {
+    fn open(&self, name: &str) -> io::Result<Box<dyn StoredFile>> {
+        Ok(Box::new(Remote(self.0.open(name)?, Arc::clone(&self.1))))
+    }
+}
+
+impl StoredFile for Remote<Box<dyn StoredFile>> {
+    fn size(&self) -> u64 {
+        self.0.size()
+    }
+
+    fn read(&self, range: Range<u64>) -> io::Result<Cow<'_, [u8]>> {
+        self.1.lock().unwrap().push(range.end - range.start);
+        self.0.read(range)
+    }
+
+    fn is_remote(&self) -> bool {
+        true
+    }
+}
+
+#[test]
+fn a_remote_probe_reads_a_header_two_entries_and_a_group() {
+    let rule_set = RuleSet::from(Variant::Forced);
+    let folder = build(rule_set, 4);
+    let remote = Remote(Folder::new(folder.path()), Arc::default());
+    let (tables, _) = Tablebase::open(&remote, rule_set);
+    assert!(tables.is_remote() && tables.max_men() == 4 && remote.1.lock().unwrap().is_empty());
+    let state = *rule_set.parse_fen("b3b/5/5/5/w3w w").unwrap().state();
+    let (local, _) = Tablebase::open(&remote.0, rule_set);
+    assert_eq!(tables.value(&state).unwrap(), local.value(&state).unwrap());
+    let ranges = remote.1.lock().unwrap();
+    assert!(matches!(ranges[..], [..=21_000, 24, ..=1000]), "{ranges:?}");
+}

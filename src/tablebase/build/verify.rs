@@ -1,0 +1,183 @@
+//! Checks whole tables.
+//!
+//! Each layer is solved again, and every stored value and distance compared. Checking values only
+//! against their successors would pass wins that merely lead to each other.
+
+use std::path::Path;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::needs::Needs;
+use super::scratch::Scratch;
+use super::solution::Solution;
+use super::stack::Stack;
+use crate::board::Bitboard;
+use crate::rules::{Position, Setup, Side, State};
+use crate::storage::FormatError;
+use crate::tablebase::error::Cause;
+use crate::tablebase::format::{LONGEST_STORED_DISTANCE, TableFile};
+use crate::tablebase::index::Index;
+use crate::tablebase::mask::MASK_BITS;
+use crate::tablebase::probe::LayerFiles;
+use crate::tablebase::{Tablebase, TablebaseError, Value};
+
+/// Positions of each layer that are also checked one by one, through the game's own turn generator.
+const SPOT_CHECKS: usize = 2000;
+
+/// What the files say of one number of men.
+pub(crate) struct Summary {
+    pub men: u32,
+    pub value_bytes: u64,
+    pub distance_bytes: Option<u64>,
+    /// The most turns that a win needs to remove a man, and a position that needs them.
+    pub longest_win: Option<(u32, Position)>,
+}
+
+impl Tablebase {
+    pub fn summaries(&self) -> impl Iterator<Item = Result<Summary, TablebaseError>> {
+        self.layers.iter().map(|files| self.summary(files))
+    }
+
+    fn summary(
+        &self,
+        LayerFiles { index, values, distances, .. }: &LayerFiles,
+    ) -> Result<Summary, TablebaseError> {
+        let longest = values.longest()?;
+        let position = self.position(longest.us, longest.them).filter(|_| longest.them.any());
+        Ok(Summary {
+            men: index.men,
+            value_bytes: values.size(),
+            distance_bytes: distances.as_ref().map(TableFile::size),
+            longest_win: position.map(|position| (longest.distance.into(), position)),
+        })
+    }
+
+    /// Checks every checksum, value and distance. What does not fit in `memory` waits in `folder`.
+    /// `on_progress` gets the number of men in hand and the fraction of it that is done.
+    pub fn verify(
+        &self,
+        folder: &Path,
+        memory: Option<u64>,
+        on_progress: &(dyn Fn(u32, f64) + Sync),
+        on_checked: &mut dyn FnMut(Summary) -> Result<()>,
+    ) -> Result<()> {
+        let tasks: Vec<_> = self.layers.iter().map(|files| (&files.index, true)).collect();
+        let mut needs = Needs::of(self.rules(), &tasks, memory, u64::MAX);
+        needs.disk = 0;
+        let needs = needs.check_room(folder)?;
+        // Damage shows at once, not after hours.
+        for files in &self.layers {
+            for (file, group) in files
+                .both()
+                .flat_map(|file| (0..files.index.group_count()).map(move |group| (file, group)))
+            {
+                file.group(group)?;
+            }
+        }
+        let scratch = Scratch::new(folder, self.rule_set, u64::MAX);
+        let mut stack = Stack::new(self.rules(), &scratch, needs.memory);
+        self.layers.iter().try_for_each(|files @ LayerFiles { index, .. }| {
+            let compare = |solution: &dyn Solution| {
+                files.both().try_for_each(|file| self.compare(index, file, solution))
+            };
+            stack.solve(
+                index,
+                index.men < self.max_men(),
+                &|fraction| on_progress(index.men, fraction),
+                &compare,
+            )?;
+            self.check_spots(files)?;
+            on_checked(self.summary(files)?)
+        })
+    }
+
+    fn compare(&self, index: &Index, file: &TableFile, solution: &dyn Solution) -> Result<()> {
+        let content = file.identity.content;
+        (0..index.group_count()).into_par_iter().try_for_each(|number| {
+            let group = file.group(number)?;
+            let (mut readers, mut wrong) = (group.blocks(), None);
+            solution.read(index.group_blocks(number), &mut |chunks| {
+                let Some(mut reader) = readers.next() else {
+                    wrong.get_or_insert_with(|| file.error(FormatError::Truncated));
+                    return;
+                };
+                for coded in chunks {
+                    let mut differing = None;
+                    reader.read(&coded.chunk, &coded.coded(content), |colouring, symbol| {
+                        if symbol != coded.symbol(content, colouring) {
+                            differing.get_or_insert(coded.chunk.first_colouring | colouring as u32);
+                        }
+                    });
+                    if let Some(colouring) = differing {
+                        wrong.get_or_insert_with(|| {
+                            self.inconsistency(file, coded.chunk.layout.sides(colouring))
+                        });
+                    }
+                }
+            })?;
+            wrong.map_or(anyhow::Ok(()), |error| Err(error.into()))
+        })?;
+        let longest = solution.longest();
+        if file.longest()?.distance != longest.distance {
+            return Err(self.inconsistency(file, (longest.us, longest.them)).into());
+        }
+        Ok(())
+    }
+
+    fn check_spots(
+        &self,
+        files @ LayerFiles { index, .. }: &LayerFiles,
+    ) -> Result<(), TablebaseError> {
+        (0..SPOT_CHECKS).into_par_iter().try_for_each(|spot| {
+            let chunk = index.chunk(spot * index.chunk_count() / SPOT_CHECKS);
+            let low = spot * 389 % MASK_BITS.min(1 << index.men);
+            self.check_position(files, chunk.layout.sides(chunk.first_colouring | low as u32))
+        })
+    }
+
+    /// Checks that a position's value, and a loss's distance, are those of its best turn.
+    pub(super) fn check_position(
+        &self,
+        files: &LayerFiles,
+        (us, them): (Bitboard, Bitboard),
+    ) -> Result<(), TablebaseError> {
+        let state = State::unmarked(us, them, Side::White);
+        let (moves, mut best) =
+            (self.moves(&state), if them.is_empty() { Value::Win } else { Value::Loss });
+        for &mv in &moves {
+            best = best.max(self.turn_value(&state, mv)?.unwrap_or(Value::Loss));
+        }
+        if best != self.value(&state)? {
+            return Err(self.inconsistency(&files.values, (us, them)));
+        }
+        if let (Value::Loss, Some(file)) = (best, &files.distances) {
+            let capped =
+                |distance: Option<u32>| distance.unwrap_or(u32::MAX).min(LONGEST_STORED_DISTANCE);
+            let mut slowest = 1;
+            for &mv in &moves {
+                slowest = slowest.max(capped(self.turn_distance(&state, mv, Value::Loss)?));
+            }
+            if slowest != capped(self.loss_distance(&state)?) {
+                return Err(self.inconsistency(file, (us, them)));
+            }
+        }
+        Ok(())
+    }
+
+    fn inconsistency(&self, file: &TableFile, (us, them): (Bitboard, Bitboard)) -> TablebaseError {
+        let position = self.position(us, them).map(|position| position.to_string());
+        file.error(Cause::Inconsistent(position.unwrap_or_default()))
+    }
+
+    pub(super) fn position(&self, white: Bitboard, black: Bitboard) -> Option<Position> {
+        let state = State::unmarked(white, black, Side::White);
+        Setup::of(self.rules().board, &state).validate(self.rule_set).ok()
+    }
+}
+
+impl LayerFiles {
+    fn both(&self) -> impl Iterator<Item = &TableFile> {
+        [&self.values].into_iter().chain(&self.distances)
+    }
+}
