@@ -11,41 +11,23 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::span::Span;
+use super::table::{ConversionTable, Premises, Stored};
 use super::{Oracle, is_pending_read};
 use crate::proof::Flaw;
-use crate::rules::{Game, Position, RuleSet, Side, State};
+use crate::rules::{Game, Position, Side, State};
 use crate::search::Budget;
 use crate::search::key::Key;
 use crate::tablebase::Value;
 
-/// What fits a hash table of 34 MiB. It is claimed whole, since growing would stall a turn.
-const CAPACITY: usize = (1 << 21) / 8 * 7;
 const MAX_PLY: u32 = 400;
 
-// Work is counted in look-ups of the hash table.
+// Work is counted in look-ups of the conversion table.
 const WORK_OF_A_PROBE: u64 = 16;
 const WORK_OF_A_DISTANCE: u64 = 256;
 const WORK_BETWEEN_POLLS: u64 = 512;
 
 /// `check` tells of a proof whose wins may outlast this many quiet turns, and no other limit.
 const QUIET_LIMIT_OF_PROOFS: u32 = 100;
-
-/// What has been worked out, kept so that each turn of a game goes on from the last.
-#[derive(Default)]
-pub(crate) struct ConversionTable {
-    premises: Option<Premises>,
-    spans: FxHashMap<u64, Span>,
-}
-
-/// What every span takes for granted.
-#[derive(Clone, PartialEq, Eq)]
-struct Premises {
-    rule_set: RuleSet,
-    winner: Side,
-    quiet_limit: Option<u32>,
-    /// The positions that have stood twice. They have as many men as the root.
-    barred: Vec<State>,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Goal {
@@ -86,7 +68,7 @@ pub(super) struct Conversion<'a> {
     game: &'a Game,
     budget: &'a Budget<'a>,
     premises: Premises,
-    spans: &'a mut FxHashMap<u64, Span>,
+    table: &'a mut ConversionTable,
     goal: Goal,
     /// See [`Oracle::men_within`].
     men_within_limit: u32,
@@ -120,15 +102,13 @@ impl<'a> Conversion<'a> {
         let (rule_set, quiet_limit) = (root.rule_set(), game.quiet_turn_limit());
         let barred = barred.iter().map(|position| *position.state()).collect();
         let premises = Premises { rule_set, winner, quiet_limit, barred };
-        if table.premises.as_ref() != Some(&premises) || table.spans.len() >= CAPACITY / 8 * 7 {
-            *table = ConversionTable { premises: Some(premises.clone()), ..Default::default() };
-        }
+        table.assume(premises.clone());
         Ok(Conversion {
             oracle,
             game,
             budget,
             premises,
-            spans: &mut table.spans,
+            table,
             goal: Goal::Removal,
             men_within_limit: oracle.men_within(quiet_limit, men(root))?,
             nearest_barred,
@@ -216,9 +196,10 @@ impl<'a> Conversion<'a> {
         self.ply += 1;
         let found = self.search(position, allowed);
         self.ply -= 1;
-        let (found, span) = (found?, self.spans.entry(key).or_insert(known));
-        *span = span.intersection(found);
-        Ok(*span)
+        // A line that came back to this position may have learned something of it meanwhile.
+        let span = found?.intersection(self.look_up(position, allowed)?.1);
+        self.table.set(key, span);
+        Ok(span)
     }
 
     fn search(&mut self, position: &Position, allowed: u32) -> Result<Span, Halt> {
@@ -251,51 +232,58 @@ impl<'a> Conversion<'a> {
     }
 
     /// What is known of a position, and the key under which to record more.
-    fn look_up(&mut self, position: &Position, allowed: u32) -> Result<(u64, Span), Flaw> {
+    fn look_up(&mut self, position: &Position, allowed: u32) -> Result<(Key, Span), Flaw> {
         self.work += 1;
         let is_goal = self.goal == Goal::Removal
             && position.quiet_turns() == 0
             && self.wins_fit_quiet_limit(men(position));
-        let kind = [is_goal, self.goal == Goal::End, position.side_to_move() == Side::White];
         let kind =
-            u64::from_le_bytes(std::array::from_fn(|at| u8::from(kind.get(at) == Some(&true))));
+            u64::from(is_goal) | (self.goal as u64) << 1 | (position.side_to_move() as u64) << 2;
         let key = Key::of(position.rules(), position.state()).mixed_with(kind);
-        let span = match self.spans.get(&key.0) {
-            Some(&span) => span,
-            None => {
-                let span = self.ask_oracle(position, is_goal)?;
-                *self.spans.entry(key.0).or_insert(span)
+        if self.premises.barred.contains(position.state()) {
+            return Ok((key, Span::NEVER));
+        }
+        let span = match self.table.get(key) {
+            Some(Stored::Current(span)) => span,
+            stored => {
+                let least = if let Some(Stored::AtLeast(least)) = stored { least } else { 0 };
+                let span = self.ask_oracle(position, is_goal)?.intersection(Span::at_least(least));
+                self.table.set(key, span);
+                span
             }
         };
         // On the way to a removal the count of quiet turns is what sets `allowed`. On the way to
         // the end it is a limit of its own, and where it can bind it is part of the position.
         let in_hand = self.quiet_turns_in_hand(position);
         if self.goal == Goal::Removal || allowed <= in_hand || span.fits(in_hand) {
-            return Ok((key.0, span));
+            return Ok((key, span));
         }
-        let key = key.mixed_with(in_hand.into()).0;
-        let unsearched = if in_hand == 0 { Span::NEVER } else { Span::at_least(span.least) };
-        Ok((key, self.spans.get(&key).copied().unwrap_or(unsearched)))
+        let key = key.mixed_with(in_hand.into());
+        let span = match self.table.get(key) {
+            _ if in_hand == 0 => Span::NEVER,
+            Some(Stored::Current(span)) => span,
+            Some(Stored::AtLeast(least)) => Span::at_least(least),
+            None => Span::at_least(span.least),
+        };
+        Ok((key, span))
     }
 
     /// `is_goal`: that the position is won is all there is to know.
     fn ask_oracle(&mut self, position: &Position, is_goal: bool) -> Result<Span, Flaw> {
-        let (state, Premises { winner, barred, .. }) = (position.state(), &self.premises);
+        let (state, winner) = (position.state(), self.premises.winner);
         let reached = |is_won| Ok(if is_won { Span::exactly(0) } else { Span::NEVER });
         if let Some(outcome) = state.outcome(position.rules()) {
-            return reached(outcome.winner == Some(*winner));
-        } else if barred.contains(state) {
-            return Ok(Span::NEVER);
+            return reached(outcome.winner == Some(winner));
         }
         let (least, most) = if !self.oracle.tablebase.covers(state) {
             self.work += WORK_OF_A_DISTANCE;
             let distance =
-                if state.side == *winner { Oracle::win_distance } else { Oracle::loss_distance };
+                if state.side == winner { Oracle::win_distance } else { Oracle::loss_distance };
             match distance(self.oracle, position)? {
                 Some(rank) if !is_goal => (1, Some(rank)),
                 rank => return reached(rank.is_some()),
             }
-        } else if state.side == *winner {
+        } else if state.side == winner {
             // The loser has just moved from a lost position, so this one is won.
             return Ok(if is_goal { Span::exactly(0) } else { Span::at_least(1) });
         } else {
@@ -343,14 +331,9 @@ impl<'a> Conversion<'a> {
     /// Half of the turn's time is left to the search, which must choose if this finds nothing.
     fn check_budget(&mut self) -> Result<(), Halt> {
         if self.work >= self.next_poll {
-            let is_full = self.spans.len() + WORK_BETWEEN_POLLS as usize > CAPACITY;
             let is_late = self.budget.is_spent() || self.budget.is_half_gone();
-            if is_full || is_late || self.work >= self.max_work {
+            if is_late || self.table.is_full() || self.work >= self.max_work {
                 return Err(Halt::OutOfBudget);
-            }
-            // Most searches end within a few turns, and need none of that memory.
-            if self.spans.len() > CAPACITY / 256 {
-                self.spans.reserve(CAPACITY - self.spans.len());
             }
             self.next_poll = self.work + WORK_BETWEEN_POLLS;
         }

@@ -8,10 +8,11 @@ mod conversion;
 mod oracle;
 mod ranking;
 mod span;
+mod table;
 mod verdict;
 
-pub(crate) use conversion::ConversionTable;
 pub(crate) use oracle::{Oracle, is_pending_read};
 pub(super) use ranking::Ranking;
 pub(crate) use ranking::rank_turns;
+pub(crate) use table::ConversionTable;
 pub(super) use verdict::Verdict;

@@ -92,7 +92,9 @@ impl Oracle<'_> {
         keeps: impl FnOnce(&Checker<'_>) -> Result<u32, Flaw>,
     ) -> Result<Option<u32>, Flaw> {
         match self.proof.as_ref().map(keeps) {
-            Some(Err(Flaw::MissingReply(..) | Flaw::WrongLeaf(..))) => Ok(None),
+            Some(Err(Flaw::MissingReply(..) | Flaw::WrongLeaf(..) | Flaw::TooManyTurns(_))) => {
+                Ok(None)
+            }
             answer => answer.transpose(),
         }
     }

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::conversion::{Conversion, ConversionTable, Finding, men, stood_twice};
+use super::conversion::{Conversion, Finding, men, stood_twice};
 use super::verdict::{LONG_DISTANCE, Prospect};
-use super::{Oracle, Verdict, is_pending_read};
+use super::{ConversionTable, Oracle, Verdict, is_pending_read};
 use crate::proof::{Bounds, Flaw};
 use crate::rules::{Game, Position, Turn};
 use crate::search::{Budget, Request, RootTurns};
@@ -12,6 +12,9 @@ use crate::tablebase::Value;
 
 /// The work that a search without a clock spends on a win that needs it: some tenths of a second.
 const UNTIMED_WORK: u64 = 8_000_000;
+
+/// Only a set-up has more. Asking a proof about it would list them all again, whatever the time.
+const MAX_TURNS_IN_PROOF: usize = 1000;
 
 /// What exact knowledge adds to a search.
 #[derive(Default)]
@@ -41,7 +44,8 @@ pub(crate) fn rank_turns(
 ) -> Result<Ranking, Flaw> {
     let (root, mut verdicts) = (game.position(), FxHashMap::default());
     let is_covered = oracle.tablebase.covers(root.state());
-    if is_covered || oracle.bounds(root)? != Bounds::UNKNOWN {
+    if is_covered || (turns.len() <= MAX_TURNS_IN_PROOF && oracle.bounds(root)? != Bounds::UNKNOWN)
+    {
         let max_work = match limits.nodes {
             _ if limits.nodes == Some(0) || limits.depth == Some(0) => 0,
             Some(nodes) => nodes.max(UNTIMED_WORK),
@@ -109,7 +113,11 @@ impl Ranker<'_> {
         for (&turn, finding) in turns.iter().zip(self.examine(turns, Value::Win, enough)?) {
             let (prospect, distance) = match finding {
                 Finding::Confirmed(distance) => (Prospect::Win, distance.min(LONG_DISTANCE) as i32),
-                Finding::Open => (Prospect::UnconfirmedWin, self.distance(turn, Value::Win)?),
+                Finding::Open => {
+                    let distance = self.distance(turn, Value::Win)?;
+                    let goes_round = distance == LONG_DISTANCE as i32 && self.repeats(turn);
+                    (Prospect::UnconfirmedWin, distance + i32::from(goes_round))
+                }
                 Finding::Refuted if self.is_covered() => {
                     (Prospect::CursedWin, self.distance(turn, Value::Win)?)
                 }
@@ -197,6 +205,12 @@ impl Ranker<'_> {
             Value::Draw | Value::Loss => self.oracle.win_distance(&next)?,
         };
         Ok(rest.map_or(LONG_DISTANCE, |turns| LONG_DISTANCE.min(turns + 1)) as i32)
+    }
+
+    /// A winner that does not know the way should at least not go round, which bars positions.
+    fn repeats(&self, turn: Turn) -> bool {
+        let next = self.game.position().after(turn);
+        self.game.repeatable().iter().any(|earlier| earlier.state() == next.state())
     }
 
     fn is_covered(&self) -> bool {

@@ -186,18 +186,20 @@ fn play_out(mut game: Game, winner: Side, engines: [&mut Engine; 2], limits: &Li
 }
 
 /// Returns how many games could be won, and how many no longer could.
-fn check_conversions(case: Case, folder: impl Fn() -> Folder, count: usize) -> (usize, usize) {
-    let (whole, mut rng) = (folder(), StdRng::seed_from_u64(1283));
+fn check_conversions(case: Case, whole: &Folder, count: usize) -> (usize, usize) {
+    let mut rng = StdRng::seed_from_u64(1283);
     let (mut referee, mut defender, mut won) = (Referee::new(case), whole.engine(), 0);
-    for game in samples(case, &whole, count, &mut rng) {
-        let damaged = folder();
-        for name in damaged.files().into_keys().filter(|name| name.ends_with(".distances")) {
+    for game in samples(case, whole, count, &mut rng) {
+        let damaged = Folder::empty();
+        for (name, mut bytes) in whole.files() {
             match rng.random_range(0..5) {
-                0 => fs::remove_file(damaged.file(&name)).unwrap(),
-                1 => damaged.edit(&name, |bytes| bytes.truncate(bytes.len() / 2)),
-                2 => damaged.edit(&name, |bytes| *bytes.last_mut().unwrap() ^= 1),
+                _ if !name.ends_with(".distances") => {}
+                0 => continue,
+                1 => bytes.truncate(bytes.len() / 2),
+                2 => *bytes.last_mut().unwrap() ^= 1,
                 _ => {}
             }
+            fs::write(damaged.file(&name), bytes).unwrap();
         }
         let (mover, by_tables) = (game.position().side_to_move(), value(&defender, &game));
         let winner = if by_tables == Value::Win { mover } else { mover.opponent() };
@@ -218,8 +220,31 @@ fn check_conversions(case: Case, folder: impl Fn() -> Folder, count: usize) -> (
 #[test]
 fn whatever_can_still_be_won_is_won() {
     for variant in VARIANTS {
-        let (won, spoilt) = check_conversions(Case::built_in(variant), || Folder::up_to(3), 40);
+        let (won, spoilt) = check_conversions(Case::built_in(variant), &Folder::up_to(3), 40);
         assert!(won > 10 && spoilt > 2, "{won} {spoilt}");
+    }
+}
+
+#[test]
+fn so_it_is_under_any_limits() {
+    for (base, repetition, quiet_limit, move_limit) in [
+        ("forced", true, 12, 0),
+        ("huffing", false, 7, 0),
+        ("forced", true, 0, 40),
+        ("optional", true, 14, 30),
+    ] {
+        let text = format!(
+            "name = 'own'\nbase = '{base}'\nrepetition = {repetition}
+            quiet_limit = {quiet_limit}\nmove_limit = {move_limit}"
+        );
+        let (whole, rule_set) = (Folder::empty(), RuleSet::from_toml(&text).unwrap());
+        let file = whole.file("own.toml");
+        fs::write(&file, &text).unwrap();
+        whole.succeed(&["build", "--men", "3", "--variant", file.to_str().unwrap()]);
+        let [quiet_limit, move_limit] = [quiet_limit, move_limit].map(|n| (n > 0).then_some(n));
+        let case = Case { rule_set, repetition, quiet_limit, move_limit };
+        let (won, spoilt) = check_conversions(case, &whole, 30);
+        assert!(won > 0 && spoilt > 0, "{text}: {won} {spoilt}");
     }
 }
 
