@@ -33,8 +33,6 @@
 
 // `println!` and `eprintln!` panic when their stream is closed or full.
 #![cfg_attr(not(test), deny(clippy::print_stdout, clippy::print_stderr))]
-// The layers that only the binary reaches leave helpers unused in a library-only build.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(any(feature = "cli", feature = "worker"))]
 mod analysis;

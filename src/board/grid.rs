@@ -57,6 +57,7 @@ impl Grid {
 
     /// The points off the edge.
     #[inline(always)]
+    #[cfg(feature = "cli")]
     pub fn inland(self) -> Bitboard {
         self.points.shifted(9) & self.points.shifted(-9)
     }

@@ -43,6 +43,7 @@ impl<T: Copy + Default> Layers<T> {
     }
 
     /// Every number, in the order of a file. The rows come first.
+    #[cfg(any(feature = "cli", test))]
     pub fn parts(&self) -> [&[T]; 5] {
         let Layers { rows, hidden, hidden_bias, output, output_bias } = self;
         [rows.as_flattened(), hidden.as_flattened(), hidden_bias, output, output_bias]

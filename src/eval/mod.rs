@@ -11,8 +11,12 @@ pub(crate) mod tests;
 mod weights;
 
 pub(crate) use inputs::Inputs;
-pub(crate) use layers::{BIAS_ROW, INPUT_ONE, Layers, NEURONS, WEIGHT_ONE, WIDTH, squash};
-pub(crate) use network::{MAX_EVALUATION, MAX_GAIN, Network};
+pub(crate) use layers::Layers;
+#[cfg(feature = "cli")]
+pub(crate) use layers::{BIAS_ROW, INPUT_ONE, NEURONS, WEIGHT_ONE, WIDTH, squash};
+#[cfg(feature = "cli")]
+pub(crate) use network::MAX_GAIN;
+pub(crate) use network::{MAX_EVALUATION, Network};
 pub(crate) use odds::Odds;
 pub use odds::Wdl;
 pub(crate) use progress::{MAN, material, progress};

@@ -9,7 +9,7 @@ mod fen;
 mod game_line;
 pub mod pgn;
 mod rule_file;
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", feature = "worker"))]
 mod summary;
 #[cfg(feature = "cli")]
 mod text_file;

@@ -4,7 +4,7 @@
 //! tables have the position, or another entry promises as much. So play by the entries never leaves
 //! them for a loss. A win's rank also falls until a man leaves the board, so it cannot go round.
 
-use super::{Certificate, Entry, Promise, ProofError};
+use super::{Certificate, Promise, ProofError};
 use crate::rules::{Position, RuleSet, State, Turn};
 use crate::tablebase::{Tablebase, TablebaseError, Value};
 
@@ -27,6 +27,7 @@ pub(crate) enum Flaw {
     MissingReply(Position, Value),
     #[error("it relies on {0}, which is a {1} for the side to move")]
     WrongLeaf(Position, Value),
+    #[cfg(feature = "cli")]
     #[error("its win makes no progress in {0}, and so may repeat for ever")]
     NoProgress(Position),
     #[error(transparent)]
@@ -52,15 +53,6 @@ impl<'a> Checker<'a> {
             return Err(Flaw::MissingTables(contents.table_men));
         }
         Ok(Checker { certificate, tables })
-    }
-
-    /// Checks that a legal turn keeps the promise of its position's entry, and a win within its rank.
-    pub fn check_turn(&self, position: &Position, entry: Entry, turn: Turn) -> Result<(), Flaw> {
-        let rest = self.waiting(&position.after(turn), entry.promise())?;
-        if entry.promise() == Promise::Win && rank(turn, rest) > entry.rank() {
-            return Err(Flaw::NoProgress(*position));
-        }
-        Ok(())
     }
 
     /// Checks that the side to move can keep `promise`.
@@ -111,6 +103,6 @@ impl<'a> Checker<'a> {
 }
 
 /// The rank before `turn`, given the rank after it.
-fn rank(turn: Turn, rest: Rank) -> Rank {
+pub(super) fn rank(turn: Turn, rest: Rank) -> Rank {
     if turn.removes_men() { 1 } else { rest + 1 }
 }

@@ -47,6 +47,7 @@ pub(crate) struct Entry {
 
 impl Entry {
     /// As the file has it, and so perhaps not legal.
+    #[cfg(feature = "cli")]
     pub fn turn(self) -> Move {
         self.turn
     }

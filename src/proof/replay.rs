@@ -4,9 +4,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::check::Rank;
+use super::check::{Rank, rank};
 use super::{Checker, Claim, Entry, Flaw, Key, Promise};
-use crate::rules::{Position, Rules, Setup, Side, State, Stepping};
+use crate::rules::{Position, Rules, Setup, Side, State, Stepping, Turn};
 use crate::tablebase::Value;
 
 impl Checker<'_> {
@@ -37,6 +37,15 @@ impl Checker<'_> {
             return Err(Flaw::IllegalTurn(position));
         }
         self.check_turn(&position, entry, turn)
+    }
+
+    /// Checks that a legal turn keeps the promise of its position's entry, and a win within its rank.
+    fn check_turn(&self, position: &Position, entry: Entry, turn: Turn) -> Result<(), Flaw> {
+        let rest = self.waiting(&position.after(turn), entry.promise())?;
+        if entry.promise() == Promise::Win && rank(turn, rest) > entry.rank() {
+            return Err(Flaw::NoProgress(*position));
+        }
+        Ok(())
     }
 
     /// The position with this key, if the rule set has one.

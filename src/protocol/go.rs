@@ -1,6 +1,5 @@
 //! The parameters of `go`, as a client writes them and a server reads them, and the limits of the search that they ask for.
 
-use std::fmt::Write;
 use std::num::IntErrorKind;
 use std::time::Duration;
 
@@ -97,7 +96,10 @@ impl Go {
     }
 
     /// The line that [`Go::parse`] reads back. With no limit it is `go infinite`.
+    #[cfg(any(feature = "cli", test))]
     pub fn command(&self, dialect: Dialect) -> String {
+        use std::fmt::Write;
+
         let (time_names, increment_names) = match dialect {
             Dialect::Ugi => (["p1time", "p2time"], ["p1inc", "p2inc"]),
             Dialect::Uci => (["wtime", "btime"], ["winc", "binc"]),

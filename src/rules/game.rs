@@ -188,6 +188,7 @@ impl Game {
     }
 
     /// The position before each turn.
+    #[cfg(any(feature = "cli", feature = "worker"))]
     pub(crate) fn earlier(&self) -> &[Position] {
         &self.earlier
     }

@@ -82,6 +82,7 @@ impl Header {
 
 impl Format {
     /// The kind and the version.
+    #[cfg(any(feature = "cli", test))]
     pub fn signature(&self, version: u16) -> Vec<u8> {
         [&self.magic[..], &version.to_le_bytes()].concat()
     }
@@ -99,6 +100,7 @@ impl Format {
     }
 
     /// The kind, the version and the rule set.
+    #[cfg(any(feature = "cli", test))]
     pub fn header(&self, rule_set: RuleSet) -> Vec<u8> {
         let Header { version, rule_set } = Header::of(rule_set);
         [&self.signature(version)[..], &rule_set].concat()

@@ -9,5 +9,7 @@ mod unmapped;
 pub(crate) use folder::Folder;
 #[cfg(feature = "cli")]
 pub(crate) use folder::{default_folder, map_file};
-pub(crate) use header::{Format, FormatError, Header, take};
+#[cfg(feature = "cli")]
+pub(crate) use header::Header;
+pub(crate) use header::{Format, FormatError, take};
 pub use source::{Storage, StoredFile};

@@ -17,5 +17,7 @@ mod turns;
 mod value;
 
 pub(crate) use error::TablebaseError;
-pub(crate) use probe::{Tablebase, supports};
+pub(crate) use probe::Tablebase;
+#[cfg(feature = "cli")]
+pub(crate) use probe::supports;
 pub use value::Value;

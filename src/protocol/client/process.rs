@@ -44,12 +44,14 @@ fn kill(running: &Mutex<ProcessTree>) -> Option<ExitStatus> {
 /// Reaches an engine from another thread. It never keeps the engine alive.
 #[derive(Clone)]
 pub(crate) struct EngineHandle {
+    #[cfg(feature = "gui")]
     input: Input,
     running: Weak<Mutex<ProcessTree>>,
 }
 
 impl EngineHandle {
     /// Asks for the `bestmove` of a search that has been started.
+    #[cfg(feature = "gui")]
     pub fn stop(&self) {
         self.input.send("stop\n".to_owned());
     }
@@ -100,7 +102,11 @@ impl Process {
     }
 
     pub fn handle(&self) -> EngineHandle {
-        EngineHandle { input: self.input.clone(), running: Arc::downgrade(&self.running) }
+        EngineHandle {
+            #[cfg(feature = "gui")]
+            input: self.input.clone(),
+            running: Arc::downgrade(&self.running),
+        }
     }
 
     pub fn has(&self, handle: &EngineHandle) -> bool {
