@@ -115,6 +115,7 @@ impl Network {
     /// `rules` are those of the network's rule set.
     #[inline(always)]
     pub fn evaluate<S: Simd>(&self, simd: S, rules: Rules, state: &State) -> i32 {
+        debug_assert!(rules == self.rule_set.rules());
         let inputs = Inputs::of(rules, state);
         let progress = progress(rules, state, &inputs);
         let Some(layers) = &self.layers else { return progress };

@@ -64,6 +64,11 @@ impl RuleSet {
     /// Runs the fastest copy of `work` that serves this rule set on this processor.
     pub(crate) fn specialize<W: Specialized>(self, work: W) -> W::Output {
         let Some(simd) = simd::vectors() else { return self.specialize_portably(work) };
+        // With assertions, the copies would take minutes to compile. `.ci/run` checks that a release
+        // build, which has them, counts and searches alike.
+        if cfg!(debug_assertions) {
+            return work.run(self.rules(), simd);
+        }
         match COMPILED.iter().position(|&rules| rules == self.rules()) {
             Some(0) => work.run(Compiled::<0>, simd),
             Some(1) => work.run(Compiled::<1>, simd),

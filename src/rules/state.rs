@@ -118,6 +118,9 @@ impl State {
     #[inline(always)]
     pub fn after_capture(&self, rules: Rules, capture: Move) -> State {
         debug_assert!(self.us.contains(capture.from) && (capture.captured & !self.them).is_empty());
+        debug_assert!(
+            capture.captured.any() && (capture.to == capture.from || !self.us.contains(capture.to))
+        );
         let (origin, target) = (Bitboard::of(capture.from), Bitboard::of(capture.to));
         let mut next = self.after_removal(rules, origin, target, capture.captured);
         if rules.capturing == Capturing::Huffed && rules.chaining == Chaining::MayStop {
