@@ -193,13 +193,40 @@ pub(super) fn safe_steps(men: Bitboard, hunters: Bitboard, open: Bitboard) -> Bi
 /// The points of `open` that a man on `from` reaches by one jump over `prey`.
 #[inline(always)]
 pub(crate) fn jump_landings(from: Site, prey: Bitboard, open: Bitboard) -> Bitboard {
-    // Rings around bit 0, which a rotation centres on any point.
-    const fn ring(a: i32, b: i32) -> Bitboard {
-        Bitboard(1 << a | 1 << (64 - a) | 1 << b | 1 << (64 - b))
-    }
     let centre = from.index() as i32;
-    let near = prey.shifted(-centre);
-    let straight = straight_neighbours(near & ring(1, 8)) & ring(2, 16);
-    let diagonal = diagonal_neighbours(near & ring(7, 9)) & ring(14, 18);
-    (straight | diagonal.only_if(Bitboard::WITH_DIAGONALS.contains(from))).shifted(centre) & open
+    let near = (prey & NEIGHBOURS[from.index()]).shifted(-centre);
+    LANDINGS[block_index(near)].shifted(centre) & open
 }
+
+/// Gathers the 3x3 block around bit 0 into nine bits. The multiplier moves each of its files to the top.
+#[inline(always)]
+const fn block_index(near: Bitboard) -> usize {
+    (near.shifted(9).0.wrapping_mul(1 << 61 | 1 << 50 | 1 << 39) >> 55) as usize
+}
+
+static NEIGHBOURS: [Bitboard; 64] = {
+    let (mut table, mut index) = ([Bitboard::EMPTY; 64], 0);
+    while index < 64 {
+        let has_diagonals = Bitboard::WITH_DIAGONALS.contains(Site::from_index(index));
+        let block = Bitboard(if has_diagonals { 0x07_05_07 } else { 0x02_05_02 });
+        table[index as usize] = block.shifted(index as i32 - 9);
+        index += 1;
+    }
+    table
+};
+
+/// For each set of the neighbours of bit 0, by [`block_index`]: the points behind them.
+static LANDINGS: [Bitboard; 512] = {
+    const DIRECTIONS: [i32; 8] = [-9, -8, -7, -1, 1, 7, 8, 9];
+    let (mut table, mut case) = ([Bitboard::EMPTY; 512], 0);
+    let (mut near, mut behind) = (0, 0);
+    // A Gray code: each set differs from the last by one neighbour.
+    while case < 255_u32 {
+        case += 1;
+        let direction = DIRECTIONS[case.trailing_zeros() as usize];
+        near ^= Bitboard(1).shifted(direction).0;
+        behind ^= Bitboard(1).shifted(2 * direction).0;
+        table[block_index(Bitboard(near))] = Bitboard(behind);
+    }
+    table
+};

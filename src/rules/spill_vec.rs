@@ -26,6 +26,12 @@ impl<T: Copy> SpillVec<T> {
     }
 
     #[inline(always)]
+    pub fn clear(&mut self) {
+        self.inline.clear();
+        self.spilled.clear();
+    }
+
+    #[inline(always)]
     pub fn has_spilled(&self) -> bool {
         !self.spilled.is_empty()
     }

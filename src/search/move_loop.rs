@@ -13,9 +13,11 @@ use crate::board::Bitboard;
 use crate::rules::{Capturing, Move, RulesType};
 
 /// What is known of a node before its moves are tried.
-pub(super) struct Frame {
+pub(super) struct Frame<'a> {
     pub key: Key,
     pub launch_points: Bitboard,
+    /// Best first.
+    pub captures: &'a [Move],
     pub tt_move: TtMove,
     /// Present where it may be used to prune.
     pub static_eval: Option<i32>,
@@ -33,25 +35,23 @@ impl<R: RulesType, S: Simd> Worker<'_, R, S> {
     pub fn search_moves<const PV: bool>(
         &mut self,
         node: &Node,
-        Frame { key, launch_points, tt_move, static_eval }: Frame,
+        Frame { key, launch_points, captures, tt_move, static_eval }: Frame<'_>,
         mut window: Window,
         depth: i32,
     ) -> Findings {
         let (rules, state) = (self.rules(), &node.state);
         let jumpers = state.us & launch_points;
-        let mut picker = MovePicker::new(tt_move, self.history.countermove(state, node.last));
-        if jumpers.any() {
-            picker.may_step = state.may_step(rules, launch_points);
-            self.list_captures(state, launch_points, tt_move, &mut picker.captures);
-        }
+        let (countermove, may_step) =
+            (self.history.countermove(state, node.last), state.may_step(rules, launch_points));
+        let mut picker = MovePicker::new(captures, may_step, tt_move, countermove);
         // Extension: a lone capture is no choice, so it costs no depth; nor does taking a favoured offer.
         let is_forced = rules.capturing == Capturing::Compulsory
-            && (picker.captures.len() == 1 || self.tuning.favours_offers && jumpers.any());
+            && (captures.len() == 1 || self.tuning.favours_offers && jumpers.any());
         let child_depth = depth - i32::from(!is_forced);
         let traffic = self.shared.traffic.as_ref().filter(|_| depth >= Traffic::MIN_DEPTH);
 
         let (mut best_score, mut best_move, mut move_count) = (loss_at(node.ply), None, 0);
-        while let Some(mv) = picker.next(rules, state, self.history) {
+        while let Some(mv) = picker.next(rules, state, self.history, self.tt, child_depth) {
             if !PV
                 && move_count > 0
                 && traffic.is_some()

@@ -7,14 +7,16 @@ use fearless_simd::Simd;
 
 use super::key::Key;
 use super::move_loop::{Findings, Frame};
+use super::ordering::order_captures;
 use super::score::{DRAW, INFINITY, MAX_PLY, is_decisive, loss_at, score_to_tt};
 use super::tt::{Bound, Entry, TtMove, UNLIMITED_DEPTH};
 use super::window::Window;
 use super::worker::{Node, Worker};
-use crate::rules::{Capturing, Move, RulesType, Stepping};
+use crate::rules::{Capturing, Move, RulesType, SpillVec, Stepping};
 
 /// Declining a huff is seldom right, so it is first tried this much shallower.
 const DECLINED_HUFF_REDUCTION: i32 = 3;
+const PREFETCHED_CAPTURES: usize = 4;
 
 impl<R: RulesType, S: Simd> Worker<'_, R, S> {
     /// The score of `node` for its side to move. `PV` nodes have an open window and keep a line.
@@ -134,11 +136,18 @@ impl<R: RulesType, S: Simd> Worker<'_, R, S> {
             return if window.alpha > 0 { window.alpha } else { window.beta };
         }
 
-        // 2. Static eval, where it may prune. The TT entry is still on its way from memory.
+        // 2. While the TT entry is on its way from memory: the captures, whose entries are sent for
+        // too, or else the static eval, where it may prune.
         let launch_points = node.state.launch_points(rules);
-        let may_prune =
-            !PV && !is_decisive(window.beta) && (node.state.us & launch_points).is_empty();
-        let static_eval = if may_prune { Some(self.evaluate(&node.state)) } else { None };
+        let (mut captures, mut static_eval) = (SpillVec::new(), None);
+        if (node.state.us & launch_points).any() {
+            self.list_captures(&node.state, launch_points, &mut captures);
+            for &capture in captures.iter().take(PREFETCHED_CAPTURES) {
+                self.tt.prefetch(Key::of(rules, &node.state.after_capture(rules, capture)));
+            }
+        } else if !PV && !is_decisive(window.beta) {
+            static_eval = Some(self.evaluate(&node.state));
+        }
 
         // 3. TT cutoff.
         let key = self.tt_key(node, position_key, depth);
@@ -174,7 +183,8 @@ impl<R: RulesType, S: Simd> Worker<'_, R, S> {
 
         // 7. The move loop.
         let tt_move = entry.map_or(TtMove::NONE, Entry::tt_move);
-        let frame = Frame { key, launch_points, tt_move, static_eval };
+        order_captures(&mut captures, tt_move);
+        let frame = Frame { key, launch_points, captures: &captures, tt_move, static_eval };
         let (score, best_move) = match self.search_moves::<PV>(node, frame, window, depth) {
             Findings::Searched { score, best_move } => (score, best_move),
             Findings::StoredMeanwhile(score) => return score,

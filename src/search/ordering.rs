@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 
 use arrayvec::ArrayVec;
 
-use super::tt::TtMove;
-use crate::board::{MAX_JOINS, Site};
-use crate::rules::{Move, Rules, SpillVec, State};
+use super::key::Key;
+use super::tt::{TranspositionTable, TtMove};
+use crate::board::{Bitboard, MAX_JOINS, Site};
+use crate::rules::{Move, Rules, State};
 
 const MAX_HISTORY: i32 = 8192;
 /// Taken off a step that offers its man to a jump.
@@ -42,7 +43,7 @@ impl History {
         state: &State,
         last: (Site, Site),
         step: Move,
-        picker: &MovePicker,
+        picker: &MovePicker<'_>,
         depth: i32,
     ) {
         let side = state.side as usize;
@@ -79,58 +80,67 @@ enum Stage {
 }
 
 /// Yields a position's steps and captures best first, listing the steps only when it must.
-pub(super) struct MovePicker {
+pub(super) struct MovePicker<'a> {
     stage: Stage,
-    pub may_step: bool,
+    may_step: bool,
     tt_move: TtMove,
     countermove: TtMove,
-    pub captures: SpillVec<Move>,
-    next_capture: usize,
+    /// Those not yet given.
+    captures: &'a [Move],
     /// History, origin and destination in one number, so that the best is the largest.
     steps: ArrayVec<i32, MAX_JOINS>,
     tried: ArrayVec<(Site, Site), 24>,
     deferred: ArrayVec<Move, 16>,
 }
 
-impl MovePicker {
+impl<'a> MovePicker<'a> {
     #[inline(always)]
-    pub fn new(tt_move: TtMove, countermove: TtMove) -> MovePicker {
+    pub fn new(
+        captures: &'a [Move],
+        may_step: bool,
+        tt_move: TtMove,
+        countermove: TtMove,
+    ) -> MovePicker<'a> {
         MovePicker {
             stage: Stage::TtStep,
-            may_step: true,
+            may_step,
             tt_move,
             countermove,
-            captures: SpillVec::new(),
-            next_capture: 0,
+            captures,
             steps: ArrayVec::new(),
             tried: ArrayVec::new(),
             deferred: ArrayVec::new(),
         }
     }
 
+    /// When it lists the steps, it sends for the TT entries that a search to `child_depth` will want.
     #[inline(always)]
-    pub fn next(&mut self, rules: Rules, state: &State, history: &History) -> Option<Move> {
+    pub fn next(
+        &mut self,
+        rules: Rules,
+        state: &State,
+        history: &History,
+        tt: &TranspositionTable,
+        child_depth: i32,
+    ) -> Option<Move> {
         if self.stage == Stage::TtStep {
             self.stage = Stage::Captures;
             // Two positions can share an entry, so its move may be illegal here.
-            let is_legal = |step: &Move| {
-                state.us.contains(step.from)
+            if let Some(step) = self.tt_move.as_step()
+                && self.may_step
+                    & state.us.contains(step.from)
                     & state.step_targets(rules, step.from).contains(step.to)
-            };
-            if let Some(step) =
-                self.tt_move.as_step().filter(|step| self.may_step && is_legal(step))
             {
                 return Some(self.try_step(step.from, step.to));
             }
         }
         if self.stage == Stage::Captures {
-            if let Some(&capture) = self.captures.get(self.next_capture) {
-                self.next_capture += 1;
+            if let Some(&capture) = self.captures.split_off_first() {
                 return Some(capture);
             }
             self.stage = Stage::Steps;
             if self.may_step {
-                self.add_steps(rules, state, history);
+                self.add_steps(rules, state, history, (child_depth > 0).then_some(tt));
             }
         }
         while let Some(step) = self.take_best_step() {
@@ -155,13 +165,25 @@ impl MovePicker {
     }
 
     #[inline(always)]
-    fn add_steps(&mut self, rules: Rules, state: &State, history: &History) {
+    fn add_steps(
+        &mut self,
+        rules: Rules,
+        state: &State,
+        history: &History,
+        tt: Option<&TranspositionTable>,
+    ) {
         let exposed = rules.board.exposed_points(state.them, state.empty(rules));
         let scores = &history.scores[state.side as usize];
         state.for_each_step(
             rules,
             #[inline(always)]
             |from, to| {
+                if let Some(tt) = tt {
+                    tt.prefetch(Key::of(
+                        rules,
+                        &state.after_step(rules, from, to, Bitboard::EMPTY),
+                    ));
+                }
                 // An enemy straight ahead could jump back onto the point just left.
                 let ahead = rules.board.beyond(from, to);
                 let offered = exposed.contains(to) | state.them.contains(ahead);

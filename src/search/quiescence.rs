@@ -2,6 +2,7 @@
 
 use fearless_simd::Simd;
 
+use super::ordering::order_captures;
 use super::score::{DRAW, INFINITY, is_decisive, loss_at};
 use super::tt::TtMove;
 use super::window::Window;
@@ -96,7 +97,8 @@ impl<R: RulesType, S: Simd> Worker<'_, R, S> {
                     return best;
                 }
                 let mut captures = SpillVec::new();
-                self.list_captures(state, launch_points, TtMove::NONE, &mut captures);
+                self.list_captures(state, launch_points, &mut captures);
+                order_captures(&mut captures, TtMove::NONE);
                 for &capture in captures.iter() {
                     if best >= window.beta || self.aborted {
                         break;

@@ -6,11 +6,11 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use fearless_simd::Simd;
 
 use super::budget::Budget;
-use super::ordering::{History, order_captures};
+use super::ordering::History;
 use super::path::Path;
 use super::score::{DRAW, MAX_PLY, TABLE_WIN};
 use super::traffic::Traffic;
-use super::tt::{TranspositionTable, TtMove};
+use super::tt::TranspositionTable;
 use super::tuning::Tuning;
 use crate::board::{Bitboard, Site};
 use crate::eval::Network;
@@ -173,14 +173,13 @@ impl<'a, R: RulesType, S: Simd> Worker<'a, R, S> {
         self.aborted |= shared.halted.load(Relaxed) || shared.settled[self.task].load(Relaxed);
     }
 
-    /// Lists the captures, best first. A set-up can have enough to take many milliseconds, so
+    /// Lists the captures, unless the search is over. A set-up can have enough to take many milliseconds, so
     /// the clock is watched while a long list is made, and after.
     #[inline(always)]
     pub fn list_captures(
         &mut self,
         state: &State,
         launch_points: Bitboard,
-        tt_move: TtMove,
         captures: &mut SpillVec<Move>,
     ) {
         if !self.aborted {
@@ -197,8 +196,8 @@ impl<'a, R: RulesType, S: Simd> Worker<'a, R, S> {
         if captures.has_spilled() {
             self.poll();
         }
-        if !self.aborted {
-            order_captures(captures, tt_move);
+        if self.aborted {
+            captures.clear();
         }
     }
 
