@@ -87,3 +87,13 @@ fn a_board_has_the_symmetries_that_keep_its_lines() {
         RuleSet::built_in().map(|rule_set| rule_set.rules().board.symmetries().len()).collect();
     assert_eq!(counts, [8, 8, 8, 8, 8, 4, 8, 4, 4, 4, 4]);
 }
+
+#[test]
+fn a_vast_list_of_captures_can_be_stopped() {
+    let fen = "7/1bbbbb1/1b1b1b1/1bbbbb1/1bwb1b1/bbbbbb1/1b1b3 w";
+    let position = Position::from_fen(Variant::CodeCup, fen).unwrap();
+    let (all, some) = (position.turns(), position.turns_until(&|| true));
+    assert!(all.len() > 50 * some.len() && !some.is_empty(), "{} of {}", some.len(), all.len());
+    assert_eq!(some[0], all[0]);
+    assert!(some.iter().all(|&turn| position.play(turn).is_ok()));
+}

@@ -21,7 +21,8 @@ impl RootTurns {
         // Listing a capture costs about as much as a node.
         let is_short_of_nodes =
             limits.nodes.is_some_and(|nodes| nodes < 1000) || limits.depth == Some(0);
-        let is_stopped = || is_short_of_nodes || budget.is_spent();
+        // The other half of the time is for sorting and searching them.
+        let is_stopped = || is_short_of_nodes || budget.is_spent() || budget.is_half_gone();
         let mut seen = FxHashSet::default();
         let legal = limits.turns.iter().filter_map(|turn| position.turn_along(&turn.route()).ok());
         let mut turns: Vec<Turn> = legal.filter(|&turn| seen.insert(turn)).collect();
