@@ -15,8 +15,8 @@ use crate::eval::{Network, Weights};
 use crate::proof::Flaw;
 use crate::rules::{Game, Position, RuleSet, Turn, Variant};
 use crate::search::{
-    Budget, ConversionTable, Decision, Limits, Oracle, Poll, Report, Request, RootTurns, Score,
-    Searcher, Signals, Stopwatch, rank_turns,
+    Budget, ConversionTable, Decision, Limits, Oracle, Overrides, Poll, Report, Request, RootTurns,
+    Score, Searcher, Signals, Stopwatch, rank_turns,
 };
 use crate::storage::{Folder, Storage};
 use crate::system::{Platform, default_platform};
@@ -48,6 +48,7 @@ pub struct Engine {
     handicap: Option<Handicap>,
     tablebases: Arc<Tablebases>,
     conversions: ConversionTable,
+    overrides: Overrides,
     /// Stands in for the built-in network of its rule set.
     network: Option<Network>,
 }
@@ -73,6 +74,7 @@ impl Engine {
             move_overhead: Duration::from_millis(MOVE_OVERHEAD_MS.default as u64),
             handicap: None,
             tablebases: Arc::default(),
+            overrides: Overrides::default(),
             conversions: ConversionTable::default(),
             network: None,
         }
@@ -265,6 +267,11 @@ impl Engine {
         &*self.platform
     }
 
+    pub(crate) fn set_tuning(&mut self, overrides: Overrides) {
+        self.overrides = overrides;
+        self.forget();
+    }
+
     /// Does the work that would otherwise take some milliseconds from the first search.
     pub(crate) fn warm_up(&mut self, rule_set: RuleSet) {
         self.searcher.claim_tt();
@@ -309,8 +316,9 @@ impl Engine {
         let (root, line_count) = (RootTurns::new(game, limits, &budget), self.line_count);
         // A table's answer would hide how soon the game can be ended.
         let is_exact = self.handicap.is_none() && limits.win_in.is_none() && !root.turns.is_empty();
+        let tuning = self.overrides.tuning(rule_set);
         let mut request =
-            Request { game, network, limits, budget, root, line_count, tablebase: None };
+            Request { game, network, tuning, limits, budget, root, line_count, tablebase: None };
         let mut tablebase = None;
         if is_exact {
             let rank = |oracle: &Oracle<'_>| rank_turns(oracle, &request, &mut self.conversions);

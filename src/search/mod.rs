@@ -34,4 +34,4 @@ pub use score::Score;
 pub(crate) use searcher::{Request, Searcher};
 pub use signals::Signals;
 pub(crate) use stopwatch::{Poll, Stopwatch};
-pub(crate) use tuning::Tuning;
+pub(crate) use tuning::{Overrides, Tuning};

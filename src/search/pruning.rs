@@ -84,6 +84,7 @@ impl<R: RulesType, S: Simd> Worker<'_, R, S> {
         let lateness = (depth.ilog2() * (move_count + 1).ilog2()) as i32;
         let passes_up_capture = i32::from(jumpers.any());
         let offers = i32::from(self.tuning.favours_offers && after.jumpers(self.rules()).any());
-        ((lateness + 1 - i32::from(PV)) / 3 + 2 * passes_up_capture - offers).clamp(0, depth - 1)
+        let for_lateness = (lateness + 1 - i32::from(PV)) * self.tuning.reduction_scale / 96;
+        (for_lateness + 2 * passes_up_capture - offers).clamp(0, depth - 1)
     }
 }

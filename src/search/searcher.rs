@@ -13,7 +13,7 @@ use super::ordering::History;
 use super::traffic::Traffic;
 use super::tt::TranspositionTable;
 use super::worker::{Shared, Worker};
-use super::{Decision, Limits, Report, RootTurns, Score};
+use super::{Decision, Limits, Report, RootTurns, Score, Tuning};
 use crate::eval::{Network, Wdl};
 use crate::rules::{Game, Outcome, RuleSet, RulesType, Specialized};
 use crate::system::ThreadPool;
@@ -23,6 +23,7 @@ use crate::tablebase::{Tablebase, TablebaseError};
 pub(crate) struct Request<'a> {
     pub game: &'a Game,
     pub network: &'a Network,
+    pub tuning: Tuning,
     pub limits: &'a Limits,
     pub budget: Budget<'a>,
     pub root: RootTurns,
@@ -119,12 +120,14 @@ impl Specialized for Run<'_, '_> {
     type Output = Answer;
 
     fn run<R: RulesType, S: Simd>(self, rules: R, simd: S) -> Answer {
-        let Request { game, network, limits, budget, root, line_count, tablebase } = self.request;
+        let Request { game, network, tuning, limits, budget, root, line_count, tablebase } =
+            self.request;
         let Searcher { tt, histories, pool, .. } = self.searcher;
         let shared = Shared {
             game,
             tt,
             network,
+            tuning,
             tablebase: tablebase.filter(|_| root.ranking.probes),
             men_within_limit: root.ranking.men_within_limit,
             damage: OnceLock::new(),

@@ -13,7 +13,7 @@ use super::traffic::Traffic;
 use super::tt::TranspositionTable;
 use super::tuning::Tuning;
 use crate::board::{Bitboard, Site};
-use crate::eval::Network;
+use crate::eval::{MAN, Network};
 use crate::rules::{Allowance, Game, Move, Position, Rules, RulesType, SpillVec, State, Turn};
 use crate::tablebase::{Tablebase, TablebaseError, Value};
 
@@ -27,6 +27,7 @@ pub(super) struct Shared<'a> {
     pub game: &'a Game,
     pub tt: &'a TranspositionTable,
     pub network: &'a Network,
+    pub tuning: Tuning,
     /// The tablebase to probe inside the tree, and the first damage found in it.
     pub tablebase: Option<&'a Tablebase>,
     pub damage: OnceLock<TablebaseError>,
@@ -112,7 +113,7 @@ impl<'a, R: RulesType, S: Simd> Worker<'a, R, S> {
             shared,
             tt: shared.tt,
             network: shared.network,
-            tuning: Tuning::of(game.position().rule_set()),
+            tuning: shared.tuning,
             is_exhaustive: false,
             history,
             path: Path::of(game),
@@ -150,6 +151,9 @@ impl<'a, R: RulesType, S: Simd> Worker<'a, R, S> {
 
     #[inline(always)]
     pub fn evaluate(&self, state: &State) -> i32 {
+        if self.tuning.material_only {
+            return MAN * (state.us.len() as i32 - state.them.len() as i32);
+        }
         self.simd.vectorize(
             #[inline(always)]
             || self.network.evaluate(self.simd, self.rules(), state),

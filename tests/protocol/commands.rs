@@ -148,3 +148,18 @@ fn a_client_without_rules_can_play_a_whole_game() {
         }
     }
 }
+
+#[test]
+fn tuning_changes_the_search_until_it_is_emptied() {
+    let nodes = |options: &str| {
+        let lines = run(&format!("{options};go depth 9"));
+        (field(&lines[lines.len() - 2], "nodes")[0].to_owned(), lines[0].clone())
+    };
+    let (usual, set) = (nodes("").0, "setoption name Tuning value");
+    assert_ne!(nodes(&format!("{set} reduction_scale=0 probcut_depth=0")).0, usual);
+    assert_eq!(nodes(&format!("{set} material_only=1;{set} <empty>")).0, usual);
+    for bad in ["reduction_scale=101", "reduction_scale=0 contempt=1", "reduction_scale"] {
+        let (count, error) = nodes(&format!("{set} {bad}"));
+        assert!(count == usual && error.contains("error: Tuning takes words NAME=N"), "{error}");
+    }
+}

@@ -9,6 +9,7 @@ use crate::engine::{HASH_MIB, LEVEL, MOVE_OVERHEAD_MS, MULTI_PV, OptionError, Sp
 use crate::notation::Excerpt;
 use crate::protocol::command::Dialect;
 use crate::rules::{Game, RuleSet};
+use crate::search::Overrides;
 use crate::system::locked;
 
 /// How UCI writes an empty string.
@@ -44,6 +45,7 @@ enum Kind {
     Button(fn(&mut State)),
     TablePath,
     EvalFile,
+    Tuning,
 }
 
 const OPTIONS: &[(&str, Kind)] = &[
@@ -60,6 +62,7 @@ const OPTIONS: &[(&str, Kind)] = &[
     ("Level", Kind::Spin(LEVEL, |state, level| locked(&state.engine).set_level(level))),
     ("TablePath", Kind::TablePath),
     ("EvalFile", Kind::EvalFile),
+    ("Tuning", Kind::Tuning),
     (
         "UCI_ShowWDL",
         Kind::Check(Settings::DEFAULT.show_wdl, |state, on| state.settings.show_wdl = on),
@@ -117,6 +120,7 @@ pub(super) fn set(state: &mut State, name: &str, value: &str) -> Result<(), BadO
         Kind::Check(_, set) => set(state, value.to_lowercase().parse().map_err(|_| unfit())?),
         Kind::Button(press) => press(state),
         Kind::EvalFile => state.set_eval_file(path(value))?,
+        Kind::Tuning => locked(&state.engine).set_tuning(read_overrides(value).ok_or_else(unfit)?),
         Kind::TablePath if path(value).is_none() => state.set_table_path(None),
         Kind::TablePath => {
             let folder = path(value).filter(|path| {
@@ -126,6 +130,14 @@ pub(super) fn set(state: &mut State, name: &str, value: &str) -> Result<(), BadO
         }
     }
     Ok(())
+}
+
+fn read_overrides(text: &str) -> Option<Overrides> {
+    let mut words = text.split_whitespace().filter(|word| !word.eq_ignore_ascii_case(EMPTY));
+    words.try_fold(Overrides::default(), |overrides, word| {
+        let (name, value) = word.split_once('=')?;
+        overrides.with(name, value.parse().ok()?)
+    })
 }
 
 fn path(value: &str) -> Option<&Path> {
@@ -148,7 +160,7 @@ impl Kind {
             }
             Kind::Check(default, _) => format!("check default {default}"),
             Kind::Button(_) => "button".to_owned(),
-            Kind::EvalFile | Kind::VariantPath => format!("string default {EMPTY}"),
+            Kind::EvalFile | Kind::VariantPath | Kind::Tuning => format!("string default {EMPTY}"),
             Kind::TablePath => {
                 let folder =
                     state.files.default_folder.as_ref().map(|folder| folder.display().to_string());
@@ -162,6 +174,11 @@ impl Kind {
             Kind::Variant => format!("one of {}", names(state, ", ")),
             Kind::Spin(Spin { min, max, .. }, _) => format!("a whole number from {min} to {max}"),
             Kind::Check(..) => "true or false".to_owned(),
+            Kind::Tuning => format!(
+                "words NAME=N, with N from 0 to {} and NAME among {}",
+                Overrides::MAX_VALUE,
+                Overrides::names().join(", ")
+            ),
             Kind::Button(_) => "no value".to_owned(),
             Kind::VariantPath => format!("a rule set's file or {EMPTY}"),
             Kind::EvalFile => format!("a file of weights or {EMPTY}"),
