@@ -23,7 +23,9 @@ def parameter(text: str) -> tuple[str, float, float]:
 
 
 def option(values: Values) -> str:
-    return "Tuning=" + " ".join(f"{name}={min(100, max(0, round(value)))}" for name, value in values.items())
+    return "Tuning=" + " ".join(
+        f"{name}={min(100, max(0, round(value)))}" for name, value in values.items()
+    )
 
 
 def net_wins(args: argparse.Namespace, seed: int, first: Values, second: Values) -> int:

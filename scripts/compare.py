@@ -1,0 +1,132 @@
+"""Measures the working tree against a commit, side by side, and prints a table of ratios.
+
+    python3 scripts/compare.py main               speed alone, in a few minutes
+    python3 scripts/compare.py main --games 400   strength too, in a few hours
+
+A ratio above 1 favours the working tree. Run it on an idle machine.
+"""
+
+import argparse
+import json
+import re
+import statistics
+import subprocess
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+CHECKOUT = Path(__file__).resolve().parent.parent
+PERFT_DEPTHS = {"huffing": 8, "forced": 14, "forward": 15, "codecup": 13}
+MOVE_TIME = 20
+
+
+def run(*command: object, folder: Path = CHECKOUT) -> str:
+    done = subprocess.run(list(map(str, command)), cwd=folder, capture_output=True, text=True)
+    if done.returncode != 0:
+        raise SystemExit(f"{command[0]} failed:\n{done.stderr}")
+    return done.stdout
+
+
+def build(source: Path) -> Path:
+    run("cargo", "build", "--locked", "--release", "--target-dir", "target", folder=source)
+    return source / "target/release/alquerque-engine"
+
+
+def build_commit(revision: str) -> Path:
+    commit = run("git", "rev-parse", "--verify", revision + "^{commit}").strip()
+    source = Path(tempfile.gettempdir()) / f"alquerque-engine-{commit}"
+    source.mkdir(exist_ok=True)
+    run("git", "archive", "--output", source / "source.tar", commit)
+    run("tar", "-xf", "source.tar", folder=source)
+    return build(source)
+
+
+def bench(engine: Path, variant: str, threads: int = 1) -> tuple[int, int]:
+    """The nodes, and the nodes a second."""
+    words = run(engine, "bench", "--variant", variant, "--threads", threads).split()
+    return int(words[-4]), int(words[-2])
+
+
+def search_speed(engine: Path, variant: str) -> float:
+    return bench(engine, variant)[1] / 1e6
+
+
+def benches_a_minute(engine: Path, variant: str, threads: int) -> float:
+    nodes, speed = bench(engine, variant, threads)
+    return 60 * speed / nodes
+
+
+def perft_speed(engine: Path, variant: str) -> float:
+    output = run(engine, "perft", PERFT_DEPTHS[variant], "--variant", variant)
+    return float(re.findall(r"([\d.]+) million a second", output)[0])
+
+
+def print_ratio(
+    title: str, pairs: int, ours: Callable[[], float], theirs: Callable[[], float]
+) -> None:
+    """The two take turns, so that a drift in the machine's speed hits both."""
+    results = [(ours(), theirs()) for _ in range(pairs)]
+    first, second = (statistics.median(side) for side in zip(*results, strict=True))
+    ratio = statistics.median(a / b for a, b in results)
+    print(f"| {title} | {first:.1f} | {second:.1f} | {ratio:.2f} |", flush=True)
+
+
+def compare_speed(new: Path, old: Path, pairs: int) -> None:
+    print("| Measure | This tree | Against | Ratio |\n|---|---|---|---|")
+    for variant in PERFT_DEPTHS:
+        is_same = bench(new, variant)[0] == bench(old, variant)[0]
+        title = (
+            f"`{variant}`: million nodes a second, on {'the same' if is_same else 'another'} tree"
+        )
+        print_ratio(title, pairs, *(partial(search_speed, e, variant) for e in (new, old)))
+    for variant in PERFT_DEPTHS:
+        title = f"`{variant}`: million perft leaves a second"
+        print_ratio(title, pairs, *(partial(perft_speed, e, variant) for e in (new, old)))
+    for variant in PERFT_DEPTHS:
+        title = f"`{variant}`: benches a minute, two threads against one"
+        print_ratio(title, pairs, *(partial(benches_a_minute, new, variant, n) for n in (2, 1)))
+    for variant in "optional", "sholo-guti":
+        title = f"`{variant}` against `codecup`: million nodes a second"
+        print_ratio(title, pairs, *(partial(search_speed, new, v) for v in (variant, "codecup")))
+
+
+def print_match(title: str, engine: Path, games: int, *words: object) -> None:
+    common = ["--json", "--games", games, "--movetime", MOVE_TIME, "--concurrency", 2]
+    output = run(engine, "match", *common, "--option", "TablePath=<empty>", *words)
+    pairing = json.loads(output)["pairings"][0]
+    wins, draws, losses = pairing["wins"], pairing["draws"], pairing["losses"]
+    score = (wins + draws / 2) / games
+    print(f"| {title} | {wins} | {draws} | {losses} | {score:.1%} |", flush=True)
+
+
+def compare_strength(new: Path, old: Path, games: int) -> None:
+    print(f"\n| Match at {MOVE_TIME} ms a turn | Wins | Draws | Losses | Score |")
+    print("|---|---|---|---|---|")
+    for variant in PERFT_DEPTHS:
+        first = ["--variant", variant, "--engine", new]
+        print_match(f"`{variant}`", new, games, *first, "--engine", old)
+    for variant in "forward", "codecup":
+        first = ["--variant", variant, "--engine", new, "--limit", f"movetime={MOVE_TIME // 4}"]
+        print_match(f"`{variant}`, in a quarter of the time", new, games, *first, "--engine", old)
+    engines = ["--engine", new, "--engine", new, "--option", "Tuning=material_only=1"]
+    title = "`sholo-guti`, against this search with material alone"
+    print_match(title, new, games, "--variant", "sholo-guti", *engines)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("commit")
+    parser.add_argument("--pairs", type=int, default=5, help="runs of each side, for a speed")
+    parser.add_argument("--games", type=int, default=0, help="games in each match")
+    args = parser.parse_args()
+    new, old = build(CHECKOUT), build_commit(args.commit)
+    compare_speed(new, old, args.pairs)
+    if args.games > 0:
+        compare_strength(new, old, args.games)
+
+
+if __name__ == "__main__":
+    main()
