@@ -11,7 +11,7 @@ mod host;
 
 use std::cell::RefCell;
 
-use alquerque_engine::{Engine, Session, Worker};
+use alquerque_engine::{Engine, RuleSet, Session, Worker};
 
 use self::host::{Host, next_bytes, next_text, send};
 
@@ -33,6 +33,15 @@ pub extern "C" fn feed() -> bool {
         session.feed_polling(&next_text(), host::arrivals);
         !session.has_ended()
     })
+}
+
+/// Takes a rule set's file for the session. Its only output is why the file is refused.
+#[unsafe(no_mangle)]
+pub extern "C" fn add_rule_set() {
+    match RuleSet::from_toml(&next_text()) {
+        Ok(rule_set) => SESSION.with_borrow_mut(|session| session.add_rule_set(rule_set)),
+        Err(error) => send(&error.to_string()),
+    }
 }
 
 /// Takes one of the page's questions about the rules.

@@ -8,7 +8,7 @@ mod remote;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde_json::{Value, json};
 
@@ -37,9 +37,11 @@ impl Worker {
 
     /// Replies to a request on `/rules`.
     pub fn answer(request: &str) -> String {
-        let about = questions::about(&LocalDriver::profile(), NEWCOMER_LEVEL, None);
+        static ABOUT: OnceLock<Value> = OnceLock::new();
+        let about =
+            ABOUT.get_or_init(|| questions::about(&LocalDriver::profile(), NEWCOMER_LEVEL, None));
         let (id, question) = message::request(request);
-        message::answer(id, question.and_then(|question| questions::answer(question, &about)))
+        message::answer(id, question.and_then(|question| questions::answer(question, about)))
     }
 
     /// Runs a request on `/engine`. In place of the answer, the last reply may be a list of

@@ -84,3 +84,13 @@ test("a module that cannot be loaded is an error", async () => {
     /ENOENT/,
   );
 });
+
+test("a user's rule set is played, and a bad one is refused with its line", async () => {
+  /** @type {string[]} */
+  const lines = [];
+  const ruleSets = ["name = 'duel'\nlines = ['a1 b1 c1']\nstart = 'wb1 w'"];
+  const engine = await loadEngine((line) => lines.push(line), { ruleSets });
+  engine.send("setoption name Variant value duel\nposition startpos\ngo depth 2");
+  assert.equal(lines.at(-1), "bestmove a1c1");
+  await assert.rejects(startEngine(() => {}, { ruleSets: ["name = 'x'\nchain = 3"] }), /line 2: chain/);
+});
