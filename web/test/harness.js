@@ -10,6 +10,7 @@ import { createInterface } from "node:readline";
 import { after } from "node:test";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
+import { serveSite } from "./site/file-server.js";
 import { Tab } from "./tab.js";
 
 /** @import { TestContext } from "node:test" */
@@ -19,8 +20,9 @@ import { Tab } from "./tab.js";
 export const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 export const BINARY = process.env.ALQUERQUE_ENGINE ?? inRepository("target/debug/alquerque-engine");
 
+const IS_SITE = process.env.BACKEND === "site";
 /** The options of a test that is about the server, or about what only the server can do. */
-export const SERVER_ONLY = { skip: process.env.BACKEND === "site" };
+export const SERVER_ONLY = { skip: IS_SITE };
 
 const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
 const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
@@ -66,5 +68,13 @@ export async function open(t, { url, ...options } = {}) {
     });
     await context.grantPermissions(["local-network-access"]);
   }
-  return Tab.at(await context.newPage(), url ?? (await serve(t)).url);
+  return Tab.at(await context.newPage(), url ?? (await serveBackend(t)));
+}
+
+/** @param {TestContext} t */
+async function serveBackend(t) {
+  if (!IS_SITE) return (await serve(t)).url;
+  const { url, stop } = await serveSite();
+  t.after(stop);
+  return url;
 }

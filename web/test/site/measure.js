@@ -1,25 +1,22 @@
 // Measures the built site: its size, its speed beside the binary, and what exact values cost.
 //
-//     ALQUERQUE_ENGINE=target/release/alquerque-engine TABLES=folder npm run measure
+//     ALQUERQUE_ENGINE=$PWD/target/release/alquerque-engine TABLES=$PWD/tables npm --prefix web run measure
 
 import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { test } from "node:test";
-import { loadEngine } from "../../engine/index.js";
 import { BINARY, open } from "../harness.js";
+import { bench } from "./bench.js";
 import { serveSite } from "./file-server.js";
 import { exactValues } from "./jobs.js";
 
 const DELAY_MS = 50;
 const POSITIONS = 21;
-const DEPTHS = { huffing: 20, forced: 22, forward: 22, codecup: 20 };
 
 /** @param {{bytes: number}[]} log */
 const kilobytes = (log) => Math.round(log.reduce((sum, { bytes }) => sum + bytes, 0) / 1000);
 /** @param {number[]} numbers */
 const median = (numbers) => Math.round(numbers.toSorted((a, b) => a - b)[numbers.length >> 1]);
-/** @param {string} output */
-const nodes = (output) => [...output.matchAll(/ nodes (\d+)/g)].at(-1)?.[1];
 
 test("size", async (t) => {
   const { url, log, stop } = await serveSite();
@@ -31,26 +28,16 @@ test("size", async (t) => {
 
 // Processor time, which other work on the machine disturbs least.
 test("speed", async (t) => {
-  let output = "";
-  const engine = await loadEngine((line) => {
-    output += `${line}\n`;
+  const before = process.cpuUsage();
+  const nodes = await bench();
+  const seconds = process.cpuUsage(before).user / 1e6;
+  const native = spawnSync("bash", ["-c", 'TIMEFORMAT=%U; time "$0" bench', BINARY], {
+    encoding: "utf8",
   });
-  engine.send("go depth 16");
-  for (const [variant, depth] of Object.entries(DEPTHS)) {
-    const options = `setoption name TablePath value <empty>\nsetoption name Variant value ${variant}`;
-    const input = `ugi\n${options}\nuginewgame\nposition startpos\ngo depth ${depth}\n`;
-    const before = process.cpuUsage();
-    engine.send(input);
-    const seconds = process.cpuUsage(before).user / 1e6;
-    const native = spawnSync("bash", ["-c", 'TIMEFORMAT=%U; time "$0"', BINARY], {
-      input,
-      encoding: "utf8",
-    });
-    const share = Math.round((100 * Number(native.stderr)) / seconds);
-    t.diagnostic(
-      `${variant}: ${nodes(output)} nodes against ${nodes(native.stdout)}, at ${share}% of the binary's speed`,
-    );
-  }
+  t.diagnostic(`the module: ${nodes} nodes in ${seconds.toFixed(1)} s`);
+  t.diagnostic(
+    `the binary: ${/^\d+ nodes/m.exec(native.stdout)} in ${Number(native.stderr).toFixed(1)} s`,
+  );
 });
 
 /** Seeded placements of this many men, half of them White's. */

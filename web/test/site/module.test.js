@@ -1,14 +1,16 @@
 // The npm package, as `npm pack` makes it, under Node and in a browser.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
 import { BINARY, browser, inRepository } from "../harness.js";
+import { bench } from "./bench.js";
 import { converse } from "./conversation.js";
 import { serveSite } from "./file-server.js";
 
@@ -66,6 +68,11 @@ test("every rule set is searched exactly as by the binary", async () => {
   assert.deepEqual(searched(lines), searched(native(input)));
 });
 
+test("the bench signature is the binary's", async () => {
+  const [{ stdout }, nodes] = await Promise.all([promisify(execFile)(BINARY, ["bench"]), bench()]);
+  assert.match(stdout, new RegExp(`^${nodes} nodes `, "m"));
+});
+
 test("a listener may send or throw, and the engine lives on", async () => {
   /** @type {(line: string) => void} */
   let listener = (line) => line.startsWith("info depth 5 ") && engine.send("stop");
@@ -92,5 +99,8 @@ test("a user's rule set is played, and a bad one is refused with its line", asyn
   const engine = await loadEngine((line) => lines.push(line), { ruleSets });
   engine.send("setoption name Variant value duel\nposition startpos\ngo depth 2");
   assert.equal(lines.at(-1), "bestmove a1c1");
-  await assert.rejects(startEngine(() => {}, { ruleSets: ["name = 'x'\nchain = 3"] }), /line 2: chain/);
+  await assert.rejects(
+    startEngine(() => {}, { ruleSets: ["name = 'x'\nchain = 3"] }),
+    /line 2: chain/,
+  );
 });

@@ -52,6 +52,15 @@ test("exact values come from ranges of published tables", async (t) => {
   assert(fetched.length > 0 && fetched.every(({ range }) => range));
 });
 
+test("every turn's value is on the board", async (t) => {
+  const { tab } = await visit(t, { tables: TABLES });
+  await tab.load("PGN", `[Variant "forced"] [FEN "${ENDING}"] *`);
+  await tab.analyse();
+  await tab.hears("a1, white man, can move, draw");
+  await tab.click("a1");
+  await tab.hears("b2, empty, step here, loss");
+});
+
 test("small tables are read whole from a server that ignores ranges", async (t) => {
   const { tab } = await visit(t, { tables: TABLES, ranges: "ignored" });
   assert.deepEqual((await exactValues(tab.page, "forced", ENDING)).values, [
