@@ -44,7 +44,7 @@ pub(super) fn estimate(mut rules: Rules, table_men: u32, goal: &Goal) -> Cost {
 }
 
 /// An alpha-beta search of huffs and captures, in which the prover wants the difficulty low and the
-/// opponent wants it high. Its scores are how well the side to move likes that, and fail hard.
+/// opponent wants it high. Its scores are for the side to move, and fail hard.
 struct Estimator {
     rules: Rules,
     table_men: u32,

@@ -76,7 +76,7 @@ impl Options {
         Resources { tables, proof_table_bytes: (memory - cache_bytes) / 8 * 7 }
     }
 
-    /// Builds tables up to `men`: or, unless the order names its tables, as near as time and room allow.
+    /// Builds tables up to `men`: or, unless the options name them, as near as time and room allow.
     pub fn build_tables(&self, mut men: u32, observer: &dyn Observer) -> anyhow::Result<()> {
         let lock =
             BuildLock::acquire(&self.folder, self.rule_set, || observer.show(Stage::Waiting))?;

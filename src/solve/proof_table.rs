@@ -63,7 +63,7 @@ impl NodeInfo {
     }
 }
 
-/// A goal and its info in the two words of a slot.
+/// A goal and what is known of it, in the two words of a slot.
 #[derive(Clone, Copy)]
 pub(super) struct Record(pub [u64; 2]);
 

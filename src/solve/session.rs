@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use rayon::ThreadPool;
 use rustc_hash::FxHashMap;
 
@@ -97,9 +97,16 @@ impl<'a> Session<'a> {
     /// The proof of the start is kept beside the tables, for the engine and for the next time.
     fn solve_start(&self, root: &Root, started: Instant) -> anyhow::Result<Answer> {
         let path = self.options.folder.join(Certificate::file_name(self.options.rule_set));
-        let kept = Certificate::open(&Folder::new(&self.options.folder), self.options.rule_set)
-            .ok()
-            .filter(|kept| kept.contents.rule_set == self.options.rule_set);
+        let kept =
+            Certificate::open(&Folder::new(&self.options.folder), self.options.rule_set).ok();
+        if let Some(other) = kept.as_ref().map(|kept| kept.contents.rule_set) {
+            ensure!(
+                other == self.options.rule_set || other.name() != self.options.rule_set.name(),
+                "{} is about other rules of the same name: rename the rule set, use another folder, or delete it",
+                path.display()
+            );
+        }
+        let kept = kept.filter(|kept| kept.contents.rule_set == self.options.rule_set);
         let known = |contents: &Contents, positions: &[Position]| {
             positions
                 .iter()

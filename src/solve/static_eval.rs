@@ -1,4 +1,4 @@
-//! How a quiet position stands for the side to move, in hundredths of a man.
+//! The static evaluation of a quiet position for the side to move, in hundredths of a man.
 //!
 //! The prover's guesses need terms that grow evenly with a lead, which the network's do not.
 

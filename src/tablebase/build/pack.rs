@@ -61,6 +61,8 @@ pub(super) fn write_files(
     )?;
     drafts.into_iter().try_for_each(|Draft { identity, header, groups }| {
         let (path, length) = (folder.join(identity.file_name()), header.group_bytes());
+        // The first release left its drafts under this name when it was killed.
+        let _ = std::fs::remove_file(path.with_extension("partial"));
         let written = write_whole(&path, |out| {
             out.write_all(&header.finish())?;
             let copied = groups.for_each_piece(length, |piece| Ok(out.write_all(piece)?));

@@ -74,6 +74,7 @@ fn a_resumed_build_gives_the_same_bytes_and_leaves_no_draft() {
             fs::remove_file(folder.file(&format!("{variant}-{missing}"))).unwrap();
         }
         fs::write(folder.file(&format!(".{variant}.alquerque-draft")), vec![7; 100_000]).unwrap();
+        fs::write(folder.file(&format!("{variant}-04.partial")), "of the first release").unwrap();
         folder.succeed(&["build", "--men", "4", "--variant", variant, "--threads", threads]);
         assert!(folder.files() == whole, "{variant}");
     }

@@ -106,6 +106,16 @@ fn files_are_never_used_or_replaced_under_other_rules_of_the_same_name() {
 }
 
 #[test]
+fn the_proof_of_a_start_is_not_replaced_under_other_rules_of_the_same_name() {
+    let (folder, text) =
+        (Folder::empty(), "name = 'own'\nbase = 'forced'\nstart = '5/5/5/b4/w4 w'");
+    let solve = ["solve", "--men", "0", "--variant", &rule_file(&folder, text)];
+    folder.succeed(&solve);
+    rule_file(&folder, &format!("{text}\nchain = 'none'"));
+    assert!(folder.fail(&solve).contains("own.proof is about other rules"));
+}
+
+#[test]
 fn rule_sets_with_bars_say_why_they_have_no_tables() {
     let folder = Folder::empty();
     for variant in ["forward", "codecup"] {
