@@ -62,5 +62,5 @@ export function scoreInWords(score) {
   const [leader, size] = [lead < 0 ? "Black" : "White", Math.abs(lead)];
   if (score.startsWith("#")) return `${leader} wins within ${counted(size, "move")}`;
   if (size === 0) return "the sides are level";
-  return `${leader} is about ${size < 1 ? `${size} of a man` : counted(size, "man", "men")} ahead`;
+  return `${leader} is about ${counted(size, "man", "men")} ahead`;
 }

@@ -93,7 +93,7 @@ test("a tab saved in any format is read, and a damaged one is reported", async (
     await tab.sees(".variation [aria-current]", "d4xd2");
     await tab.analyse(false);
     await tab.sees("#status", /Black wins.*White resigns/s);
-    await tab.press("c2-c3?");
+    await tab.goTo("c2-c3?");
     await tab.sees("#better", "b2-c3");
   }
   await reloadWith(tab, "{");

@@ -33,7 +33,7 @@ test("a whole game by clicks, and its review, whose better lines can be shown", 
 
   const { pgn } = await tab.shared();
   assert.equal(pgn.match(/\?[?!]? \(\d/g)?.length, marked.length, pgn);
-  await tab.press(marked[0]);
+  await tab.goTo(marked[0]);
   await tab.sees("#verdict", "Better was");
   const better = (await tab.page.textContent("#better")) ?? "";
   await tab.page.click("#better");

@@ -80,6 +80,13 @@ test("exact values are listed and on the board, as this game has them", SERVER_O
   await tab.load("FEN", "4b/5/5/5/www2 w - 98 60");
   await tab.sees("#spoiled");
   assert.doesNotMatch(`${await listed()}`, /win/);
+
+  await tab.page.setViewportSize({ width: 1366, height: 650 });
+  await tab.load("PGN", '[FEN "4b/5/2w2/5/ww3 w"]\n1. a1-a2 e5-e4 1-0');
+  await tab.sees("#values li");
+  await tab.sees("#start-review", "Review again");
+  const steps = (await tab.page.locator("#steps").boundingBox()) ?? assert.fail();
+  assert.ok(steps.y + steps.height <= 650);
 });
 
 test("a build is stopped, begun again, and followed by every tab", SERVER_ONLY, async (t) => {
@@ -99,3 +106,51 @@ test("a build is stopped, begun again, and followed by every tab", SERVER_ONLY, 
   await second.press("Stop");
   await tab.sees("#notice-text", "The build is stopped");
 });
+
+test("Build is offered under every rule set that it can serve", SERVER_ONLY, async (t) => {
+  const tab = await open(t);
+  await tab.press("New game");
+  const names = await tab.page.locator("#new-rule-set option").allTextContents();
+  await tab.press("Cancel");
+  for (const name of names.filter((other) => other !== "felli")) {
+    await tab.page.goto(new URL(`#variant=${name}`, tab.page.url()).href);
+    await tab.sees("#variant", name);
+    await tab.sees("#depth", "depth");
+    if (name === "codecup") {
+      await tab.lacks("#build-offer");
+      continue;
+    }
+    const isLarge = ["sholo-guti", "peralikatuma"].includes(name);
+    await tab.sees(
+      "#build-text",
+      isLarge ? "settle every position with" : /settle (the first|this)/,
+    );
+    await tab.press("Build");
+    await tab.sees("#build-text", `(${name})`);
+    await tab.press("Stop");
+    await tab.sees("#notice-text", "The build is stopped");
+  }
+});
+
+test(
+  "a build that ends gives exact values, in every tab and to a new review",
+  SERVER_ONLY,
+  async (t) => {
+    const tab = await open(t);
+    await tab.load("PGN", '[Variant "felli"]\n1. c2-c3 c4xc2 0-1');
+    await tab.sees("#start-review", "Review again");
+    const second = await tab.sibling(new URL("#variant=felli", tab.page.url()).href);
+    await second.sees("#build-text", "Build would settle this position");
+    await tab.press("Build");
+    await tab.sees("#notice-text", "Solved: with perfect play under felli");
+    await tab.sees("#values li");
+    await second.sees(".point[data-value]");
+    await second.lacks("#build-offer");
+    await tab.press("Review again");
+    const scores = () => {
+      const { record } = JSON.parse(sessionStorage.alquerque);
+      return record.nodes.every((/** @type {any} */ { score }) => !score.text.includes("."));
+    };
+    await tab.page.waitForFunction(scores);
+  },
+);

@@ -29,7 +29,7 @@ test("tags, comments, marks and variations are shown, edited and saved", async (
   assert.match(pgn, /\[Event "Club night"\].*\[Annotator "Me"\]/);
   assert.ok(pgn.endsWith(ANNOTATED), pgn);
 
-  await tab.press("c4xc2");
+  await tab.goTo("c4xc2");
   await tab.page.getByLabel("Comment", { exact: true }).fill("<b>forced</b>");
   await tab.page.getByLabel("Mark", { exact: true }).selectOption("!?");
   await tab.sees("#turns .comment", "<b>forced</b>");
@@ -61,10 +61,10 @@ test("take back in analysis drops only tried turns, and no click loses a variati
   await tab.load("PGN", "1. c2-c3 c4xc2 2. c1xc3 a3xc1 0-1");
   await tab.sees("#start-review", "Review again");
   const game = await tab.turns(4);
-  await tab.press(game[1]);
+  await tab.goTo(game[1]);
   await tab.type("d3-c3 b3xd3");
   await tab.press("Take back");
-  await tab.press(game[0]);
+  await tab.goTo(game[0]);
   await tab.press("Take back");
   assert.deepEqual(await tab.variations(), ["2. d3-c3"]);
   await tab.press("Undo");
@@ -86,7 +86,7 @@ test("turns tried at the end of a game stay beside it, in its PGN too", async (t
   await tab.analyse();
   await tab.type("c4xc2 c1xc3");
   const { pgn } = await tab.shared();
-  assert.match(pgn, /\] 1\. c2-c3 \(1\. d2-c3\) \(1\. c2-c3 c4xc2 2\. c1xc3\) \*$/);
+  assert.match(pgn, /\] 1\. c2-c3 \(1\. c2-c3 c4xc2 2\. c1xc3\) \(1\. d2-c3\) \*$/);
   await tab.load("PGN", pgn);
   assert.deepEqual(await tab.turns(1), ["c2-c3"]);
   assert.deepEqual(await tab.variations(), ["1. d2-c3", "1… c4xc22. c1xc3"]);
@@ -97,7 +97,7 @@ test("turns tried at the end of a game stay beside it, in its PGN too", async (t
 test("a line can be made the game or deleted, and each is undone", async (t) => {
   const tab = await open(t);
   await tab.load("PGN", "1. c2-c3 (1. d2-c3 d4xd2) 1... c4xc2 *");
-  await tab.press("c2-c3");
+  await tab.goTo("c2-c3");
   await tab.keys("ArrowDown");
   await tab.press("Promote");
   assert.deepEqual(await tab.turns(2), ["d2-c3", "d4xd2"]);

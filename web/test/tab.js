@@ -58,6 +58,11 @@ export class Tab {
     return this.page.getByRole("button", { name, exact: true }).click();
   }
 
+  /** Shows a turn of the list. @param {string} turn */
+  goTo(turn) {
+    return this.page.locator("#turns").getByRole("button", { name: turn, exact: true }).click();
+  }
+
   /** @param {boolean} on */
   analyse(on = true) {
     return this.page.getByLabel("Analysis").setChecked(on);

@@ -28,9 +28,10 @@ export function listenToKeys(session) {
     const { target, altKey, ctrlKey, metaKey } = event;
     // A browser that fills in a form sends a keydown with no key.
     const key = event.key?.toLowerCase();
-    const typing = target instanceof Element && target.closest("form, dialog");
+    const typing = target instanceof Element && target.closest("form");
+    if (typing || document.querySelector("dialog[open]")) return;
     const isChord = altKey || ((ctrlKey || metaKey) && key !== "z");
-    if (typing || isChord || (session.state === "settingUp" && key !== "f")) return;
+    if (isChord || (session.state === "settingUp" && key !== "f")) return;
     const siblings = session.node.parent?.children ?? [];
     const sibling = siblings[siblings.indexOf(session.node) + SIBLINGS[key]];
     if (sibling) session.show(sibling);
