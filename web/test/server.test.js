@@ -120,10 +120,10 @@ test("Build is offered under every rule set that it can serve", SERVER_ONLY, asy
       await tab.lacks("#build-offer");
       continue;
     }
-    const isLarge = ["sholo-guti", "peralikatuma"].includes(name);
+    const getsOnlyTables = ["optional", "sholo-guti", "peralikatuma"].includes(name);
     await tab.sees(
       "#build-text",
-      isLarge ? "settle every position with" : /settle (the first|this)/,
+      getsOnlyTables ? "settle every position with" : /settle (the first|this)/,
     );
     await tab.press("Build");
     await tab.sees("#build-text", `(${name})`);

@@ -14,13 +14,12 @@ use serde_json::{Value, json};
 use super::channel::Channel;
 use crate::gui::wire::RuleSetText;
 use crate::proof::{Certificate, Checker};
-use crate::rules::RuleSet;
+use crate::rules::{Capturing, RuleSet};
 use crate::solve::{Observer, Options, Session, Stage};
 use crate::storage::{Folder, default_folder};
 use crate::system::locked;
 use crate::tablebase::{self, Tablebase};
 
-/// The start of a larger board is beyond the prover, so it gets only tables.
 const MAX_SOLVED_POINTS: usize = 25;
 
 /// Each is answered at once, with how things stand after it.
@@ -139,12 +138,18 @@ impl Offer {
             proof.is_ok_and(|proof| Checker::new(&proof, &tables).is_ok())
         };
         let solves = Certificate::supports(rule_set).is_ok()
-            && rule_set.points().count() <= MAX_SOLVED_POINTS
+            && is_within_reach(rule_set)
             && !tables.covers(rule_set.start().state())
             && !is_proved();
         let (men_now, men) = (tables.max_men(), Options::new(rule_set, path).wanted_men());
         (solves || men > men_now).then_some(Offer { men_now, men, solves })
     }
+}
+
+/// The prover cannot settle the start of a large board, nor one where no capture can be forced.
+fn is_within_reach(rule_set: RuleSet) -> bool {
+    rule_set.points().count() <= MAX_SOLVED_POINTS
+        && rule_set.rules().capturing != Capturing::Optional
 }
 
 struct Build {

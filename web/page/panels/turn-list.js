@@ -55,7 +55,9 @@ export class TurnList {
     // scrollIntoView would scroll the page too, and take the board off a phone's screen.
     const box = part("record");
     const below = current.offsetTop - box.scrollTop;
-    const isInView = below >= 0 && below + current.offsetHeight <= box.clientHeight;
+    // The list's heading stays over its first row.
+    const row = current.offsetHeight;
+    const isInView = below >= row && below + row <= box.clientHeight;
     if (!isInView) box.scrollTop = current.offsetTop - box.clientHeight / 2;
   }
 }
