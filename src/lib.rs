@@ -43,6 +43,8 @@ mod batch;
 mod board;
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
+pub mod dataset;
 mod engine;
 mod eval;
 #[cfg(feature = "worker")]
@@ -65,6 +67,8 @@ pub use board::{ParsePointError, Point};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
+#[cfg(feature = "cli")]
+pub use cli::run_command_line;
 pub use engine::{Engine, OptionError, Probe};
 pub use eval::Wdl;
 #[cfg(feature = "worker")]

@@ -11,7 +11,11 @@ impl SeededRng {
         SeededRng(Xoshiro256PlusPlus::seed_from_u64(seed))
     }
 
+    pub fn next_u64(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
     pub fn below(&mut self, bound: usize) -> usize {
-        (self.0.next_u64() % bound as u64) as usize
+        (self.next_u64() % bound as u64) as usize
     }
 }

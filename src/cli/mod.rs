@@ -24,12 +24,16 @@ mod tables;
 mod train;
 mod variants;
 
-use std::io;
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::iter;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::console::{say, until_reader_leaves};
+use crate::protocol::client::EngineCommand;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -76,18 +80,39 @@ enum Command {
 
 /// Runs the command line. It is public only for the binary, and no part of the library's API.
 pub fn main() -> ExitCode {
-    let outcome = match Cli::try_parse() {
+    exit_code(std::env::args_os()).into()
+}
+
+/// Does what `alquerque-engine` does with `arguments`, inside another program, and returns its exit code.
+///
+/// `match` and `gui` start this engine again as `program` with the arguments `prefix`, which must
+/// lead here with no `arguments`. It takes over the standard streams and signals, so call it once.
+///
+/// ```
+/// let (program, arguments) = (std::env::current_exe()?, ["perft", "2"].map(Into::into));
+/// assert_eq!(alquerque_engine::run_command_line(arguments, program, Vec::new()), 0);
+/// # Ok::<(), std::io::Error>(())
+/// ```
+pub fn run_command_line(
+    arguments: impl IntoIterator<Item = OsString>,
+    program: PathBuf,
+    prefix: Vec<String>,
+) -> u8 {
+    EngineCommand { program, arguments: prefix }.set_as_this_engine();
+    exit_code(iter::once("alquerque-engine".into()).chain(arguments))
+}
+
+fn exit_code(command_line: impl Iterator<Item = OsString>) -> u8 {
+    let outcome = match Cli::try_parse_from(command_line) {
         Ok(cli) => run(cli),
-        Err(misuse) if misuse.use_stderr() => misuse.exit(),
+        Err(misuse) if misuse.use_stderr() => {
+            _ = misuse.print();
+            return 2;
+        }
         Err(help) => until_reader_leaves(help.print().map_err(Into::into)),
     };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            say(format_args!("error: {error:#}"));
-            ExitCode::FAILURE
-        }
-    }
+    let flushed = console::commentary().flush().map_err(Into::into);
+    outcome.and(flushed).inspect_err(|error| say(format_args!("error: {error:#}"))).is_err().into()
 }
 
 fn run(cli: Cli) -> anyhow::Result<()> {

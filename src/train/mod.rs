@@ -17,7 +17,7 @@ mod tests;
 pub(crate) use calibrate::Calibration;
 pub(crate) use fit::Fit;
 pub(crate) use games_file::{Reader, Writer};
-pub(crate) use record::Record;
+pub(crate) use record::{Moment, Record};
 pub(crate) use samples::Samples;
 pub(crate) use self_play::SelfPlay;
 pub(crate) use settings::Settings;

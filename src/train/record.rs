@@ -14,7 +14,7 @@ const BREAKS: u8 = 32;
 
 /// A position, what is known of it for the side to move, and the turn that was played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Moment {
+pub(crate) struct Moment {
     pub position: Position,
     /// The search's. A lone turn is played without one.
     pub score: Option<i16>,
@@ -28,9 +28,9 @@ pub(super) struct Moment {
 pub(crate) struct Record {
     /// Among the games of all shards, from 0.
     pub(super) number: u32,
-    pub(super) winner: Option<Side>,
+    pub winner: Option<Side>,
     /// Never empty.
-    pub(super) moments: Vec<Moment>,
+    pub moments: Vec<Moment>,
 }
 
 impl Record {

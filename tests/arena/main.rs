@@ -6,5 +6,6 @@ mod faults;
 mod files;
 mod playing;
 mod reports;
+mod rule_sets;
 mod streams;
 mod support;

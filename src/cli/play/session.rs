@@ -9,20 +9,21 @@ use super::save::Saver;
 use crate::engine::Engine;
 use crate::notation::TurnError;
 use crate::notation::pgn::Record;
-use crate::rules::{Game, Position, Side, Turn};
+use crate::rules::{Capturing, Game, Position, Side, Turn};
 use crate::search::{Limits, Signals};
 use crate::storage::default_folder;
 
 const THINKING_TIME: Duration = Duration::from_secs(1);
 
-const HELP: &str = "\
+const HELP_OPENING: &str = "\
 Step along a line to an empty point, or jump over an enemy man to take it.
 You win when the other side has no men, or cannot move.
 
   c2-c3        a step (c2c3 will do, in either letter case)
   b4xd2xd4     a capture, naming every point landed on
-  xb2,c2-c3    a huff of b2, then a step
-  moves        list your legal turns
+";
+const HELP_ON_HUFFS: &str = "  xb2,c2-c3    a huff of b2, then a step\n";
+const HELP_ON_COMMANDS: &str = "  moves        list your legal turns
   hint         ask for a good turn
   undo         take back your last turn
   save [FILE]  write the game as PGN
@@ -59,7 +60,7 @@ impl<W: Write> Session<W> {
             match Request::read(&mut input)? {
                 Request::Quit => return Ok(writeln!(self.out)?),
                 Request::Board => self.show(),
-                Request::Help => writeln!(self.out, "{HELP}\n{}", variant.summary()),
+                Request::Help => self.help(),
                 Request::TooLong => writeln!(self.out, "That line is too long."),
                 Request::Undo => self.undo(),
                 Request::Save(name) => self.save(name),
@@ -69,6 +70,12 @@ impl<W: Write> Session<W> {
                 Request::Turn(text) => self.enter(&text),
             }?;
         }
+    }
+
+    fn help(&mut self) -> io::Result<()> {
+        let variant = self.game.position().rule_set();
+        let huffs = if variant.rules().capturing == Capturing::Huffed { HELP_ON_HUFFS } else { "" };
+        writeln!(self.out, "{HELP_OPENING}{huffs}{HELP_ON_COMMANDS}\n{}", variant.summary())
     }
 
     fn enter(&mut self, text: &str) -> io::Result<()> {

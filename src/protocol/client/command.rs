@@ -2,6 +2,7 @@ use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::OnceLock;
 
 /// A program and its arguments. It is split into words as a shell would, but no shell runs it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,10 +19,20 @@ pub(crate) enum BadCommand {
     OpenQuote,
 }
 
+/// Set where the running program is not the engine but hosts it, as Python does.
+static THIS_ENGINE: OnceLock<EngineCommand> = OnceLock::new();
+
 impl EngineCommand {
-    /// The program that is running.
+    /// The command that starts another process of this engine.
     pub fn this_engine() -> io::Result<EngineCommand> {
-        Ok(EngineCommand { program: std::env::current_exe()?, arguments: Vec::new() })
+        match THIS_ENGINE.get() {
+            Some(command) => Ok(command.clone()),
+            None => Ok(EngineCommand { program: std::env::current_exe()?, arguments: Vec::new() }),
+        }
+    }
+
+    pub fn set_as_this_engine(self) {
+        THIS_ENGINE.get_or_init(|| self);
     }
 }
 

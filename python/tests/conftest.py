@@ -1,0 +1,38 @@
+import subprocess
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+COMMAND = Path(sysconfig.get_path("scripts"), "alquerque-engine")
+
+
+def run_command(*arguments, **options):
+    done = subprocess.run([COMMAND, *arguments], capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="session")
+def command():
+    return COMMAND
+
+
+@pytest.fixture(scope="session")
+def run():
+    return run_command
+
+
+@pytest.fixture(scope="session")
+def tables(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tables")
+    for variant in ("forced", "huffing"):
+        run_command("tables", "build", "--variant", variant, "--men", "4", "--dir", folder)
+    return folder
+
+
+@pytest.fixture
+def own_rules(tmp_path):
+    path = tmp_path / "single-jump.toml"
+    path.write_text('name = "single-jump"\nbase = "optional"\nchain = "none"\n', "utf-16")
+    return path

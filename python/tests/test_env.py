@@ -1,0 +1,41 @@
+import numpy as np
+import pytest
+from pettingzoo.test import api_test, seed_test
+
+from alquerque.env import PLANES, env
+
+
+def enter(environment, *points):
+    for point in points:
+        environment.step(environment.rule_set.points.index(point))
+
+
+@pytest.mark.filterwarnings("ignore:Observation")
+@pytest.mark.parametrize("variant", ["huffing", "forced", "forward", "codecup", "sholo-guti"])
+def test_pettingzoo_accepts_it(variant):
+    api_test(env(variant), num_cycles=500)
+    seed_test(lambda: env(variant), num_cycles=100)
+
+
+def test_a_huff_and_a_chain_are_entered_point_by_point():
+    environment = env(fen="4b/5/1b3/b4/w3b w e1")
+    enter(environment, "e1", "a1", "a3")
+    seen = environment.observe("player_0")
+    points = np.array([*environment.rule_set.points, "end"])
+    assert list(points[seen["action_mask"] == 1]) == ["c3", "end"]
+    assert list(points[:-1][seen["observation"][:, PLANES.index("enemy")] == 1]) == ["b3", "e5"]
+    environment.step(environment.end_turn)
+    assert [str(turn) for turn in environment.game.history()] == ["xe1,a1xa3"]
+    assert environment.agent_selection == "player_1"
+
+
+def test_a_game_ends_in_rewards_or_is_truncated():
+    won = env("forced", fen="5/5/5/b4/w4 w")
+    with pytest.raises(ValueError, match="illegal"):
+        enter(won, "e5")
+    enter(won, "a1", "a3")
+    assert won.rewards == {"player_0": 1, "player_1": -1}
+    assert won.last()[1:3] == (-1, True)
+    cut = env(max_turns=1)
+    enter(cut, "c2", "c3")
+    assert cut.last()[1:4] == (0, False, True)
