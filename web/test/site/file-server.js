@@ -1,4 +1,5 @@
-// A plain file server for web/dist, as any host would be: under a path, with no special headers.
+// A plain file server for web/dist or $SITE, as any host would be: under a path, with no special
+// headers.
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
@@ -13,7 +14,7 @@ import { gzipSync } from "node:zlib";
 /** @import { IncomingMessage } from "node:http" */
 /** @import { AddressInfo } from "node:net" */
 
-const DIST = fileURLToPath(new URL("../../dist", import.meta.url));
+const DIST = process.env.SITE ?? fileURLToPath(new URL("../../dist", import.meta.url));
 const PATH = "/some/where/";
 /** @type {Record<string, string>} */
 const MEDIA_TYPES = {
