@@ -115,7 +115,9 @@ test("scores are explained, and a click on a best line survives its update", asy
   await tab.sees("#meaning", /[-+]\d\.\d\d means that (.* ahead|the sides are level)/);
   await tab.page.getByRole("img", { name: /Evaluation for White: [-+]\d/ }).waitFor();
   await tab.type("d3-d4");
-  const box = (await tab.page.locator("#lines .score").first().boundingBox()) ?? assert.fail();
+  // An update may replace the line between finding it and measuring it.
+  let box = null;
+  while (!box) box = await tab.page.locator("#lines .score").first().boundingBox();
   await tab.page.mouse.move(box.x + 9, box.y + 9);
   await tab.page.mouse.down();
   const depth = await tab.page.textContent("#depth");
