@@ -64,8 +64,8 @@ impl RuleSet {
     /// Runs the fastest copy of `work` that serves this rule set on this processor.
     pub(crate) fn specialize<W: Specialized>(self, work: W) -> W::Output {
         let Some(simd) = simd::vectors() else { return self.specialize_portably(work) };
-        // With assertions, the copies would take minutes to compile. `.ci/run` checks that a release
-        // build, which has them, counts and searches alike.
+        // With assertions, the copies would take minutes to compile. `.ci/run` tests the rules without
+        // assertions too, and compares the bench signature with that of an optimised build.
         if cfg!(debug_assertions) {
             return work.run(self.rules(), simd);
         }
