@@ -9,7 +9,8 @@ variant=${1:?name the rule set}
 engine=${ALQUERQUE_ENGINE:-alquerque-engine}
 books=$(dirname "$0")/../books
 
-# A stage is GENERATIONS:GAMES:NODES.
+# A stage is GENERATIONS:GAMES:NODES. The odds are fitted to GAMES:NODES.
+odds=600:5000
 case $variant in
 huffing | forced)
     stages="5:6000:200"
@@ -23,9 +24,15 @@ codecup)
     stages="4:4000:300 4:8000:300 4:14000:500 4:28000:500"
     set -- --slips 3 --turns 150
     ;;
+sholo-guti)
+    stages="4:3000:250 4:5000:400"
+    odds=300:2000
+    set -- --slips 3 --turns 120
+    ;;
 *)
-    echo "no recipe for $variant" >&2
-    exit 2
+    stages="4:3000:200"
+    odds=300:2000
+    set -- --slips 5 --turns 60
     ;;
 esac
 
@@ -41,7 +48,9 @@ from_parent() {
 fit_to_last_four() {
     set --
     for recent in $(seq "$generation" | tail -n 4); do set -- "$@" "$variant-$recent.games"; done
-    for book in "$books"/*_"$variant"*; do set -- "$@" --exclude "$book"; done
+    for book in "$books"/*_"$variant"*; do
+        [ ! -e "$book" ] || set -- "$@" --exclude "$book"
+    done
     from_parent fit "$@" --epochs 6 --out "$variant-$generation.weights"
 }
 
@@ -58,6 +67,6 @@ for stage in $stages; do
 done
 
 cp "$variant-$generation.weights" "$variant.weights"
-"$engine" train play --variant "$variant" --weights "$variant.weights" --games 600 --nodes 5000 \
+"$engine" train play --variant "$variant" --weights "$variant.weights" --games "${odds%:*}" --nodes "${odds#*:}" \
     --seed $((100 + generation)) --out "$variant-$generation-odds.games" --resume
 "$engine" train calibrate "$variant-$generation-odds.games" --weights "$variant.weights"

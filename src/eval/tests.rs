@@ -40,11 +40,12 @@ fn noise(variant: RuleSet) -> Weights {
 }
 
 #[test]
-fn each_rule_set_has_trained_weights_of_its_own() {
-    for variant in RuleSet::built_in().take(4) {
+fn each_rule_set_has_weights_of_its_own_and_most_are_trained() {
+    for variant in RuleSet::built_in() {
         let weights = Weights::built_in(variant);
         assert_eq!(weights.rule_set, variant);
-        assert_ne!(weights.layers, Layers::zero());
+        let is_untrained = variant == Variant::Felli || variant == Variant::Peralikatuma;
+        assert_eq!(weights.layers == Layers::zero(), is_untrained, "{variant}");
     }
 }
 

@@ -47,6 +47,11 @@ impl Weights {
             Some(Variant::Forced) => include_bytes!("../../weights/forced.weights"),
             Some(Variant::Forward) => include_bytes!("../../weights/forward.weights"),
             Some(Variant::CodeCup) => include_bytes!("../../weights/codecup.weights"),
+            Some(Variant::Optional) => include_bytes!("../../weights/optional.weights"),
+            Some(Variant::SholoGuti) => include_bytes!("../../weights/sholo-guti.weights"),
+            Some(Variant::LauKataKati) => include_bytes!("../../weights/lau-kata-kati.weights"),
+            Some(Variant::DashGuti) => include_bytes!("../../weights/dash-guti.weights"),
+            Some(Variant::Awithlaknannai) => include_bytes!("../../weights/awithlaknannai.weights"),
             _ => return Weights::blank(rule_set),
         };
         Weights::decode(bytes).expect("a test reads the built-in weights")

@@ -72,3 +72,20 @@ fn chances_follow_the_lead_and_are_certain_at_the_end() {
     assert_eq!(chances("5/5/5/5/w4 b"), [0, 0, 1000]);
     assert!(!answers(&folder, SEARCH).concat().contains("wdl"));
 }
+
+#[test]
+fn weights_of_version_2_serve_their_own_rules_and_no_others_of_that_name() {
+    use alquerque_engine::{Engine, RuleSet, Score, Variant};
+
+    let file = RuleSet::from(Variant::Felli).to_toml().replace("felli", "own");
+    let [own, namesake] = [&file, &file.replace("compulsory", "optional")]
+        .map(|file| RuleSet::from_toml(file).unwrap());
+    let mut engine = Engine::new();
+    assert_eq!(
+        engine.set_eval_bytes(include_bytes!("../data/training/format-2.weights")).unwrap(),
+        own
+    );
+    // Only the output's bias is set, to 1: a gain of 400 / √2 points.
+    assert_eq!(engine.evaluate(&own.start()), Score::Centipoints(141));
+    assert_eq!(engine.evaluate(&namesake.start()), Score::Centipoints(0));
+}
