@@ -1,6 +1,6 @@
 #!/bin/sh
 # Builds the files of a release into dist/, and then runs each from an empty folder.
-# docs/releasing.md says what it needs.
+# docs/internals/releasing.md says what it needs.
 #
 #   scripts/release.sh [PART...]    a part is x86_64, aarch64, wheel, web or crate; the default is all
 set -eu

@@ -1,4 +1,4 @@
-//! Holds the source to the table of layers in `docs/architecture.md`.
+//! Holds the source to the table of layers in `docs/internals/architecture.md`.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -8,7 +8,7 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// Each folder's row. A line of the table with no number continues the row above.
 fn rows() -> BTreeMap<String, u32> {
-    let page = fs::read_to_string(Path::new(ROOT).join("docs/architecture.md")).unwrap();
+    let page = fs::read_to_string(Path::new(ROOT).join("docs/internals/architecture.md")).unwrap();
     let table = page.lines().skip_while(|line| !line.starts_with("| Row |")).skip(2);
     let mut row = 0;
     let entry = |line: &str| {

@@ -1,4 +1,4 @@
-//! A certificate's bytes, as docs/certificates.md specifies them.
+//! A certificate's bytes, as docs/formats/certificates.md specifies them.
 
 use std::borrow::Cow;
 

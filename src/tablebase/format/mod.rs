@@ -1,4 +1,4 @@
-//! Table files, as docs/table-format.md specifies them.
+//! Table files, as docs/formats/table-format.md specifies them.
 
 mod block;
 mod coder;
