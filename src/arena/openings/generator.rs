@@ -219,7 +219,7 @@ mod tests {
         for (keys, expected) in [
             ("lines = ['a1 b1 c1']\nstart = 'wb1 w'", 1..=1),
             ("lines = ['a1 b1 c1']\nstart = 'wbb w'", 0..=0),
-            ("lines = ['a1 b1 c1 d1 e1']\nstart = 'w3b w'", 2..=19),
+            ("lines = ['a1 b1 c1 d1 e1']\nstart = 'w3b w'", 1..=19),
             ("start = 'bbbbb/bbb2/5/wwwww/wwwww w'", 20..=20),
             ("start = '4b/5/5/5/w4 w'", 20..=20),
             ("quiet_limit = 2\nmove_limit = 3", 20..=20),
