@@ -25,6 +25,7 @@ impl RuleSet {
     }
 }
 
+#[cfg(feature = "cli")]
 impl RuleSet {
     /// What a message calls it, where `expected` should have been.
     pub(crate) fn as_opposed_to(self, expected: RuleSet) -> String {
