@@ -22,6 +22,12 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 export function listen(board, hand) {
   const { element } = board;
   let last = { point: "", time: 0 };
+  // Two taps with anything done between them are no double tap.
+  for (const name of ["pointerdown", "keydown"]) {
+    addEventListener(name, ({ target }) => {
+      if (!(target instanceof Node && element.contains(target))) last.point = "";
+    });
+  }
   element.addEventListener("pointerdown", (event) => {
     const point = board.layout.nearest(placeOf(board, event));
     if (!point || !event.isPrimary || event.button !== 0) return;
