@@ -121,16 +121,27 @@ impl Layout {
         landings.into_iter().map(move |landing| self.board.between(man, landing))
     }
 
+    /// The colourings of a chunk in which a man is the mover's, and some of its `prey` is not.
+    #[inline(always)]
+    pub fn with_jump(
+        &self,
+        man: Site,
+        prey: impl IntoIterator<Item = Site>,
+        first_colouring: u32,
+    ) -> Mask {
+        let mut all_friends = Mask::FULL;
+        for prey in prey {
+            all_friends &= self.ours(prey, first_colouring);
+        }
+        self.ours(man, first_colouring) & !all_friends
+    }
+
     /// The colourings of a chunk in which the mover has a capture.
     #[inline(always)]
     pub fn with_capture(&self, first_colouring: u32) -> Mask {
         let mut mask = Mask::EMPTY;
         for man in self.possible_jumpers() {
-            let mut all_friends = Mask::FULL;
-            for prey in self.prey(man) {
-                all_friends &= self.ours(prey, first_colouring);
-            }
-            mask |= self.ours(man, first_colouring) & !all_friends;
+            mask |= self.with_jump(man, self.prey(man), first_colouring);
         }
         mask
     }

@@ -12,9 +12,9 @@ use crate::tablebase::index::MAX_MEN;
 use crate::tablebase::mask::bits;
 
 /// The men whose colours choose a bit of a word.
-const WORD_MEN: usize = 6;
+pub(super) const WORD_MEN: usize = 6;
 /// For each of them, the bits in which it is the mover's.
-const COLUMNS: [u64; WORD_MEN] = [
+pub(super) const COLUMNS: [u64; WORD_MEN] = [
     0xAAAA_AAAA_AAAA_AAAA,
     0xCCCC_CCCC_CCCC_CCCC,
     0xF0F0_F0F0_F0F0_F0F0,
@@ -31,6 +31,21 @@ pub(super) fn with_men(men: u32) -> impl Fn(usize) -> u64 {
     let within = bits(u64::from(men) & 63).fold(u64::MAX, |within, man| within & COLUMNS[man]);
     #[inline(always)]
     move |word| if (men >> WORD_MEN) as usize & !word == 0 { within } else { 0 }
+}
+
+/// Given which man chooses with each bit of a place in a word, if any does, calls `visit` with the
+/// exchanges that bring each to its own: the lower bits of each pair, and the distance.
+#[inline(always)]
+pub(super) fn for_each_word_swap(mut seated: [u8; WORD_MEN], mut visit: impl FnMut((u64, u32))) {
+    for place in 0..WORD_MEN {
+        while let Some(man) =
+            Some(usize::from(seated[place])).filter(|&man| man != place && man < WORD_MEN)
+        {
+            let (low, high) = (man.min(place), man.max(place));
+            visit((COLUMNS[low] & !COLUMNS[high], (1 << high) - (1 << low)));
+            seated.swap(man, place);
+        }
+    }
 }
 
 /// A move in all the colourings that allow it. Sets of men are bits of a colouring.
@@ -50,7 +65,7 @@ struct Assembly {
     wanted: u64,
     /// For each word that has some: how far on it lies, and how far up its bits go.
     pieces: ArrayVec<(u32, u32), 64>,
-    /// Exchanges of two men within a word: the lower bits of each pair, and the distance.
+    /// Exchanges of two men within a word.
     swaps: ArrayVec<(u64, u32), WORD_MEN>,
 }
 
@@ -61,8 +76,7 @@ impl Assembly {
         let mut assembly = Assembly { wanted: 1, pieces: ArrayVec::new(), swaps: ArrayVec::new() };
         assembly.pieces.push((0, 0));
         let mut vacant = men().fold(63, |vacant, man| vacant & !cube.images[man]);
-        // Which man chooses with each bit of the place in a word.
-        let mut seated = [None; WORD_MEN];
+        let mut seated = [u8::MAX; WORD_MEN];
         for man in men() {
             let mut bit = cube.images[man];
             if bit < 64 {
@@ -76,15 +90,9 @@ impl Assembly {
                     assembly.pieces.push((offset + cube.images[man] / 64, shift + bit));
                 }
             }
-            seated[bit.trailing_zeros() as usize] = Some(man);
+            seated[bit.trailing_zeros() as usize] = man as u8;
         }
-        for place in 0..WORD_MEN {
-            while let Some(man) = seated[place].filter(|&man| man != place) {
-                let (low, high) = (man.min(place), man.max(place));
-                assembly.swaps.push((COLUMNS[low] & !COLUMNS[high], (1 << high) - (1 << low)));
-                seated.swap(man, place);
-            }
-        }
+        for_each_word_swap(seated, |swap| assembly.swaps.push(swap));
         assembly
     }
 }

@@ -72,7 +72,7 @@ impl Layer {
             file.write(0, memory)?;
             self.file = Some(file);
         }
-        self.file.as_mut().map_or(Ok(()), |file| file.seal(Layer::bytes(&self.index)))
+        self.file.iter().try_for_each(ScratchFile::seal)
     }
 
     pub fn move_to_disk(&mut self, scratch: &Scratch) -> Result<()> {
@@ -190,12 +190,4 @@ fn allocate(index: &Index) -> Result<MmapMut> {
 pub(super) fn bits_of(pairs: &[Pair], colouring: u32) -> [u64; 2] {
     let [won, not_lost] = pairs[colouring as usize / 64];
     [won >> (colouring % 64) & 1, not_lost >> (colouring % 64) & 1]
-}
-
-/// Raises the value of a colouring.
-#[inline(always)]
-pub(super) fn raise(pairs: &mut [Pair], colouring: u32, is_won: bool, is_not_lost: bool) {
-    let pair = &mut pairs[colouring as usize / 64];
-    pair[WON] |= u64::from(is_won) << (colouring % 64);
-    pair[NOT_LOST] |= u64::from(is_not_lost) << (colouring % 64);
 }

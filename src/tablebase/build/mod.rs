@@ -2,7 +2,7 @@
 //!
 //! A layer first gets the value of each position's best capture, from the smaller layers. One of two
 //! solvers then settles the steps: `quiet` where only positions without a capture need it and the
-//! board is 5x5, and `parts` under any rules on any board.
+//! board is 5x5, and `sweeps` under any rules on any board.
 
 mod census;
 mod cube;
@@ -12,12 +12,12 @@ mod lock;
 mod moves;
 mod needs;
 mod pack;
-mod parts;
 mod plan;
 mod quiet;
 mod scratch;
 mod solution;
 mod stack;
+mod sweeps;
 #[cfg(test)]
 mod tests;
 mod verify;

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use indicatif::HumanBytes;
 
 use super::layer::Layer;
-use super::{parts, quiet};
+use super::{quiet, sweeps};
 use crate::rules::{Capturing, RuleSet, Rules};
 use crate::system::available_memory;
 use crate::tablebase::index::{Index, max_men};
@@ -58,6 +58,11 @@ impl Footprint {
         }
     }
 
+    /// Once the solver has taken what it needs.
+    pub fn in_use(self) -> Footprint {
+        Footprint { overhead: self.overhead + self.least, least: 0, ..self }
+    }
+
     pub fn of_solving(rules: Rules, index: &Index, smaller: Option<&Index>) -> Footprint {
         let (loading, positions) = (Footprint::of_loading(index), index.position_count());
         if quiet::suits(rules) {
@@ -66,13 +71,14 @@ impl Footprint {
             let files = HEADER_BYTES + slots / 8 + index.chunk_count() as u64;
             return Footprint { least, ample, files, ..loading };
         }
+        let least = sweeps::working_bytes(index);
         let (files, codes) = match rules.capturing {
             Capturing::Optional => (positions / 8, positions / 2),
             Capturing::Huffed | Capturing::Compulsory => (positions / 16, positions / 4),
         };
         Footprint {
-            least: parts::least_bytes(index),
-            ample: parts::ample_bytes(index),
+            least,
+            ample: least,
             after_huff: smaller
                 .filter(|_| rules.capturing == Capturing::Huffed)
                 .map_or(0, Layer::bytes),

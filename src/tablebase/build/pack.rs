@@ -12,7 +12,8 @@ use crate::rules::RuleSet;
 use crate::simd::vectorized;
 use crate::system::write_whole;
 use crate::tablebase::format::{
-    BlockWalk, Content, Encoder, Extractor, HeaderWriter, Identity, Model, Trainer, append_block,
+    BLOCK_CHUNKS, BlockWalk, Content, Extractor, GroupEncoder, HeaderWriter, Identity, Model,
+    Predictor, Trainer,
 };
 use crate::tablebase::index::Index;
 
@@ -38,10 +39,10 @@ pub(super) fn write_files(
     scratch: &Scratch,
     on_progress: OnProgress<'_>,
 ) -> Result<()> {
-    let fitted =
-        rayon::join(|| fit(CONTENTS[0], index, solution), || fit(CONTENTS[1], index, solution));
-    let (models, mut drafts) = ([fitted.0?, fitted.1?], Vec::new());
-    for (content, model) in CONTENTS.into_iter().zip(&models) {
+    let fitted = |content| anyhow::Ok((content, Predictor::new(fit(content, index, solution)?)));
+    let fitted = rayon::join(|| fitted(CONTENTS[0]), || fitted(CONTENTS[1]));
+    let (predictors, mut drafts) = ([fitted.0?, fitted.1?], Vec::new());
+    for &(content, Predictor { ref model, .. }) in &predictors {
         let identity = Identity { rule_set, men: index.men, content };
         let header = HeaderWriter::new(identity, solution.longest(), model);
         drafts.push(Draft { identity, header, groups: scratch.temporary()? });
@@ -49,7 +50,7 @@ pub(super) fn write_files(
     tracing::debug!(men = index.men, "fitted");
     for_each_in_order(
         index.group_count(),
-        &|group| encode(&models, index, solution, group),
+        &|group| Ok(encode(&predictors, &solution.read(index.group_blocks(group))?)),
         &mut |group, coded| {
             on_progress(group as f64 / index.group_count() as f64);
             drafts.iter_mut().zip(coded).try_for_each(|(draft, bytes)| {
@@ -73,7 +74,7 @@ pub(super) fn write_files(
 }
 
 /// Makes the items up to `count` on all threads, a few at a time, and hands them over in order.
-pub(super) fn for_each_in_order<T: Send>(
+fn for_each_in_order<T: Send>(
     count: usize,
     make: &(dyn Fn(usize) -> Result<T> + Sync),
     take: &mut dyn FnMut(usize, T) -> Result<()>,
@@ -91,76 +92,53 @@ fn fit(content: Content, index: &Index, solution: &dyn Solution) -> Result<Model
     let blocks = index.block_count();
     for sample in 0..blocks.min(SAMPLE_BLOCKS) as u64 {
         let block = (sample * SAMPLE_STRIDE % blocks as u64) as usize;
-        solution.read(block..block + 1, &mut |chunks| {
-            let mut walk = BlockWalk::new();
-            for chunk in chunks {
-                visit_symbols(
-                    &mut walk,
-                    &mut extractor,
-                    chunk,
-                    content,
-                    #[inline(always)]
-                    |features, symbol| trainer.learn(features, symbol),
-                );
-            }
-        })?;
+        let mut walk = BlockWalk::new();
+        for chunk in &solution.read(block..block + 1)? {
+            vectorized(
+                #[inline(always)]
+                || {
+                    walk.chunk(
+                        &mut extractor,
+                        &chunk.chunk,
+                        &chunk.coded(content),
+                        #[inline(always)]
+                        |features, colouring| {
+                            let symbol = chunk.symbol(content, colouring);
+                            trainer.learn(features, symbol);
+                            symbol
+                        },
+                    );
+                },
+            );
+        }
     }
     Ok(trainer.finish())
 }
 
-/// A group's bytes in each file.
-fn encode(
-    models: &[Model; 2],
-    index: &Index,
-    solution: &dyn Solution,
-    group: usize,
-) -> Result<[Vec<u8>; 2]> {
-    let (mut groups, mut extractor) = ([Vec::new(), Vec::new()], Extractor::new());
-    solution.read(index.group_blocks(group), &mut |chunks| {
-        let mut coders = CONTENTS.map(|_| (BlockWalk::new(), Encoder::new()));
-        for chunk in chunks {
-            for ((content, model), (walk, encoder)) in
-                CONTENTS.into_iter().zip(models).zip(&mut coders)
-            {
-                visit_symbols(
-                    walk,
+/// The bytes of a group's chunks in each of some files.
+pub(super) fn encode(files: &[(Content, Predictor)], chunks: &[CodedChunk]) -> Vec<Vec<u8>> {
+    let (men, blocks) =
+        (chunks[0].chunk.layout.occupied.len(), chunks.len().div_ceil(BLOCK_CHUNKS));
+    let mut encoders: Vec<_> =
+        files.iter().map(|(_, predictor)| GroupEncoder::new(predictor, men, blocks)).collect();
+    let mut extractor = Extractor::new();
+    for place in 0..BLOCK_CHUNKS {
+        for (block, chunk) in chunks.iter().skip(place).step_by(BLOCK_CHUNKS).enumerate() {
+            for (encoder, &(content, _)) in encoders.iter_mut().zip(files) {
+                encoder.begin_chunk(
+                    block,
                     &mut extractor,
-                    chunk,
-                    content,
+                    (&chunk.chunk, &chunk.coded(content)),
                     #[inline(always)]
-                    |features, symbol| model.encode(encoder, features, symbol),
+                    |symbols| {
+                        for (colouring, symbol) in symbols.iter_mut().enumerate() {
+                            *symbol = chunk.symbol(content, colouring);
+                        }
+                    },
                 );
             }
         }
-        for (group, (_, encoder)) in groups.iter_mut().zip(coders) {
-            append_block(group, &encoder.finish());
-        }
-    })?;
-    Ok(groups)
-}
-
-#[inline(always)]
-fn visit_symbols(
-    walk: &mut BlockWalk,
-    extractor: &mut Extractor,
-    chunk: &CodedChunk,
-    content: Content,
-    mut visit: impl FnMut(&[u16], u8),
-) {
-    vectorized(
-        #[inline(always)]
-        || {
-            walk.chunk(
-                extractor,
-                &chunk.chunk,
-                &chunk.coded(content),
-                #[inline(always)]
-                |features, colouring| {
-                    let symbol = chunk.symbol(content, colouring);
-                    visit(features, symbol);
-                    symbol
-                },
-            );
-        },
-    );
+        encoders.iter_mut().for_each(GroupEncoder::end_chunks);
+    }
+    encoders.into_iter().map(GroupEncoder::finish).collect()
 }

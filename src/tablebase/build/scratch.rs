@@ -3,11 +3,13 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use anyhow::{Context, Result};
 
 use crate::rules::RuleSet;
-use crate::system::{read_at, write_at};
+use crate::system::{locked, read_at, write_at};
 use crate::tablebase::index::Index;
 
 /// A layer with fewer positions is solved in well under a minute, and gets no checkpoints.
@@ -15,7 +17,7 @@ pub(super) const CHECKPOINT_POSITIONS: u64 = 1 << 28;
 /// Part of every checksum, so that work laid out in another way is done again, not misread.
 const VERSION: u8 = 1;
 const CHECKSUM_BYTES: u64 = 4;
-/// How the name of a part's checkpoint ends.
+/// The name of the checkpoint of a layer that is solved and not yet packed.
 pub(super) const CODES: &str = "codes";
 
 /// Where scratch files go.
@@ -30,8 +32,10 @@ pub(super) struct ScratchFile {
     file: File,
     /// For messages: its own, or its folder's if it has no name.
     path: PathBuf,
-    /// What a checkpoint's checksum begins from.
-    seed: Option<u32>,
+    /// What a checkpoint's checksum begins from, until it is sealed.
+    seed: Mutex<Option<u32>>,
+    /// Where the next bytes that are appended go.
+    end: AtomicU64,
 }
 
 impl Scratch {
@@ -49,9 +53,7 @@ impl Scratch {
 
     /// A file without a name, which goes when the process does, however that ends.
     pub fn temporary(&self) -> Result<ScratchFile> {
-        let make = |path: PathBuf| {
-            Ok(ScratchFile { file: tempfile::tempfile_in(&path)?, path, seed: None })
-        };
+        let make = |path: PathBuf| Ok(ScratchFile::new(tempfile::tempfile_in(&path)?, path, None));
         // Tables that are only audited may lie in a folder that cannot be written.
         let made: io::Result<_> = make(self.folder.clone()).or_else(|_| make(std::env::temp_dir()));
         made.with_context(|| format!("cannot make a scratch file in {}", self.folder.display()))
@@ -67,7 +69,7 @@ impl Scratch {
         let _ = fs::remove_file(&path);
         let file = fs::create_dir_all(self.work_folder()).and_then(|()| File::create_new(&path));
         let file = file.with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(ScratchFile { file, path, seed: Some(seed) })
+        Ok(ScratchFile::new(file, path, Some(seed)))
     }
 
     /// A checkpoint and its length, if it is there and whole.
@@ -75,8 +77,7 @@ impl Scratch {
         let (path, seed) = self.checkpoint(index, name);
         let file = self.has_checkpoints(index).then(|| File::open(&path))?.ok()?;
         let length = file.metadata().ok()?.len().checked_sub(CHECKSUM_BYTES)?;
-        let (file, mut stored) =
-            (ScratchFile { file, path, seed: None }, [0; CHECKSUM_BYTES as usize]);
+        let (file, mut stored) = (ScratchFile::new(file, path, None), [0; CHECKSUM_BYTES as usize]);
         file.read(length, &mut stored).ok()?;
         (file.checksum(seed, length).ok()?.to_le_bytes() == stored).then_some((file, length))
     }
@@ -100,12 +101,10 @@ impl Scratch {
         self.checkpoints().flat_map(|(_, path)| path.metadata()).map(|file| file.len()).sum()
     }
 
-    /// Removes the checkpoints of a layer's parts. Any that stay only take room.
+    /// Any that stay only take room.
     pub fn remove_codes(&self, index: &Index) {
-        for (men, path) in self.checkpoints().filter(|_| self.has_checkpoints(index)) {
-            if men == index.men && path.extension().is_some_and(|ending| ending == CODES) {
-                let _ = fs::remove_file(path);
-            }
+        if self.has_checkpoints(index) {
+            let _ = fs::remove_file(self.checkpoint(index, CODES).0);
         }
     }
 
@@ -119,12 +118,22 @@ impl Scratch {
 }
 
 impl ScratchFile {
+    fn new(file: File, path: PathBuf, seed: Option<u32>) -> ScratchFile {
+        ScratchFile { file, path, seed: Mutex::new(seed), end: AtomicU64::new(0) }
+    }
+
     pub fn read(&self, offset: u64, bytes: &mut [u8]) -> Result<()> {
         read_at(&self.file, offset, bytes).with_context(|| self.failure("read"))
     }
 
     pub fn write(&self, offset: u64, bytes: &[u8]) -> Result<()> {
         write_at(&self.file, offset, bytes).with_context(|| self.failure("write"))
+    }
+
+    /// Writes after all that any thread has appended, and returns the offset.
+    pub fn append(&self, bytes: &[u8]) -> Result<u64> {
+        let offset = self.end.fetch_add(bytes.len() as u64, Relaxed);
+        self.write(offset, bytes).map(|()| offset)
     }
 
     fn failure(&self, verb: &str) -> String {
@@ -155,8 +164,9 @@ impl ScratchFile {
     }
 
     /// Ends the writing of a checkpoint. Does nothing to any other file.
-    pub fn seal(&mut self, length: u64) -> Result<()> {
-        let Some(seed) = self.seed.take() else { return Ok(()) };
+    pub fn seal(&self) -> Result<()> {
+        let Some(seed) = locked(&self.seed).take() else { return Ok(()) };
+        let length = self.file.metadata().with_context(|| self.failure("read"))?.len();
         self.write(length, &self.checksum(seed, length)?.to_le_bytes())?;
         // A network file system may report a full disk only now.
         self.file.sync_data().with_context(|| self.failure("write"))

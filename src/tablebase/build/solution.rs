@@ -3,12 +3,14 @@
 use std::ops::Range;
 
 use anyhow::Result;
+use fearless_simd::{prelude::*, u8x64};
 
 use crate::rules::Rules;
+use crate::simd::{vectorized, with_widest};
 use crate::tablebase::chunk::Chunk;
-use crate::tablebase::format::{Content, Longest, held};
+use crate::tablebase::format::{BLOCK_CHUNKS, Content, Longest, held};
 use crate::tablebase::index::Index;
-use crate::tablebase::mask::{MASK_BITS, Mask, bits};
+use crate::tablebase::mask::{MASK_BITS, Mask};
 
 /// A position's symbols in both files at once. Below [`DRAW`] its value's symbol is 0, and the code
 /// is its distance's.
@@ -19,11 +21,15 @@ pub(super) const WIN: Code = 255;
 pub(super) trait Solution: Sync {
     fn longest(&self) -> Longest;
 
-    /// Calls `visit` with the chunks of each of `blocks`, which lie in one group.
-    fn read(&self, blocks: Range<usize>, visit: &mut dyn FnMut(&[CodedChunk])) -> Result<()>;
+    /// The chunks of `blocks`, which lie in one group.
+    fn read(&self, blocks: Range<usize>) -> Result<Vec<CodedChunk>>;
+
+    /// Makes it a checkpoint, if it can be one.
+    fn save(&self) -> Result<()> {
+        Ok(())
+    }
 }
 
-#[derive(Clone)]
 pub(super) struct CodedChunk {
     pub chunk: Chunk,
     /// The positions that a file of values has.
@@ -32,11 +38,21 @@ pub(super) struct CodedChunk {
 }
 
 impl CodedChunk {
-    /// With every code 0.
-    #[inline(always)]
-    pub fn new(rules: Rules, index: &Index, number: usize) -> CodedChunk {
-        let chunk = index.chunk(number);
-        CodedChunk { held: held(rules, index, &chunk), chunk, codes: [0; MASK_BITS] }
+    /// Those of some blocks, with every code 0.
+    pub fn blank(rules: Rules, index: &Index, blocks: Range<usize>) -> Vec<CodedChunk> {
+        let numbers = blocks.start * BLOCK_CHUNKS..index.block_chunks(blocks.end - 1).end;
+        let mut chunks = Vec::with_capacity(numbers.len());
+        vectorized(
+            #[inline(always)]
+            || {
+                for number in numbers {
+                    let chunk = index.chunk(number);
+                    let held = held(rules, index, &chunk);
+                    chunks.push(CodedChunk { chunk, held, codes: [0; MASK_BITS] });
+                }
+            },
+        );
+        chunks
     }
 
     /// The positions that a file of this content has.
@@ -44,11 +60,11 @@ impl CodedChunk {
     pub fn coded(&self, content: Content) -> Mask {
         let mut coded = self.held;
         if content == Content::Distances {
-            for (word, codes) in coded.0.iter_mut().zip(self.codes.as_chunks::<64>().0) {
-                for bit in bits(*word) {
-                    *word ^= u64::from(codes[bit] >= DRAW) << bit;
+            with_widest!(simd => {
+                for (word, codes) in coded.0.iter_mut().zip(self.codes.as_chunks::<64>().0) {
+                    *word &= u8x64::simd_from(simd, *codes).simd_lt(DRAW).to_bitmask();
                 }
-            }
+            });
         }
         coded
     }

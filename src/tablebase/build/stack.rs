@@ -6,10 +6,10 @@ use super::OnProgress;
 use super::layer::{Layer, Pair};
 use super::moves::{Buffers, Mover};
 use super::needs::Footprint;
-use super::parts::{self, AfterHuff, Records};
 use super::quiet;
 use super::scratch::Scratch;
 use super::solution::Solution;
+use super::sweeps::{self, Records};
 use crate::rules::Rules;
 use crate::simd::vectorized;
 use crate::tablebase::format::{BLOCK_CHUNKS, GROUP_BLOCKS, TableFile, held};
@@ -50,7 +50,7 @@ impl<'a> Stack<'a> {
     }
 
     /// Solves the next layer, and lets `use_solution` see the result. If it `is_kept`, it is added too.
-    /// Says whether that worked: it does not if checkpoints held some of it, and it must be loaded.
+    /// Says whether that worked: it does not if a checkpoint held the result, and it must be loaded.
     pub fn solve(
         &mut self,
         index: &Index,
@@ -60,34 +60,40 @@ impl<'a> Stack<'a> {
     ) -> Result<bool> {
         let smaller = self.layers.last().map(|layer| &layer.index);
         let footprint = Footprint::of_solving(self.rules, index, smaller);
-        let is_in_memory = self.make_room_for_layer(index, &footprint)?;
-        let mut layer = self.layer_of_captures(index, is_in_memory, None)?;
-        tracing::debug!(men = index.men, is_in_memory, "captures");
-        let room = self.make_room_for_solver(&footprint, layer.bytes_in_memory())?;
         let on_progress =
             &|fraction| on_progress(CAPTURES_SHARE + (1.0 - CAPTURES_SHARE) * fraction);
-        let (solution, is_kept): (Box<dyn Solution>, bool) = if quiet::suits(self.rules) {
-            (Box::new(quiet::solve(self.rules, &mut layer, is_kept, room, on_progress)?), is_kept)
+        let (solution, layer): (Box<dyn Solution>, _) = if quiet::suits(self.rules) {
+            let is_in_memory = self.make_room_for_layer(index, &footprint)?;
+            let mut layer = self.layer_of_captures(index, is_in_memory, None)?;
+            tracing::debug!(men = index.men, is_in_memory, "captures");
+            let room = self.make_room_for_solver(&footprint, layer.bytes_in_memory())?;
+            let solution = quiet::solve(self.rules, &mut layer, is_kept, room, on_progress)?;
+            (Box::new(solution), is_kept.then_some(layer))
+        } else if let Some(records) = Records::restore(self.rules, index, self.scratch) {
+            (Box::new(records), None)
         } else {
-            let mut records = Records::restore(self.rules, index, self.scratch);
-            let is_kept = is_kept && records.balances() == 0;
-            let smaller = self.layers.last().filter(|_| footprint.after_huff > 0);
-            let after_huff = smaller
-                .and_then(|layer| Some(AfterHuff { index: &layer.index, pairs: layer.pairs()? }));
-            let solver =
-                parts::Solver { rules: self.rules, after_huff, scratch: self.scratch, room };
-            solver.solve(&mut layer, is_kept, &mut records, on_progress)?;
-            (Box::new(records), is_kept)
+            self.make_room_for_solver(&footprint, 0)?;
+            let (planes, records) =
+                sweeps::solve(self.rules, index, &self.layers, self.scratch, on_progress)?;
+            let layer = is_kept.then(|| {
+                let is_in_memory = self.make_room_for_layer(index, &footprint.in_use())?;
+                let mut layer = Layer::new(index, is_in_memory, self.scratch)?;
+                planes.fill(&mut layer).map(|()| layer)
+            });
+            (Box::new(records), layer.transpose()?)
         };
         tracing::debug!(men = index.men, longest = solution.longest().distance, "solved");
-        use_solution(&*solution)?;
+        let is_added = layer.is_some();
+        self.layers.extend(layer);
+        // The disk takes the checkpoints while the processor packs.
+        std::thread::scope(|scope| {
+            let saving = scope.spawn(|| solution.save().and_then(|()| self.save_last()));
+            let used = use_solution(&*solution);
+            used.and(saving.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        })?;
         drop(solution);
         self.scratch.remove_codes(index);
-        if is_kept {
-            self.layers.push(layer);
-            self.save_last()?;
-        }
-        Ok(is_kept)
+        Ok(is_added)
     }
 
     fn save_last(&mut self) -> Result<()> {
@@ -101,9 +107,7 @@ impl<'a> Stack<'a> {
         let is_short = |layer: &&Layer| layer.index.men < LONG_LAYOUT_MEN;
         let short: u64 = self.layers.iter().filter(is_short).map(Layer::bytes_in_memory).sum();
         let (room, bytes) = (self.memory.saturating_sub(footprint.overhead), Layer::bytes(index));
-        let after_huff = footprint.after_huff
-            * u64::from(index.men > LONG_LAYOUT_MEN || short < footprint.after_huff);
-        let is_in_memory = bytes + short + footprint.least + after_huff <= room;
+        let is_in_memory = bytes + short + footprint.least <= room;
         self.shrink_to(room - bytes * u64::from(is_in_memory), self.layers.len())?;
         Ok(is_in_memory)
     }

@@ -17,7 +17,7 @@ use super::{BuildLock, Plan};
 use crate::rules::{RuleSet, Variant};
 use crate::storage::{Folder, Storage, StoredFile};
 use crate::tablebase::Tablebase;
-use crate::tablebase::format::Longest;
+use crate::tablebase::format::{GROUP_BLOCKS, Longest};
 use crate::tablebase::index::Index;
 
 /// No symmetry, a piece that stands apart, and triangles in which a man lands where one was taken.
@@ -90,12 +90,11 @@ fn a_build_without_memory_that_is_cut_off_again_and_again_gives_the_same_bytes()
             catch_unwind(AssertUnwindSafe(|| run(&plan, folder.path(), rule_set, on_progress)))
         };
         let work = folder.path().join(format!("{rule_set}.work"));
-        // In a layer that a later one needs, and then in the last, once a part is safe.
+        // In a layer that a later one needs, and then in the last, once it is solved.
         for cut_at in [men - 1, men] {
-            let has_parts = !super::quiet::suits(rule_set.rules());
-            let is_due = |at| {
-                at == cut_at && (!has_parts || work.join(format!("{at:02}.01.codes")).exists())
-            };
+            let has_codes = !super::quiet::suits(rule_set.rules());
+            let is_due =
+                |at| at == cut_at && (!has_codes || work.join(format!("{at:02}.codes")).exists());
             assert!(attempt(&|at, _| assert!(!is_due(at))).is_err());
         }
         // A checkpoint that is damaged is made again.
@@ -115,16 +114,13 @@ impl Solution for Falsified<'_> {
         self.0.longest()
     }
 
-    fn read(&self, blocks: Range<usize>, visit: &mut dyn FnMut(&[CodedChunk])) -> Result<()> {
-        let mut is_due = blocks.start == 0;
-        self.0.read(blocks, &mut |chunks| {
-            let mut chunks = chunks.to_vec();
-            let mut codes = chunks.iter_mut().flat_map(|chunk| &mut chunk.codes);
-            if let Some(code) = codes.find(|code| is_due && (1..DRAW).contains(code)) {
-                (*code, is_due) = (*code + 1, false);
-            }
-            visit(&chunks);
-        })
+    fn read(&self, blocks: Range<usize>) -> Result<Vec<CodedChunk>> {
+        let (is_due, mut chunks) = (blocks.start == GROUP_BLOCKS, self.0.read(blocks)?);
+        let mut codes = chunks.iter_mut().flat_map(|chunk| &mut chunk.codes);
+        if let Some(code) = codes.find(|code| is_due && (1..DRAW).contains(code)) {
+            *code += 1;
+        }
+        Ok(chunks)
     }
 }
 

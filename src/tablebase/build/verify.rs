@@ -9,21 +9,23 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::needs::Needs;
+use super::pack::encode;
 use super::scratch::Scratch;
-use super::solution::Solution;
+use super::solution::{CodedChunk, Solution};
 use super::stack::Stack;
 use crate::board::Bitboard;
 use crate::rules::{Position, Setup, Side, State};
 use crate::storage::FormatError;
 use crate::tablebase::error::Cause;
-use crate::tablebase::format::{LONGEST_STORED_DISTANCE, TableFile};
-use crate::tablebase::index::Index;
+use crate::tablebase::format::{BLOCK_CHUNKS, LONGEST_STORED_DISTANCE, Predictor, TableFile};
 use crate::tablebase::mask::MASK_BITS;
 use crate::tablebase::probe::LayerFiles;
 use crate::tablebase::{Tablebase, TablebaseError, Value};
 
 /// Positions of each layer that are also checked one by one, through the game's own turn generator.
 const SPOT_CHECKS: usize = 2000;
+/// One group in so many is unpacked even if its bytes are right.
+const UNPACKED_GROUPS: usize = 32;
 
 /// What the files say of one number of men.
 pub(crate) struct Summary {
@@ -78,9 +80,7 @@ impl Tablebase {
         let scratch = Scratch::new(folder, self.rule_set, u64::MAX);
         let mut stack = Stack::new(self.rules(), &scratch, needs.memory);
         self.layers.iter().try_for_each(|files @ LayerFiles { index, .. }| {
-            let compare = |solution: &dyn Solution| {
-                files.both().try_for_each(|file| self.compare(index, file, solution))
-            };
+            let compare = |solution: &dyn Solution| self.compare(files, solution);
             stack.solve(
                 index,
                 index.men < self.max_men(),
@@ -92,35 +92,52 @@ impl Tablebase {
         })
     }
 
-    fn compare(&self, index: &Index, file: &TableFile, solution: &dyn Solution) -> Result<()> {
-        let content = file.identity.content;
-        (0..index.group_count()).into_par_iter().try_for_each(|number| {
-            let group = file.group(number)?;
-            let (mut readers, mut wrong) = (group.blocks(), None);
-            solution.read(index.group_blocks(number), &mut |chunks| {
-                let Some(mut reader) = readers.next() else {
-                    wrong.get_or_insert_with(|| file.error(FormatError::Truncated));
-                    return;
-                };
-                for coded in chunks {
-                    let mut differing = None;
-                    reader.read(&coded.chunk, &coded.coded(content), |colouring, symbol| {
-                        if symbol != coded.symbol(content, colouring) {
-                            differing.get_or_insert(coded.chunk.first_colouring | colouring as u32);
-                        }
-                    });
-                    if let Some(colouring) = differing {
-                        wrong.get_or_insert_with(|| {
-                            self.inconsistency(file, coded.chunk.layout.sides(colouring))
-                        });
-                    }
+    /// Bytes that are the solution's own, packed by the file's model, need no unpacking. Some are
+    /// unpacked all the same, since that is another way through the format.
+    fn compare(&self, files: &LayerFiles, solution: &dyn Solution) -> Result<()> {
+        let predictor = |file: &TableFile| {
+            anyhow::Ok((file.identity.content, Predictor::new(file.model()?.clone())))
+        };
+        let predictors: Vec<_> = files.both().map(predictor).collect::<Result<_>>()?;
+        (0..files.index.group_count()).into_par_iter().try_for_each(|number| {
+            let chunks = solution.read(files.index.group_blocks(number))?;
+            files.both().zip(encode(&predictors, &chunks)).try_for_each(|(file, bytes)| {
+                if number % UNPACKED_GROUPS != 0 && file.group(number)?.bytes() == bytes {
+                    return Ok(());
                 }
-            })?;
-            wrong.map_or(anyhow::Ok(()), |error| Err(error.into()))
+                anyhow::Ok(self.compare_unpacked(file, number, &chunks)?)
+            })
         })?;
         let longest = solution.longest();
-        if file.longest()?.distance != longest.distance {
-            return Err(self.inconsistency(file, (longest.us, longest.them)).into());
+        for file in files.both() {
+            if file.longest()?.distance != longest.distance {
+                return Err(self.inconsistency(file, (longest.us, longest.them)).into());
+            }
+        }
+        Ok(())
+    }
+
+    fn compare_unpacked(
+        &self,
+        file: &TableFile,
+        group: usize,
+        chunks: &[CodedChunk],
+    ) -> Result<(), TablebaseError> {
+        let (content, group) = (file.identity.content, file.group(group)?);
+        let mut readers = group.blocks();
+        for block in chunks.chunks(BLOCK_CHUNKS) {
+            let mut reader = readers.next().ok_or_else(|| file.error(FormatError::Truncated))?;
+            for coded in block {
+                let mut differing = None;
+                reader.read(&coded.chunk, &coded.coded(content), |colouring, symbol| {
+                    if symbol != coded.symbol(content, colouring) {
+                        differing.get_or_insert(coded.chunk.first_colouring | colouring as u32);
+                    }
+                });
+                if let Some(colouring) = differing {
+                    return Err(self.inconsistency(file, coded.chunk.layout.sides(colouring)));
+                }
+            }
         }
         Ok(())
     }

@@ -1,5 +1,5 @@
-//! The order and context in which a block's symbols are coded. Fitting, writing and reading all
-//! take this one walk, so they cannot disagree.
+//! The order and context in which a block's symbols are coded. Fitting and reading take this walk,
+//! and writing takes it for the positions without a capture.
 
 use super::features::{
     Echoes, Extractor, SET_FEATURES, SMALL, echo, has_line_features, lead, tense,
@@ -27,7 +27,7 @@ pub(in crate::tablebase) fn held(rules: Rules, index: &Index, chunk: &Chunk) -> 
 
 pub(in crate::tablebase) struct BlockWalk {
     /// By colouring, the echo of the last symbol coded for it.
-    across: [u8; MASK_BITS],
+    pub(super) across: [u8; MASK_BITS],
 }
 
 impl BlockWalk {

@@ -5,9 +5,9 @@ use crate::tablebase::chunk::Chunk;
 use crate::tablebase::mask::MASK_MEN;
 
 /// The mover's men, from three fewer than half of all to three more.
-const LEADS: u16 = 7;
+pub(super) const LEADS: u16 = 7;
 /// A symbol coded earlier: none, 0, 1, 2, or more.
-const ECHOES: u16 = 5;
+pub(super) const ECHOES: u16 = 5;
 /// The features of a quiet position that count sets of points. Every board has them.
 pub(super) const SET_FEATURES: usize = 6;
 pub(super) const SMALL: Board = Board::Square(Grid::SMALL);

@@ -172,6 +172,11 @@ impl TableFile {
     }
 
     #[cfg(feature = "cli")]
+    pub fn model(&self) -> Result<&Model, TablebaseError> {
+        Ok(&self.header()?.model)
+    }
+
+    #[cfg(feature = "cli")]
     pub fn size(&self) -> u64 {
         self.file.size()
     }
@@ -221,6 +226,11 @@ pub(in crate::tablebase) struct Group<'a> {
 }
 
 impl Group<'_> {
+    #[cfg(feature = "cli")]
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
     #[cfg(feature = "cli")]
     pub fn blocks(&self) -> impl Iterator<Item = BlockReader<'_>> {
         self.coded_blocks().map(|bytes| self.reader(bytes))

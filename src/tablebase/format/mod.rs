@@ -4,6 +4,8 @@ mod block;
 mod coder;
 mod features;
 mod file;
+#[cfg(feature = "cli")]
+mod group;
 mod model;
 #[cfg(feature = "cli")]
 mod trainer;
@@ -17,7 +19,8 @@ pub(super) use {
     block::BlockWalk,
     features::Extractor,
     file::Longest,
+    group::{GroupEncoder, Predictor},
     model::Model,
     trainer::Trainer,
-    writer::{Encoder, HeaderWriter, append_block},
+    writer::HeaderWriter,
 };

@@ -46,6 +46,7 @@ pub(super) fn rows<T: Copy + Default>() -> Rows<T> {
     vec![[T::default(); MAX_QUESTIONS]; ROW_COUNT].try_into().ok().expect("the length is right")
 }
 
+#[derive(Clone)]
 pub(crate) struct Model {
     /// The largest symbol, which needs no question of its own.
     pub(super) last: u8,

@@ -6,9 +6,9 @@ use super::file::{FORMAT, Identity, Longest, group_checksum};
 use super::model::{MAX_QUESTIONS, Model, chance};
 use super::trainer::questions;
 
-pub(crate) struct Encoder {
-    interval: Interval,
-    bytes: Vec<u8>,
+pub(super) struct Encoder {
+    pub interval: Interval,
+    pub bytes: Vec<u8>,
 }
 
 impl Encoder {
@@ -46,7 +46,7 @@ impl Model {
     }
 
     #[inline(always)]
-    pub fn encode(&self, encoder: &mut Encoder, features: &[u16], symbol: u8) {
+    pub(super) fn encode(&self, encoder: &mut Encoder, features: &[u16], symbol: u8) {
         let log_odds = self.log_odds(features);
         for (column, answer) in questions(symbol, self.last) {
             encoder.encode(chance(log_odds[column].into()), answer);
@@ -55,7 +55,7 @@ impl Model {
 }
 
 /// Adds a block to a group, after its length.
-pub(crate) fn append_block(group: &mut Vec<u8>, block: &[u8]) {
+pub(super) fn append_block(group: &mut Vec<u8>, block: &[u8]) {
     group.extend(std::iter::repeat_n(u8::MAX, block.len() / 255));
     group.push((block.len() % 255) as u8);
     group.extend(block);

@@ -267,30 +267,24 @@ impl Solution for Solver {
         self.longest
     }
 
-    fn read(&self, blocks: Range<usize>, visit: &mut dyn FnMut(&[CodedChunk])) -> Result<()> {
-        let (index, mut chunks) = (&self.numbering.index, ArrayVec::<_, BLOCK_CHUNKS>::new());
-        for block in blocks {
-            chunks.clear();
-            vectorized(
-                #[inline(always)]
-                || {
-                    for (place, number) in index.block_chunks(block).enumerate() {
-                        chunks.push(CodedChunk::new(self.rules, index, number));
-                        let CodedChunk { chunk, held, codes } = &mut chunks[place];
-                        if held.any() {
-                            let slot = self.numbering.chunk_slots(number, chunk);
-                            held.for_each(
-                                #[inline(always)]
-                                |colouring| {
-                                    codes[colouring] = cells::code(self.cell(slot(colouring)))
-                                },
-                            );
-                        }
+    fn read(&self, blocks: Range<usize>) -> Result<Vec<CodedChunk>> {
+        let index = &self.numbering.index;
+        let mut chunks = CodedChunk::blank(self.rules, index, blocks.clone());
+        vectorized(
+            #[inline(always)]
+            || {
+                for (number, coded) in (blocks.start * BLOCK_CHUNKS..).zip(&mut chunks) {
+                    let CodedChunk { chunk, held, codes } = coded;
+                    if held.any() {
+                        let slot = self.numbering.chunk_slots(number, chunk);
+                        held.for_each(
+                            #[inline(always)]
+                            |colouring| codes[colouring] = cells::code(self.cell(slot(colouring))),
+                        );
                     }
-                },
-            );
-            visit(&chunks);
-        }
-        Ok(())
+                }
+            },
+        );
+        Ok(chunks)
     }
 }

@@ -1,0 +1,162 @@
+//! The codes of a solved layer, in a scratch file until it is packed.
+//!
+//! Each run has a record: for each code but 0, the code and then the set of places that have it.
+//! After the records comes where each lies, and the longest win.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::gaps::{Gaps, places, put_set, take_set};
+use super::journal::{Entry, Journal};
+use super::planes::{Planes, for_each_bit};
+use super::stripes::Stripes;
+use super::sweep::LongestWin;
+use crate::rules::Rules;
+use crate::tablebase::build::scratch::{CODES, Scratch, ScratchFile};
+use crate::tablebase::build::solution::{Code, CodedChunk, DRAW, Solution, WIN};
+use crate::tablebase::format::{
+    BLOCK_CHUNKS, LONGEST_STORED_DISTANCE, Longest, SHORTEST_STORED_DISTANCE,
+};
+use crate::tablebase::index::Index;
+use crate::tablebase::mask::{MASK_BITS, MASK_WORDS, bits};
+
+/// A record's offset and length.
+type Extent = [u64; 2];
+/// The room that the longest win takes.
+const LONGEST_EXTENTS: usize = 2;
+
+pub(crate) struct Records {
+    rules: Rules,
+    index: Index,
+    file: ScratchFile,
+    /// By stripe, then by run.
+    extents: Vec<Extent>,
+    longest: LongestWin,
+}
+
+impl Records {
+    /// Also completes the plane of losses.
+    pub(super) fn collect(
+        rules: Rules,
+        planes: &mut Planes,
+        journal: &Journal,
+        longest: LongestWin,
+        scratch: &Scratch,
+    ) -> Result<Records> {
+        let (index, stripes) = (planes.index.clone(), Stripes::of(&planes.index));
+        let file = scratch.create(&index, CODES)?;
+        let mut extents = vec![Extent::default(); stripes.count() * stripes.runs];
+        let (won, closed) = (planes.won.words(), planes.closed.words());
+        let shares = planes.lost.by_stripe(stripes).zip(extents.par_chunks_mut(stripes.runs));
+        shares.enumerate().try_for_each_init(Vec::new, |bytes, (stripe, (lost, extents))| {
+            let entries = journal.entries(stripe, 1)?;
+            for entry in &entries {
+                for_each_bit(stripes, entry, |word, bit| lost[word] |= bit);
+            }
+            let own = [won, closed].map(|plane| &plane[stripe * stripes.words()..][..lost.len()]);
+            write_stripe(stripes, own, &entries, bytes, extents);
+            let offset = file.append(bytes)?;
+            extents.iter_mut().for_each(|extent| extent[0] += offset);
+            anyhow::Ok(())
+        })?;
+        let (distance, Reverse((chunk, colouring))) = longest.unwrap_or_default();
+        let end: [Extent; LONGEST_EXTENTS] =
+            [[distance.into(), 0], [chunk as u64, colouring.into()]];
+        file.append(bytemuck::cast_slice(&extents))?;
+        file.append(bytemuck::bytes_of(&end))?;
+        Ok(Records { rules, index, file, extents, longest })
+    }
+
+    /// Those that an earlier build finished, if they are still there.
+    pub fn restore(rules: Rules, index: &Index, scratch: &Scratch) -> Option<Records> {
+        let ((file, length), stripes) = (scratch.reopen(index, CODES)?, Stripes::of(index));
+        let count = stripes.count() * stripes.runs;
+        let mut extents = vec![Extent::default(); count + LONGEST_EXTENTS];
+        let tail: &mut [u8] = bytemuck::cast_slice_mut(&mut extents);
+        file.read(length.checked_sub(tail.len() as u64)?, tail).ok()?;
+        let [[distance, _], [chunk, colouring]] = extents.split_off(count).try_into().ok()?;
+        let longest = (distance as u32, Reverse((chunk as usize, colouring as u32)));
+        let longest = (distance > 0).then_some(longest);
+        Some(Records { rules, index: index.clone(), file, extents, longest })
+    }
+}
+
+/// A probe tries the captures anyway, so where one is among the best turns the code is 0.
+fn write_stripe(
+    stripes: Stripes,
+    [won, closed]: [&[u64]; 2],
+    entries: &[Entry],
+    bytes: &mut Vec<u8>,
+    extents: &mut [Extent],
+) {
+    let code = |entry: &Entry| {
+        entry.distance.min(LONGEST_STORED_DISTANCE).saturating_sub(SHORTEST_STORED_DISTANCE) as Code
+    };
+    let mut losses: Vec<_> = entries.iter().map(|entry| (code(entry), entry.sets())).collect();
+    let (mut set, words) = (Gaps::default(), stripes.layout_words);
+    bytes.clear();
+    for (run, extent) in extents.iter_mut().enumerate() {
+        let start = bytes.len();
+        for (code, sets) in &mut losses {
+            if let Some(set) = sets.next().filter(|set| *code > 0 && !set.is_empty()) {
+                bytes.push(*code);
+                put_set(bytes, set);
+            }
+        }
+        for (code, inversion) in [(WIN, 0), (DRAW, u64::MAX)] {
+            for layout in 0..won.len() / words {
+                for word in run * MASK_WORDS..words.min((run + 1) * MASK_WORDS) {
+                    let (at, (_, first)) =
+                        (layout * words + word, stripes.place(layout, 64 * word as u32));
+                    bits((won[at] ^ inversion) & !closed[at])
+                        .for_each(|bit| set.push(first + bit as u32));
+                }
+            }
+            bytes.push(code);
+            set.drain_into(bytes);
+        }
+        *extent = [start as u64, (bytes.len() - start) as u64];
+    }
+}
+
+impl Solution for Records {
+    fn longest(&self) -> Longest {
+        self.longest.map_or_else(Longest::default, |(distance, Reverse((chunk, colouring)))| {
+            let (us, them) = self.index.chunk(chunk).layout.sides(colouring);
+            Longest { distance: distance.try_into().unwrap_or(u16::MAX), us, them }
+        })
+    }
+
+    fn read(&self, blocks: Range<usize>) -> Result<Vec<CodedChunk>> {
+        let (index, stripes) = (&self.index, Stripes::of(&self.index));
+        let first = blocks.start * BLOCK_CHUNKS;
+        let (mut chunks, mut record) = (CodedChunk::blank(self.rules, index, blocks), Vec::new());
+        let mut done = 0;
+        while done < chunks.len() {
+            let (layout, first_colouring) = index.chunk_start(first + done);
+            let (stripe, run) = (layout / stripes.layouts, first_colouring as usize / MASK_BITS);
+            let count = (stripes.layouts_of(stripe).end - layout).min(chunks.len() - done);
+            let [offset, length] = self.extents[stripe * stripes.runs + run];
+            record.resize(length as usize, 0);
+            self.file.read(offset, &mut record)?;
+            let (own, mut rest) = (&mut chunks[done..][..count], &record[..]);
+            while let Some(&code) = rest.split_off_first() {
+                for place in places(take_set(&mut rest)) {
+                    let (at, colouring) = stripes.position(0, place);
+                    if let Some(chunk) = own.get_mut(at.wrapping_sub(layout % stripes.layouts)) {
+                        chunk.codes[colouring as usize % MASK_BITS] = code;
+                    }
+                }
+            }
+            done += count;
+        }
+        Ok(chunks)
+    }
+
+    fn save(&self) -> Result<()> {
+        self.file.seal()
+    }
+}

@@ -1,0 +1,292 @@
+//! What a step does to the colourings of a layout: with the symmetry that follows, it only changes
+//! the order of the men, and then the sides change places.
+//!
+//! The first six men choose a bit of a word, and the others choose the word. So a whole layout's
+//! successors are put in its own order by fetching words and exchanging bits, 64 positions at a time.
+
+use fearless_simd::{prelude::*, u8x64, u32x16, u64x8};
+use prefetch_index::prefetch_index;
+
+use crate::simd::with_widest;
+use crate::tablebase::build::cube::{COLUMNS, WORD_MEN, for_each_word_swap};
+use crate::tablebase::index::MAX_MEN;
+use crate::tablebase::mask::{MASK_MEN, MASK_WORDS, Mask, bits};
+
+/// Listed colourings that are shuffled together.
+const LANES: usize = 16;
+
+/// Some positions of one layout: a bit for each colouring.
+#[derive(Clone, Copy)]
+pub(super) struct Targets<'a> {
+    /// A power of two of them.
+    pub words: &'a [u64],
+    /// Which word of each pair has the bits, if they come in pairs.
+    pub half: Option<usize>,
+    /// All ones if the positions are those whose bit is clear.
+    pub inversion: u64,
+}
+
+impl Targets<'_> {
+    /// Where the words with these numbers lie.
+    #[inline(always)]
+    fn offsets<S: Simd>(&self, numbers: u32x16<S>) -> u32x16<S> {
+        numbers << u32::from(self.half.is_some()) | self.half.unwrap_or(0) as u32
+    }
+
+    /// The offsets of a layout with one man more wrap round.
+    #[inline(always)]
+    fn word_at(&self, offset: u32) -> u64 {
+        let last = self.words.len() - 1;
+        self.words[..=last][offset as usize & last]
+    }
+}
+
+/// One thread's room for [`Shuffle::keep_leading_to`].
+#[derive(Default)]
+pub(super) struct Room {
+    words: Vec<[u64; MASK_WORDS]>,
+    offsets: Vec<u32>,
+}
+
+/// One for each man, and then enough to fill a vector.
+pub(super) type Places = [u8; 32];
+
+pub(super) struct Shuffle {
+    pub men: usize,
+    /// For each man, its place in the successor's layout. One that is huffed has the place past the last.
+    pub places: Places,
+}
+
+impl Shuffle {
+    #[inline(always)]
+    fn undo<S: Simd>(&self, images: u32x16<S>) -> u32x16<S> {
+        let mut colourings = u32x16::splat(images.simd, 0);
+        for &place in self.places[..self.men].iter().rev() {
+            colourings = colourings << 1 | !images >> u32::from(place % 32) & 1;
+        }
+        colourings
+    }
+
+    #[inline(always)]
+    fn apply<S: Simd>(&self, mut colourings: u32x16<S>) -> u32x16<S> {
+        let mut images = u32x16::splat(colourings.simd, (1 << self.men) - 1);
+        for &place in &self.places[..self.men] {
+            images ^= (colourings & 1) << u32::from(place % 32);
+            colourings >>= 1;
+        }
+        images
+    }
+
+    /// Adds to `found` the colourings that lead to those of `list`, if `man` is the mover's in them
+    /// and they are in neither of two `sets`.
+    pub fn list_predecessors(
+        &self,
+        list: &[u32],
+        man: u32,
+        sets: [&[u64]; 2],
+        found: &mut Vec<u32>,
+    ) {
+        with_widest!(simd => {
+            for list in list.chunks(LANES) {
+                let own = self.undo(lanes(simd, list));
+                let allowed = (own & man).simd_ne(0).to_bitmask() & ((1 << list.len()) - 1);
+                let mut outside = 0;
+                for lane in bits(allowed) {
+                    let (word, bit) = (own[lane % LANES] as usize / 64, own[lane % LANES] % 64);
+                    outside |= (!(sets[0][word] | sets[1][word]) >> bit & 1) << lane;
+                }
+                bits(outside).for_each(|lane| found.push(own[lane % LANES]));
+            }
+        });
+    }
+
+    /// Moves from `list` to `taken` the colourings that lead to a target, of those in which `man`
+    /// is the mover's and some of `prey` is not.
+    pub fn take_leading_to(
+        &self,
+        targets: Targets<'_>,
+        [man, prey]: [u32; 2],
+        list: &mut Vec<u32>,
+        taken: &mut Vec<u32>,
+    ) {
+        let (length, mut kept) = (list.len(), 0);
+        list.resize(length.next_multiple_of(LANES), 0);
+        with_widest!(simd => {
+            for first in (0..length).step_by(LANES) {
+                let colourings = u32x16::from_slice(simd, &list[first..][..LANES]);
+                let allowed = (colourings & man).simd_ne(0) & (!colourings & prey).simd_ne(0);
+                let (images, mut hits) = (self.apply(colourings), 0);
+                let (offsets, allowed) = (targets.offsets(images >> 6), allowed.to_bitmask());
+                for lane in bits(allowed) {
+                    let word = targets.word_at(offsets[lane % LANES]);
+                    hits |= (word >> (images[lane % LANES] % 64) & 1) << lane;
+                }
+                hits ^= allowed & targets.inversion;
+                bits(hits).for_each(|lane| taken.push(colourings[lane % LANES]));
+                let misses = SimdMask::from_bitmask(simd, !hits);
+                colourings.compress(misses).store_slice(&mut list[kept..][..LANES]);
+                kept += (length - first).min(LANES) - hits.count_ones() as usize;
+            }
+        });
+        list.truncate(kept);
+    }
+
+    /// Keeps, of a set of colourings that allow the move, those that lead to a target. The words
+    /// that are needed `next` are asked for meanwhile.
+    pub fn keep_leading_to(
+        &self,
+        targets: Targets<'_>,
+        set: &mut [Mask],
+        next: &[u64],
+        room: &mut Room,
+    ) {
+        with_widest!(simd => {
+            let mut route = Route::default();
+            route.plan(self);
+            route.fetch(simd, self.men, targets, set, next, room);
+            for &(place, man) in &route.exchanges[..route.exchange_count] {
+                exchange(simd, &mut room.words, place.into(), usize::from(man) - WORD_MEN);
+            }
+            let unused = 64 - (1 << self.men.min(WORD_MEN));
+            for (wanted, words) in set.iter_mut().zip(&room.words) {
+                let (before, mut words) = (halves(simd, &wanted.0), halves(simd, words));
+                if (before[0] | before[1]).simd_eq(0).all_true() {
+                    continue;
+                }
+                for &(lower, distance) in &route.swaps[..route.swap_count] {
+                    for words in &mut words {
+                        let change = (*words ^ *words >> distance) & lower;
+                        *words ^= change | change << distance;
+                    }
+                }
+                // The sides change places, which turns the colourings of a word end for end.
+                for half in 0..2 {
+                    let after = words[half].reverse_bits() >> unused ^ targets.inversion;
+                    (before[half] & after).store_slice(&mut wanted.0[8 * half..][..8]);
+                }
+            }
+        });
+    }
+}
+
+/// How the successors' words become those of the layout, in this order.
+#[derive(Default)]
+struct Route {
+    /// For each bit of a word's number, the bit of the successors' word that is fetched for it.
+    word_bits: [u32; MAX_MEN as usize - WORD_MEN],
+    /// A place within the word, and a man that chooses the word and changes with it.
+    exchanges: [(u8, u8); WORD_MEN],
+    exchange_count: usize,
+    swaps: [(u64, u32); WORD_MEN],
+    swap_count: usize,
+}
+
+impl Route {
+    #[inline(always)]
+    fn plan(&mut self, Shuffle { men, places }: &Shuffle) {
+        let (mut seated, mut leaving) = ([0, 1, 2, 3, 4, 5], 0_u32);
+        for man in 0..WORD_MEN.min(*men) {
+            match seated.get_mut(usize::from(places[man])) {
+                Some(seat) => *seat = man as u8,
+                None => leaving |= 1 << man,
+            }
+        }
+        for man in WORD_MEN..*men {
+            let mut place = usize::from(places[man]);
+            // As many men leave the word as enter it.
+            if place < WORD_MEN {
+                let partner = leaving.trailing_zeros() as usize;
+                leaving &= leaving - 1;
+                self.exchanges[self.exchange_count] = (place as u8, man as u8);
+                self.exchange_count += 1;
+                (seated[place], place) = (partner as u8, places[partner].into());
+            }
+            self.word_bits[man - WORD_MEN] = 1 << (place - WORD_MEN);
+        }
+        for_each_word_swap(seated, |swap| {
+            self.swaps[self.swap_count] = swap;
+            self.swap_count += 1;
+        });
+    }
+
+    /// Fills `room` with the successors' words, as far as they may be `wanted`.
+    #[inline(always)]
+    fn fetch<S: Simd>(
+        &self,
+        simd: S,
+        men: usize,
+        targets: Targets<'_>,
+        wanted: &[Mask],
+        next: &[u64],
+        Room { words, offsets }: &mut Room,
+    ) {
+        let (within, across) = self.word_bits.split_at(MASK_MEN as usize - WORD_MEN);
+        let lanes = u32x16::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
+        let mut near = u32x16::splat(simd, (1 << men.saturating_sub(WORD_MEN)) - 1);
+        for (bit, &toggle) in within.iter().enumerate() {
+            near ^= (lanes >> bit as u32 & 1) * toggle;
+        }
+        offsets.resize(wanted.len(), 0);
+        words.resize(wanted.len(), [0; MASK_WORDS]);
+        for chunk in 1..offsets.len() {
+            offsets[chunk] = offsets[chunk & (chunk - 1)] ^ across[chunk.trailing_zeros() as usize];
+        }
+        for chunk in 0..wanted.len() {
+            prefetch_index(next, chunk * MASK_WORDS);
+            prefetch_index(next, chunk * MASK_WORDS + MASK_WORDS / 2);
+            let [low, high] = halves(simd, &wanted[chunk].0);
+            if self.exchange_count > 0 || (low | high).simd_eq(0).any_false() {
+                let own = targets.offsets(near ^ offsets[chunk]);
+                let words = &mut words[chunk];
+                for lane in 0..MASK_WORDS {
+                    words[lane] = targets.word_at(own[lane]);
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn halves<S: Simd>(simd: S, words: &[u64; MASK_WORDS]) -> [u64x8<S>; 2] {
+    [u64x8::from_slice(simd, &words[..8]), u64x8::from_slice(simd, &words[8..])]
+}
+
+/// Up to a vector of colourings, and then zeros.
+#[inline(always)]
+fn lanes<S: Simd>(simd: S, list: &[u32]) -> u32x16<S> {
+    if list.len() == LANES {
+        return u32x16::from_slice(simd, list);
+    }
+    let mut colourings = [0; LANES];
+    colourings[..list.len()].copy_from_slice(list);
+    u32x16::simd_from(simd, colourings)
+}
+
+/// Exchanges a place within the word with a `bit` of the word's number. The words are already in the
+/// order of the other side's colourings, and their bits not yet.
+#[inline(always)]
+fn exchange<S: Simd>(simd: S, chunks: &mut [[u64; MASK_WORDS]], place: usize, bit: usize) {
+    let (lower, distance) = (!COLUMNS[place], 1_u32 << place);
+    let vectors = chunks.as_flattened_mut().as_chunks_mut::<8>().0;
+    if let Some(bit) = bit.checked_sub(3) {
+        for pair in 0..vectors.len() / 2 {
+            let at = pair + (pair >> bit << bit);
+            let first = u64x8::simd_from(simd, vectors[at]);
+            let second = u64x8::simd_from(simd, vectors[at | 1 << bit]);
+            let change = (first ^ second >> distance) & lower;
+            vectors[at] = (first ^ change).to_array();
+            vectors[at | 1 << bit] = (second ^ change << distance).to_array();
+        }
+        return;
+    }
+    let lanes = u64x8::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7]);
+    let is_first = (lanes & 1 << bit).simd_eq(0);
+    let partners = u8x64::from_fn(simd, |byte| byte as u8) ^ 8 << bit;
+    let taken = is_first.select(u64x8::splat(simd, lower), u64x8::splat(simd, !lower));
+    for vector in vectors {
+        let own = u64x8::simd_from(simd, *vector);
+        let other = own.swizzle_dyn(partners);
+        let other = is_first.select(other >> distance, other << distance);
+        *vector = (own & !taken | other & taken).to_array();
+    }
+}

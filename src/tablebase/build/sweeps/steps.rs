@@ -1,0 +1,112 @@
+//! Where the steps of a layout lead, and the huffs after them.
+
+use std::cell::Cell;
+
+use super::shuffle::{Places, Shuffle};
+use crate::board::Site;
+use crate::tablebase::chunk::Layout;
+use crate::tablebase::index::Index;
+use crate::tablebase::seating::{Images, Seats};
+
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    pub man: Site,
+    pub to: Site,
+    /// The man's bit in a colouring.
+    pub bit: u32,
+}
+
+/// A layout that is kept, and the symmetry that turns the board into it.
+#[derive(Clone, Copy)]
+pub(super) struct Successor {
+    pub number: usize,
+    symmetry: usize,
+}
+
+pub(super) struct Origin<'a> {
+    pub index: &'a Index,
+    pub layout: Layout,
+    seats: Images<Seats>,
+    /// Each man's place in each image, once that is asked for.
+    places: Images<Cell<Option<Places>>>,
+}
+
+impl<'a> Origin<'a> {
+    #[inline(always)]
+    pub fn new(index: &'a Index, number: usize) -> Origin<'a> {
+        let layout = index.layout(number);
+        Origin {
+            index,
+            seats: index.seating.images_of(layout.occupied),
+            layout,
+            places: Default::default(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn for_each_step(&self, mut visit: impl FnMut(Step)) {
+        for man in self.layout.mobile_men() {
+            for to in self.layout.step_targets(man) {
+                visit(Step { man, to, bit: 1 << self.layout.place(man) });
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn seats_after(&self, symmetry: usize, step: Step, huffed: Option<Site>) -> Seats {
+        let seat = |site| self.index.seating.seat(symmetry, site);
+        let gone = huffed.map_or(0, |man| seat(if man == step.man { step.to } else { man }));
+        self.seats[symmetry % 8] ^ seat(step.man) ^ seat(step.to) ^ gone
+    }
+
+    /// `huffed` names a man by where it stood before the step, and `index` is that of the men left.
+    #[inline(always)]
+    pub fn successor(&self, step: Step, huffed: Option<Site>, index: &Index) -> Successor {
+        let symmetry = index.seating.first_symmetry(self.seats_after(0, step, huffed));
+        Successor { number: index.number(self.seats_after(symmetry, step, huffed)), symmetry }
+    }
+
+    /// The numbers of the layouts that a step leads to: one with a symmetric rim is kept more than once.
+    #[inline(always)]
+    pub fn all_successors(&self, step: Step) -> impl Iterator<Item = usize> {
+        let symmetries = self.index.seating.symmetries(self.seats_after(0, step, None));
+        symmetries.map(move |symmetry| self.index.number(self.seats_after(symmetry, step, None)))
+    }
+
+    #[inline(always)]
+    pub fn shuffle(&self, step: Step, huffed: Option<Site>, successor: Successor) -> Shuffle {
+        let (symmetry, seating) = (successor.symmetry % 8, &*self.index.seating);
+        let mut places = self.places[symmetry].get().unwrap_or_else(
+            #[inline(always)]
+            || {
+                let mut places = [0; 32];
+                for (place, &man) in places.iter_mut().zip(self.layout.men()) {
+                    *place = place_of(self.seats[symmetry], seating.seat(symmetry, man));
+                }
+                self.places[symmetry].set(Some(places));
+                places
+            },
+        );
+        let from = place_of(self.seats[symmetry], seating.seat(symmetry, step.man));
+        let stepped = self.seats_after(symmetry, step, None);
+        let to = place_of(stepped, seating.seat(symmetry, step.to));
+        for place in &mut places {
+            let closed_up = *place - u8::from(*place > from);
+            *place = if *place == from { to } else { closed_up + u8::from(closed_up >= to) };
+        }
+        let men = self.index.men as usize;
+        if let Some(man) = huffed {
+            let gone = place_of(stepped, stepped ^ self.seats_after(symmetry, step, Some(man)));
+            for place in &mut places {
+                *place =
+                    if *place == gone { men as u8 - 1 } else { *place - u8::from(*place > gone) };
+            }
+        }
+        Shuffle { men, places }
+    }
+}
+
+#[inline(always)]
+fn place_of(seats: Seats, seat: Seats) -> u8 {
+    (seats & (seat - 1)).count_ones() as u8
+}

@@ -1,0 +1,239 @@
+//! Finds the losses, or the wins, of one distance.
+
+use std::cmp::Reverse;
+
+use anyhow::Result;
+use prefetch_index::prefetch_index;
+use rayon::prelude::*;
+
+use super::frontier::{Counter, Frontier, LOSS_RARITY, Listing, Settled, WIN_RARITY};
+use super::journal::Journal;
+use super::judge::{Goal, Judge, list};
+use super::planes::Planes;
+use super::steps::{Origin, Step, Successor};
+use super::stripes::Stripes;
+use crate::rules::{Capturing, Rules};
+use crate::simd::vectorized;
+use crate::tablebase::build::layer::{Layer, NOT_LOST, Pair, WON};
+use crate::tablebase::index::Index;
+use crate::tablebase::mask::{MASK_WORDS, Mask};
+
+/// A win's distance, then its chunk's number and colouring. The greatest is the first of the longest.
+pub(super) type LongestWin = Option<(u32, Reverse<(usize, u32)>)>;
+
+pub(super) struct Sweep<'a> {
+    pub rules: Rules,
+    pub index: &'a Index,
+    pub after_huff: Option<&'a Layer>,
+    pub distance: u32,
+}
+
+impl<'a> Sweep<'a> {
+    /// A position is lost if no step avoids the opponent's wins. `wins` are the latest.
+    pub fn find_losses(
+        &self,
+        planes: &Planes,
+        wins: Option<Frontier>,
+        journal: &mut Journal,
+    ) -> Result<Settled> {
+        let (stripes, counter) = (Stripes::of(self.index), Counter::new(self.index, LOSS_RARITY));
+        let (won, closed) = (planes.won.words(), planes.closed.words());
+        let goal = Goal { plane: won, is_inverted: true, after_huff: self.huffs(WON) };
+        let listings = journal.add(
+            self.distance,
+            (0..stripes.count()).into_par_iter(),
+            || Seeker::new(self.index, Seeking::Losses, goal, wins.as_ref()),
+            |seeker, stripe, draft| {
+                let (mut listing, mut count) = (Listing::default(), 0);
+                for (place, number) in stripes.layouts_of(stripe).enumerate() {
+                    let own = [won, closed].map(|plane| &plane[number * stripes.layout_words..]);
+                    let found = seeker.seek(number, own);
+                    found.iter().for_each(|&colouring| draft.push(place, colouring));
+                    count += found.len() as u64;
+                    if !found.is_empty() && counter.has_room(count) {
+                        listing.add(place, found);
+                    }
+                }
+                Ok(counter.add(count, listing))
+            },
+        )?;
+        drop(wins);
+        Ok(counter.finish(self.index, listings))
+    }
+
+    /// A position is won if a step leads to one of the opponent's latest `losses`.
+    pub fn find_wins(
+        &self,
+        planes: &mut Planes,
+        losses: Option<Frontier>,
+    ) -> (Settled, LongestWin) {
+        let (stripes, counter) = (Stripes::of(self.index), Counter::new(self.index, WIN_RARITY));
+        let (plane, words) = (planes.lost.words(), stripes.layout_words);
+        let goal = Goal { plane, is_inverted: false, after_huff: self.huffs(NOT_LOST) };
+        let may_step = self.rules.capturing != Capturing::Compulsory;
+        let shares = planes.won.by_stripe(stripes).zip(planes.closed.by_stripe(stripes));
+        let swept = shares.enumerate().map_init(
+            || Seeker::new(self.index, Seeking::Wins, goal, losses.as_ref()),
+            |seeker, (stripe, (won, closed))| {
+                let (mut listing, mut count, mut longest) = (Listing::default(), 0, None);
+                for (place, number) in stripes.layouts_of(stripe).enumerate() {
+                    let (won, closed) = (&mut won[place * words..], &mut closed[place * words..]);
+                    let found = seeker.seek(number, [won, if may_step { won } else { closed }]);
+                    let Some(&first) = found.first() else { continue };
+                    let address = (self.index.chunk_number(number, first), first);
+                    longest = longest.max(Some((self.distance, Reverse(address))));
+                    for &colouring in found {
+                        won[colouring as usize / 64] |= 1 << (colouring % 64);
+                        closed[colouring as usize / 64] &= !(1 << (colouring % 64));
+                    }
+                    count += found.len() as u64;
+                    if counter.has_room(count) {
+                        listing.add(place, found);
+                    }
+                }
+                (counter.add(count, listing), longest)
+            },
+        );
+        let (listings, longest): (Vec<Listing>, Vec<LongestWin>) = swept.unzip();
+        drop(losses);
+        (counter.finish(self.index, listings), longest.into_iter().max().flatten())
+    }
+
+    fn huffs(&self, half: usize) -> Option<(&'a Index, &'a [Pair], usize)> {
+        let layer = self.after_huff?;
+        Some((&layer.index, layer.pairs().expect("the layer after a huff is in memory"), half))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Seeking {
+    Losses,
+    Wins,
+}
+
+/// One thread's share of a sweep.
+struct Seeker<'a> {
+    index: &'a Index,
+    seeking: Seeking,
+    frontier: Option<&'a Frontier>,
+    /// Whether a predecessor of the frontier is settled by being one.
+    is_sure: bool,
+    judge: Judge<'a>,
+    open: Vec<Mask>,
+    without_good_step: Vec<Mask>,
+    sources: Vec<(Step, Successor, &'a [u32])>,
+    found: Vec<u32>,
+    others: Vec<u32>,
+}
+
+impl<'a> Seeker<'a> {
+    fn new(
+        index: &'a Index,
+        seeking: Seeking,
+        goal: Goal<'a>,
+        frontier: Option<&'a Frontier>,
+    ) -> Seeker<'a> {
+        Seeker {
+            index,
+            seeking,
+            frontier,
+            is_sure: seeking == Seeking::Wins && goal.after_huff.is_none(),
+            judge: Judge::new(goal),
+            open: vec![],
+            without_good_step: vec![],
+            sources: vec![],
+            found: vec![],
+            others: vec![],
+        }
+    }
+
+    /// The colourings of a layout that are now settled, in rising order. Those in either of two
+    /// planes, given from the layout's first word on, are `passed_over`.
+    #[inline(always)]
+    fn seek(&mut self, number: usize, passed_over: [&[u64]; 2]) -> &[u32] {
+        self.found.clear();
+        let passed_over = passed_over.map(|plane| &plane[..Layer::layout_pairs(self.index)]);
+        match self.frontier {
+            None => self.try_all(number, passed_over),
+            Some(frontier) if frontier.is_near(number) => {
+                self.try_predecessors(number, passed_over, frontier);
+            }
+            Some(_) => {}
+        }
+        &self.found
+    }
+
+    fn try_all(&mut self, number: usize, [one, other]: [&[u64]; 2]) {
+        vectorized(
+            #[inline(always)]
+            || {
+                self.open.clear();
+                for (one, other) in one.chunks(MASK_WORDS).zip(other.chunks(MASK_WORDS)) {
+                    let mut open = self.index.colourings();
+                    for (open, (one, other)) in open.0.iter_mut().zip(one.iter().zip(other)) {
+                        *open &= !(one | other);
+                    }
+                    self.open.push(open);
+                }
+                let rest = &mut self.without_good_step;
+                rest.clone_from(&self.open);
+                self.judge.sort_set(&Origin::new(self.index, number), rest);
+                if self.seeking == Seeking::Wins {
+                    rest.iter_mut().zip(&self.open).for_each(|(rest, &open)| *rest = open & !*rest);
+                }
+                list(rest, &mut self.found);
+            },
+        );
+    }
+
+    fn try_predecessors(
+        &mut self,
+        number: usize,
+        passed_over: [&[u64]; 2],
+        frontier: &'a Frontier,
+    ) {
+        vectorized(
+            #[inline(always)]
+            || {
+                let origin = Origin::new(self.index, number);
+                self.list_predecessors(&origin, passed_over, frontier);
+                self.found.sort_unstable();
+                self.found.dedup();
+                if self.is_sure || self.found.is_empty() {
+                    return;
+                }
+                self.judge.sort_list(&origin, &mut self.found, &mut self.others);
+                if self.seeking == Seeking::Wins {
+                    std::mem::swap(&mut self.found, &mut self.others);
+                }
+                self.others.clear();
+                self.found.sort_unstable();
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn list_predecessors(
+        &mut self,
+        origin: &Origin<'_>,
+        passed_over: [&[u64]; 2],
+        frontier: &'a Frontier,
+    ) {
+        self.sources.clear();
+        origin.for_each_step(
+            #[inline(always)]
+            |step| {
+                let successor = origin.successor(step, None, origin.index);
+                let settled = frontier.of(successor.number);
+                if !settled.is_empty() {
+                    prefetch_index(settled, 0);
+                    self.sources.push((step, successor, settled));
+                }
+            },
+        );
+        for &(step, successor, settled) in &self.sources {
+            let shuffle = origin.shuffle(step, None, successor);
+            shuffle.list_predecessors(settled, step.bit, passed_over, &mut self.found);
+        }
+    }
+}
