@@ -103,6 +103,8 @@ fn a_build_without_memory_that_is_cut_off_again_and_again_gives_the_same_bytes()
             .unwrap();
         attempt(&|_, _| ()).unwrap();
         assert!(files(folder.path()) == files(build(rule_set, men).path()), "{rule_set}");
+        let (tables, _) = Tablebase::open(&Folder::new(folder.path()), rule_set);
+        tables.verify(folder.path(), None, &|_, _| (), &mut |_| Ok(())).unwrap();
     }
 }
 

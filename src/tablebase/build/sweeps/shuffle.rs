@@ -290,3 +290,51 @@ fn exchange<S: Simd>(simd: S, chunks: &mut [[u64; MASK_WORDS]], place: usize, bi
         *vector = (own & !taken | other & taken).to_array();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn sets_and_lists_lead_where_each_colouring_does() {
+        let mut random = StdRng::seed_from_u64(1);
+        for (men, case) in (1..=15).flat_map(|men| (0..12).map(move |case| (men, case))) {
+            let mut shuffle = Shuffle { men, places: std::array::from_fn(|man| man as u8) };
+            shuffle.places[..men].shuffle(&mut random);
+            let image = |colouring: u32| -> u32 {
+                (0..men).map(|man| (!colouring >> man & 1) << shuffle.places[man]).sum()
+            };
+            let (half, inversion) = ([None, Some(0), Some(1)][case % 3], [0, u64::MAX][case % 2]);
+            let stride = 1 + usize::from(half.is_some());
+            let words: Vec<u64> =
+                (0..stride << men.saturating_sub(6)).map(|_| random.random()).collect();
+            let is_target = |colouring: u32| {
+                let word = words[colouring as usize / 64 * stride + half.unwrap_or(0)];
+                (word ^ inversion) >> (colouring % 64) & 1 != 0
+            };
+            // The first man is the mover's.
+            let all: Vec<u32> = (0..1 << men).collect();
+            let allowed = all.iter().copied().filter(|colouring| colouring & 1 != 0);
+            let expected: Vec<u32> = allowed.clone().filter(|&own| is_target(image(own))).collect();
+            let targets = Targets { words: &words, half, inversion };
+
+            let (mut rest, mut taken) = (all.clone(), vec![]);
+            shuffle.take_leading_to(targets, [1, u32::MAX], &mut rest, &mut taken);
+            assert_eq!((&taken, rest.len()), (&expected, all.len() - expected.len()));
+
+            let mut set = vec![Mask::EMPTY; 1 << men.saturating_sub(10)];
+            allowed.for_each(|own| set[own as usize / 1024].insert_if(own as usize, true));
+            shuffle.keep_leading_to(targets, &mut set, &[], &mut Room::default());
+            let is_kept = |&own: &u32| set[own as usize / 1024].contains(own as usize);
+            assert!(all.iter().copied().filter(is_kept).eq(expected.iter().copied()), "{men} men");
+
+            let images: Vec<u32> =
+                all.iter().map(|&own| image(own)).filter(|&it| is_target(it)).collect();
+            let (none, mut predecessors) = (vec![0; words.len()], vec![]);
+            shuffle.list_predecessors(&images, 1, [&none, &none], &mut predecessors);
+            assert_eq!(predecessors, expected);
+        }
+    }
+}
