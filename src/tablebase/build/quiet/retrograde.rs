@@ -8,7 +8,6 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use anyhow::{Context, Result};
-use arrayvec::ArrayVec;
 use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 

@@ -185,8 +185,8 @@ impl Route {
     #[inline(always)]
     fn plan(&mut self, Shuffle { men, places }: &Shuffle) {
         let (mut seated, mut leaving) = ([0, 1, 2, 3, 4, 5], 0_u32);
-        for man in 0..WORD_MEN.min(*men) {
-            match seated.get_mut(usize::from(places[man])) {
+        for (man, &place) in places[..WORD_MEN.min(*men)].iter().enumerate() {
+            match seated.get_mut(usize::from(place)) {
                 Some(seat) => *seat = man as u8,
                 None => leaving |= 1 << man,
             }
