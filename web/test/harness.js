@@ -24,7 +24,11 @@ const IS_SITE = process.env.BACKEND === "site";
 /** The options of a test that is about the server, or about what only the server can do. */
 export const SERVER_ONLY = { skip: IS_SITE };
 
-const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
+const folders = (process.env.PATH ?? "").split(delimiter);
+// The shell takes half the work of the whole browser.
+const onPath = ["chromium-headless-shell", "chromium"].flatMap((name) =>
+  folders.map((folder) => join(folder, name)),
+);
 const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
 assert(executablePath, "install chromium, or name a browser in CHROMIUM");
 export const browser = await chromium.launch({ executablePath });
