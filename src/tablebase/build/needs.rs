@@ -72,9 +72,9 @@ impl Footprint {
             return Footprint { least, ample, files, ..loading };
         }
         let least = sweeps::working_bytes(index);
-        let (files, codes) = match rules.capturing {
-            Capturing::Optional => (positions / 8, positions / 2),
-            Capturing::Huffed | Capturing::Compulsory => (positions / 16, positions / 4),
+        let files = match rules.capturing {
+            Capturing::Optional => positions / 12,
+            Capturing::Huffed | Capturing::Compulsory => positions / 16,
         };
         Footprint {
             least,
@@ -83,7 +83,7 @@ impl Footprint {
                 .filter(|_| rules.capturing == Capturing::Huffed)
                 .map_or(0, Layer::bytes),
             files: HEADER_BYTES + files,
-            codes,
+            codes: positions / 2,
             ..loading
         }
     }
