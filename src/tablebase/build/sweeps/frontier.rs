@@ -12,7 +12,7 @@ use crate::tablebase::index::Index;
 /// A frontier has at most one position in so many. Measured: past that, trying all is about as quick.
 /// Wins are the rarer, since each of their predecessors has all its steps judged.
 pub(super) const WIN_RARITY: u64 = 320;
-pub(super) const LOSS_RARITY: u64 = 128;
+pub(super) const LOSS_RARITY: u64 = 160;
 
 /// The memory for the frontiers that there are at once.
 pub(super) fn most_bytes(index: &Index) -> u64 {
