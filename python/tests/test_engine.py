@@ -1,6 +1,7 @@
 import _thread
 import math
 import pickle
+import signal
 import threading
 
 import pytest
@@ -33,6 +34,8 @@ def test_any_limit_gives_a_legal_turn(limit, level):
 
 def test_other_threads_run_during_a_search_and_ctrl_c_stops_it():
     engine, game = Engine(), Game("codecup")
+    # A shell's background job starts with Ctrl-C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
         threading.Timer(0.2, _thread.interrupt_main).start()
         engine.search(game, depth=100)
