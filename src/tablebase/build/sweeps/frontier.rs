@@ -9,8 +9,8 @@ use super::stripes::Stripes;
 use crate::simd::vectorized;
 use crate::tablebase::index::Index;
 
-/// A frontier has at most one position in so many. Measured: past that, trying all is about as quick.
-/// Wins are the rarer, since each of their predecessors has all its steps judged.
+/// A frontier has at most one position in so many. Measured at 13 men: with more wins, trying all is
+/// as quick. More losses would still gain, but all of `huffing` would not fit in 12 GiB.
 pub(super) const WIN_RARITY: u64 = 320;
 pub(super) const LOSS_RARITY: u64 = 160;
 

@@ -14,7 +14,7 @@ use crate::tablebase::build::layer::{Layer, Pair};
 use crate::tablebase::index::{Index, MAX_MEN};
 use crate::tablebase::mask::{MASK_BITS, Mask};
 
-/// Measured: with no more positions than this to a mask, a list is quicker.
+/// With no more positions than this to a mask, a list should be quicker. It is an estimate.
 const LISTED_PER_MASK: usize = 12;
 
 /// The words of each successor that are asked for as soon as it is known.

@@ -49,7 +49,7 @@ pub(super) fn solve(
     let after_huff = smaller.last().filter(|_| rules.capturing == Capturing::Huffed);
     let (mut wins, mut losses, mut longest) = (None, None, None);
     for distance in 2.. {
-        // Measured: the sweeps shorten at about this rate.
+        // A rough guess at the rate at which the sweeps shorten.
         on_progress(1.0 - 0.9_f64.powi(distance as i32 - 2));
         planes.take_losses(&journal, distance - 1, losses.is_none())?;
         let sweep = Sweep { rules, index, after_huff, distance };
