@@ -23,7 +23,7 @@ pub(super) struct Layout {
     pub board: Board,
     pub occupied: Bitboard,
     /// Where each man stands, in the order of a colouring's bits.
-    men: [Site; MAX_MEN as usize],
+    pub men: [Site; MAX_MEN as usize],
     /// For each occupied site, its man's place in `men`.
     places: [u8; 64],
 }

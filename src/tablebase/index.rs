@@ -78,8 +78,14 @@ impl Index {
     }
 }
 
+/// The place of the man on `seat` among those of a layout.
+#[inline(always)]
+pub(super) fn place_of(layout: Seats, seat: Seats) -> u8 {
+    (layout & seat.wrapping_sub(1)).count_ones() as u8
+}
+
 /// The bit of a colouring that belongs to `seat`.
 #[inline(always)]
 pub(super) fn colour_bit(layout: Seats, seat: Seats) -> u32 {
-    1 << (layout & seat.wrapping_sub(1)).count_ones()
+    1 << place_of(layout, seat)
 }

@@ -27,6 +27,9 @@ pub(super) struct Seating {
     pub symmetry_count: usize,
     /// By site: the seat of each image.
     images: [Images<Seats>; 64],
+    /// The same by symmetry and site, as the seat's number.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub seat_numbers: Images<[u8; 64]>,
     pub inner: Subsets,
     /// By rim: the number of its least image, and a bit for each symmetry that gives it.
     rims: Box<[(u16, u8); RIM_SETS]>,
@@ -38,12 +41,13 @@ impl Seating {
     pub fn new(board: Board) -> Seating {
         let (rim, symmetries) = (rim_of(board), board.symmetries());
         let sites: Vec<Site> = (board.sites() ^ rim).into_iter().chain(rim).collect();
-        let mut images = [[0; 8]; 64];
+        let (mut images, mut seat_numbers) = ([[0; 8]; 64], [[0; 64]; 8]);
         for (index, &symmetry) in symmetries.iter().enumerate() {
             for site in board.sites() {
                 let image = board.image(symmetry, site);
                 let seat = sites.iter().take_while(|&&other| other != image).count();
                 images[site.index()][index] = 1 << seat;
+                seat_numbers[index][site.index()] = seat as u8;
             }
         }
         let mut seating = Seating {
@@ -52,6 +56,7 @@ impl Seating {
             inner: Subsets::new(sites.len() as u32 - rim.len()),
             sites,
             images,
+            seat_numbers,
             rims: vec![(0, 0); RIM_SETS].try_into().expect("the length is right"),
             least_rims: Vec::new(),
         };

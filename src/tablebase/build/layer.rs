@@ -61,6 +61,7 @@ impl Layer {
     }
 
     /// All of it, if it is in memory.
+    #[inline(always)]
     pub fn pairs(&self) -> Option<&[Pair]> {
         self.memory.as_deref().map(cast_slice)
     }
@@ -88,6 +89,13 @@ impl Layer {
             self.memory = Some(memory);
         }
         Ok(())
+    }
+
+    /// Sends for the start of a layout, if it is in memory.
+    #[inline(always)]
+    pub fn prefetch(&self, number: usize) {
+        let pairs = self.pairs().unwrap_or_default();
+        prefetch_index::prefetch_index(pairs, number * Layer::layout_pairs(&self.index));
     }
 
     /// The pairs of `count` layouts in a row. `buffer` holds them if they must be read.

@@ -6,6 +6,7 @@
 
 mod census;
 mod cube;
+mod gather;
 mod layer;
 mod layout;
 mod lock;

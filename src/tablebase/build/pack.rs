@@ -12,13 +12,14 @@ use crate::rules::RuleSet;
 use crate::simd::vectorized;
 use crate::system::write_whole;
 use crate::tablebase::format::{
-    BLOCK_CHUNKS, BlockWalk, Content, Extractor, GroupEncoder, HeaderWriter, Identity, Model,
-    Predictor, Trainer,
+    BLOCK_CHUNKS, BlockWalk, Content, Extractor, GroupEncoder, HeaderWriter, Identity, Predictor,
+    Trainer,
 };
 use crate::tablebase::index::Index;
 
 /// Blocks that a model is fitted to.
 const SAMPLE_BLOCKS: usize = 4000;
+const SAMPLE_WAVE: usize = 125;
 /// A prime above any number of blocks, so that its multiples visit them all, well shuffled.
 const SAMPLE_STRIDE: u64 = 2_654_435_761;
 /// Values come last: they are what makes an engine use a layer.
@@ -39,9 +40,7 @@ pub(super) fn write_files(
     scratch: &Scratch,
     on_progress: OnProgress<'_>,
 ) -> Result<()> {
-    let fitted = |content| anyhow::Ok((content, Predictor::new(fit(content, index, solution)?)));
-    let fitted = rayon::join(|| fitted(CONTENTS[0]), || fitted(CONTENTS[1]));
-    let (predictors, mut drafts) = ([fitted.0?, fitted.1?], Vec::new());
+    let (predictors, mut drafts) = (fit(index, solution)?, Vec::new());
     for &(content, Predictor { ref model, .. }) in &predictors {
         let identity = Identity { rule_set, men: index.men, content };
         let header = HeaderWriter::new(identity, solution.longest(), model);
@@ -87,13 +86,29 @@ fn for_each_in_order<T: Send>(
     })
 }
 
-fn fit(content: Content, index: &Index, solution: &dyn Solution) -> Result<Model> {
-    let (mut trainer, mut extractor) = (Trainer::new(content.last_symbol()), Extractor::new());
+/// A predictor for each of the [`CONTENTS`].
+fn fit(index: &Index, solution: &dyn Solution) -> Result<[(Content, Predictor); 2]> {
+    let mut trainers = CONTENTS.map(|content| (content, Trainer::new(content.last_symbol())));
     let blocks = index.block_count();
-    for sample in 0..blocks.min(SAMPLE_BLOCKS) as u64 {
-        let block = (sample * SAMPLE_STRIDE % blocks as u64) as usize;
+    let read = |samples: &[usize]| {
+        let block = |&sample| (sample as u64 * SAMPLE_STRIDE % blocks as u64) as usize;
+        let blocks = samples.par_iter().map(block).map(|block| solution.read(block..block + 1));
+        blocks.collect::<Result<Vec<_>>>()
+    };
+    let (samples, mut wave) = (Vec::from_iter(0..blocks.min(SAMPLE_BLOCKS)), Vec::new());
+    // Each trainer must see the samples in order, so spare threads read the next ones.
+    for next in samples.chunks(SAMPLE_WAVE).chain([&[][..]]) {
+        let train = |(content, trainer): &mut (Content, Trainer)| train(trainer, *content, &wave);
+        wave = rayon::join(|| trainers.par_iter_mut().for_each(train), || read(next)).1?;
+    }
+    Ok(trainers.map(|(content, trainer)| (content, Predictor::new(trainer.finish()))))
+}
+
+fn train(trainer: &mut Trainer, content: Content, blocks: &[Vec<CodedChunk>]) {
+    let mut extractor = Extractor::new();
+    for block in blocks {
         let mut walk = BlockWalk::new();
-        for chunk in &solution.read(block..block + 1)? {
+        for chunk in block {
             vectorized(
                 #[inline(always)]
                 || {
@@ -112,7 +127,6 @@ fn fit(content: Content, index: &Index, solution: &dyn Solution) -> Result<Model
             );
         }
     }
-    Ok(trainer.finish())
 }
 
 /// The bytes of a group's chunks in each of some files.

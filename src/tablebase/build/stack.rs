@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::OnProgress;
 use super::layer::{Layer, Pair};
-use super::moves::{Buffers, Mover};
+use super::moves::Mover;
 use super::needs::Footprint;
 use super::quiet;
 use super::scratch::Scratch;
@@ -147,11 +147,9 @@ impl<'a> Stack<'a> {
     ) -> Result<Layer> {
         let mut layer = Layer::new(index, is_in_memory, self.scratch)?;
         layer.update_bands(&|first, band| {
-            let mut buffers = Buffers::default();
+            let mut mover = Mover::default();
             for (number, best) in (first..).zip(band.chunks_mut(Layer::layout_pairs(index))) {
-                let mut mover =
-                    Mover { layout: &index.layout(number), best, buffers: &mut buffers };
-                mover.make_captures(self.rules, &self.layers)?;
+                mover.make_captures(self.rules, &index.layout(number), &self.layers, best)?;
             }
             stored.map_or(Ok(()), |file| self.unpack(index, file, first, band))
         })?;

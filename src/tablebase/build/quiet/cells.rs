@@ -10,7 +10,7 @@ use super::packed::Packed;
 use crate::simd::vectorized;
 use crate::system::SharedArray;
 use crate::tablebase::build::layer::{self, Layer, Pair};
-use crate::tablebase::build::moves::{Buffers, Mover};
+use crate::tablebase::build::moves::Mover;
 use crate::tablebase::build::solution::{Code, DRAW, WIN};
 
 /// What is known of a slot. From [`LOST`] to just below [`WON`], a loss and its distance.
@@ -42,8 +42,8 @@ pub(super) fn code(cell: Cell) -> Code {
 
 /// One thread's room to work in.
 #[derive(Default)]
-struct Lists {
-    buffers: Buffers,
+struct Lists<'a> {
+    mover: Mover<'a>,
     best: Vec<Pair>,
     movers: Vec<u32>,
     colourings: Vec<u32>,
@@ -53,36 +53,37 @@ struct Lists {
 /// `layer` has. Returns the cells, and the number not settled.
 pub(super) fn begin(layer: &mut Layer, numbering: &Numbering) -> Result<(Cells, usize)> {
     count_quiet_as_won(layer)?;
-    let cells = Cells::new(numbering.slot_count).context("out of memory")?;
-    let begin_layout = |Lists { buffers, best, movers, colourings }: &mut Lists, number| {
-        best.clear();
-        best.resize(Layer::layout_pairs(&layer.index), Pair::default());
-        Mover { layout: &layer.index.layout(number), best, buffers }.make_steps(layer)?;
-        let layout = numbering.layout(number);
-        layout.list_movers(movers);
-        numbering.list_colourings(&layout, colourings);
-        let mut open = 0;
-        vectorized(
-            #[inline(always)]
-            || {
-                let slots = cells[layout.first_slot as usize..].iter();
-                for ((slot, &us), &colouring) in slots.zip(&*movers).zip(&*colourings) {
-                    let ([won, not_lost], board) =
-                        (layer::bits_of(best, colouring), layout.board(us));
-                    let mut cell = [OPEN, SAFE, WON][(won + not_lost) as usize];
-                    cell *= u8::from(!board.can_jump());
-                    if cell == OPEN && !has_quiet_step(board) {
-                        cell = LOST;
-                    }
-                    slot.store(cell, Relaxed);
-                    open += usize::from(cell > WON);
-                }
-            },
-        );
-        anyhow::Ok(open)
-    };
+    let (layer, cells) = (&*layer, Cells::new(numbering.slot_count).context("out of memory")?);
     let layouts = (0..layer.index.layout_count()).into_par_iter();
-    let open = layouts.map_init(Lists::default, begin_layout).sum::<Result<usize>>()?;
+    let open =
+        layouts.map_init(Lists::default, |Lists { mover, best, movers, colourings }, number| {
+            best.clear();
+            best.resize(Layer::layout_pairs(&layer.index), Pair::default());
+            mover.make_steps(&layer.index.layout(number), layer, best)?;
+            let layout = numbering.layout(number);
+            layout.list_movers(movers);
+            numbering.list_colourings(&layout, colourings);
+            let mut open = 0;
+            vectorized(
+                #[inline(always)]
+                || {
+                    let slots = cells[layout.first_slot as usize..].iter();
+                    for ((slot, &us), &colouring) in slots.zip(&*movers).zip(&*colourings) {
+                        let ([won, not_lost], board) =
+                            (layer::bits_of(best, colouring), layout.board(us));
+                        let mut cell = [OPEN, SAFE, WON][(won + not_lost) as usize];
+                        cell *= u8::from(!board.can_jump());
+                        if cell == OPEN && !has_quiet_step(board) {
+                            cell = LOST;
+                        }
+                        slot.store(cell, Relaxed);
+                        open += usize::from(cell > WON);
+                    }
+                },
+            );
+            anyhow::Ok(open)
+        });
+    let open = open.sum::<Result<usize>>()?;
     Ok((cells, open))
 }
 

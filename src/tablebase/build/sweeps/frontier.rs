@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::steps::Origin;
 use super::stripes::Stripes;
 use crate::simd::vectorized;
+use crate::tablebase::build::gather::SHORT_MEN;
 use crate::tablebase::index::Index;
 
 /// A frontier has at most one position in so many. Measured at 13 men: with more wins, trying all is
@@ -14,28 +15,39 @@ use crate::tablebase::index::Index;
 pub(super) const WIN_RARITY: u64 = 320;
 pub(super) const LOSS_RARITY: u64 = 160;
 
+/// Of a short layout a frontier has only the men that are the mover's in all that it settled there.
+/// Its predecessors are then judged all at once, which costs no more than a few of them.
+#[inline(always)]
+pub(super) fn has_short_layouts(index: &Index) -> bool {
+    index.men <= SHORT_MEN
+}
+
+fn most_listed(index: &Index, rarity: u64) -> u64 {
+    if has_short_layouts(index) {
+        index.layout_count() as u64 * 7 / 8
+    } else {
+        index.position_count() / rarity
+    }
+}
+
 /// The memory for the frontiers that there are at once.
 pub(super) fn most_bytes(index: &Index) -> u64 {
-    let bytes = |rarity| 4 * index.position_count() / rarity + 5 * index.layout_count() as u64;
+    let bytes = |rarity| 4 * most_listed(index, rarity) + 5 * index.layout_count() as u64;
     bytes(WIN_RARITY) + 2 * bytes(LOSS_RARITY)
 }
 
 /// One stripe's share of a frontier.
 #[derive(Default)]
 pub(super) struct Listing {
+    /// The positions settled, and the colourings that it takes to list them.
+    count: u64,
+    length: u64,
     colourings: Vec<u32>,
     /// Where each layout's begin, up to the last that has any.
     starts: Vec<u32>,
 }
 
 impl Listing {
-    /// Layouts must rise.
-    #[inline(always)]
-    pub fn add(&mut self, layout: usize, colourings: &[u32]) {
-        self.starts.resize(layout + 1, self.colourings.len() as u32);
-        self.colourings.extend(colourings);
-    }
-
     #[inline(always)]
     fn of(&self, layout: usize) -> &[u32] {
         let start = |at| self.starts.get(at).map_or(self.colourings.len(), |&start| start as usize);
@@ -44,8 +56,9 @@ impl Listing {
 }
 
 /// Counts what the threads of a sweep settle.
-pub(super) struct Counter {
-    count: AtomicU64,
+pub(super) struct Counter<'a> {
+    index: &'a Index,
+    length: AtomicU64,
     most_listed: u64,
 }
 
@@ -54,30 +67,39 @@ pub(super) struct Settled {
     pub frontier: Option<Frontier>,
 }
 
-impl Counter {
-    pub fn new(index: &Index, rarity: u64) -> Counter {
-        Counter { count: AtomicU64::new(0), most_listed: index.position_count() / rarity }
+impl Counter<'_> {
+    pub fn new(index: &Index, rarity: u64) -> Counter<'_> {
+        Counter { index, length: AtomicU64::new(0), most_listed: most_listed(index, rarity) }
     }
 
-    /// Whether a stripe that has settled so many should go on listing them.
+    /// Counts what is `found` in a layout, and lists it while there is room. Layouts must rise.
     #[inline(always)]
-    pub fn has_room(&self, own: u64) -> bool {
-        self.count.load(Relaxed) + own <= self.most_listed
+    pub fn add(&self, listing: &mut Listing, layout: usize, found: &[u32]) {
+        let common = has_short_layouts(self.index)
+            .then(|| found.iter().fold(u32::MAX, |men, colouring| men & colouring));
+        let listed = if common.is_some() { common.as_slice() } else { found };
+        listing.count += found.len() as u64;
+        listing.length += listed.len() as u64;
+        if self.length.load(Relaxed) + listing.length <= self.most_listed {
+            listing.starts.resize(layout + 1, listing.colourings.len() as u32);
+            listing.colourings.extend(listed);
+        }
     }
 
-    /// Ends a stripe.
-    pub fn add(&self, own: u64, mut listing: Listing) -> Listing {
-        if self.count.fetch_add(own, Relaxed) + own > self.most_listed {
-            return Listing::default();
+    pub fn end_stripe(&self, mut listing: Listing) -> Listing {
+        if self.length.fetch_add(listing.length, Relaxed) + listing.length > self.most_listed {
+            return Listing { count: listing.count, ..Listing::default() };
         }
         listing.colourings.shrink_to_fit();
         listing.starts.shrink_to_fit();
         listing
     }
 
-    pub fn finish(self, index: &Index, listings: Vec<Listing>) -> Settled {
-        let count = self.count.into_inner();
-        let frontier = (count <= self.most_listed).then(|| Frontier::new(index, listings, count));
+    pub fn finish(self, listings: Vec<Listing>) -> Settled {
+        let (count, length) =
+            (listings.iter().map(|listing| listing.count).sum(), self.length.into_inner());
+        let frontier =
+            (length <= self.most_listed).then(|| Frontier::new(self.index, listings, length));
         Settled { count, frontier }
     }
 }
@@ -91,9 +113,9 @@ pub(super) struct Frontier {
 }
 
 impl Frontier {
-    fn new(index: &Index, listings: Vec<Listing>, count: u64) -> Frontier {
+    fn new(index: &Index, listings: Vec<Listing>, length: u64) -> Frontier {
         let (stripes, layouts) = (Stripes::of(index), index.layout_count());
-        let is_near = (count < layouts as u64 / 2).then(|| {
+        let is_near = (length < layouts as u64 / 4).then(|| {
             let is_near: Vec<_> = (0..layouts).map(|_| AtomicBool::new(false)).collect();
             listings.par_iter().enumerate().for_each(|(stripe, listing)| {
                 for (place, number) in (0..listing.starts.len()).zip(stripes.layouts_of(stripe)) {
@@ -126,12 +148,11 @@ fn flag_predecessors(index: &Index, number: usize, colourings: &[u32], is_near: 
         || {
             let origin = Origin::new(index, number);
             origin.for_each_step(
+                theirs,
                 #[inline(always)]
                 |step| {
-                    if step.bit & theirs != 0 {
-                        for number in origin.all_successors(step) {
-                            is_near[number].store(true, Relaxed);
-                        }
+                    for number in origin.all_successors(step) {
+                        is_near[number].store(true, Relaxed);
                     }
                 },
             );

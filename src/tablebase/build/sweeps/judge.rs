@@ -7,6 +7,7 @@
 use arrayvec::ArrayVec;
 use prefetch_index::prefetch_index;
 
+use super::frontier::Frontier;
 use super::shuffle::{Room, Shuffle, Targets};
 use super::steps::{Origin, Step, Successor};
 use crate::board::{Bitboard, Site};
@@ -64,23 +65,9 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// Finds the steps of `men`, and asks for the memory at which they begin so that the misses overlap.
     #[inline(always)]
     fn turn_to(&mut self, origin: &Origin<'_>, men: u32) {
-        self.steps.clear();
-        origin.for_each_step(
-            #[inline(always)]
-            |step| {
-                if step.bit & men != 0 {
-                    let successor = origin.successor(step, None, origin.index);
-                    let words = self.goal.targets(origin, successor).words;
-                    for word in (0..words.len().min(EARLY_WORDS)).step_by(8) {
-                        prefetch_index(words, word);
-                    }
-                    self.steps.push((step, successor));
-                }
-            },
-        );
+        self.goal.find_steps(origin, men, None, &mut self.steps);
         self.jumpers.clear();
         let layout = &origin.layout;
         for man in layout.possible_jumpers().only_if(self.goal.after_huff.is_some()) {
@@ -176,8 +163,40 @@ impl<'a> Judge<'a> {
 }
 
 impl<'a> Goal<'a> {
+    /// Lists the steps of `men`, or only those into a `frontier`. It asks for the memory at which
+    /// they begin, so that the misses overlap.
     #[inline(always)]
-    fn targets(&self, origin: &Origin<'_>, successor: Successor) -> Targets<'a> {
+    pub fn find_steps(
+        &self,
+        origin: &Origin<'_>,
+        men: u32,
+        frontier: Option<&Frontier>,
+        steps: &mut Vec<(Step, Successor)>,
+    ) {
+        steps.clear();
+        origin.for_each_step(
+            men,
+            #[inline(always)]
+            |step| steps.push((step, origin.successor(step, None, origin.index))),
+        );
+        if let Some(frontier) = frontier {
+            let mut kept = 0;
+            for at in 0..steps.len() {
+                steps[kept] = steps[at];
+                kept += usize::from(!frontier.of(steps[at].1.number).is_empty());
+            }
+            steps.truncate(kept);
+        }
+        for &(_, successor) in &*steps {
+            let words = self.targets(origin, successor).words;
+            for word in (0..words.len().min(EARLY_WORDS)).step_by(8) {
+                prefetch_index(words, word);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn targets(&self, origin: &Origin<'_>, successor: Successor) -> Targets<'a> {
         let words = Layer::layout_pairs(origin.index);
         Targets {
             words: &self.plane[successor.number * words..][..words],

@@ -11,6 +11,7 @@ mod journal;
 mod judge;
 mod planes;
 mod records;
+mod short;
 mod shuffle;
 mod steps;
 mod stripes;

@@ -12,7 +12,7 @@ use crate::rules::{Capturing, Rules};
 use crate::simd::vectorized;
 use crate::system::huge_pages;
 use crate::tablebase::build::layer::{Layer, Pair};
-use crate::tablebase::build::moves::{Buffers, Mover};
+use crate::tablebase::build::moves::Mover;
 use crate::tablebase::chunk::Layout;
 use crate::tablebase::index::Index;
 use crate::tablebase::mask::{MASK_WORDS, Mask, bits};
@@ -58,14 +58,14 @@ impl Planes {
         journal.add(
             1,
             won.by_stripe(stripes).zip(closed.by_stripe(stripes)).enumerate(),
-            || (vec![Pair::default(); words], Buffers::default()),
-            |(best, buffers), (stripe, (won, closed)), losses| {
+            || (vec![Pair::default(); words], Mover::default()),
+            |(best, mover), (stripe, (won, closed)), losses| {
                 let own = won.chunks_mut(words).zip(closed.chunks_mut(words));
                 stripes.layouts_of(stripe).zip(own).enumerate().try_for_each(
                     |(place, (number, (won, closed)))| {
                         let layout = &index.layout(number);
                         best.fill(Pair::default());
-                        Mover { layout, best, buffers }.make_captures(rules, smaller)?;
+                        mover.make_captures(rules, layout, smaller, best)?;
                         begin_layout(rules, index, (place, layout), best, [won, closed], losses);
                         Ok(())
                     },

@@ -143,12 +143,13 @@ impl Solution for Records {
             record.resize(length as usize, 0);
             self.file.read(offset, &mut record)?;
             let (own, mut rest) = (&mut chunks[done..][..count], &record[..]);
+            let [start, end] =
+                [0, count].map(|at| stripes.place(layout % stripes.layouts + at, 0).1);
             while let Some(&code) = rest.split_off_first() {
-                for place in places(take_set(&mut rest)) {
-                    let (at, colouring) = stripes.position(0, place);
-                    if let Some(chunk) = own.get_mut(at.wrapping_sub(layout % stripes.layouts)) {
-                        chunk.codes[colouring as usize % MASK_BITS] = code;
-                    }
+                let places = places(take_set(&mut rest)).skip_while(|&place| place < start);
+                for place in places.take_while(|&place| place < end) {
+                    let (at, colouring) = stripes.position(0, place - start);
+                    own[at].codes[colouring as usize % MASK_BITS] = code;
                 }
             }
             done += count;

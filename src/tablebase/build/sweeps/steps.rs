@@ -5,7 +5,8 @@ use std::cell::Cell;
 use super::shuffle::{Places, Shuffle};
 use crate::board::Site;
 use crate::tablebase::chunk::Layout;
-use crate::tablebase::index::Index;
+use crate::tablebase::index::{Index, place_of};
+use crate::tablebase::mask::bits;
 use crate::tablebase::seating::{Images, Seats};
 
 #[derive(Clone, Copy)]
@@ -20,7 +21,8 @@ pub(super) struct Step {
 #[derive(Clone, Copy)]
 pub(super) struct Successor {
     pub number: usize,
-    symmetry: usize,
+    pub seats: Seats,
+    pub symmetry: usize,
 }
 
 pub(super) struct Origin<'a> {
@@ -43,11 +45,13 @@ impl<'a> Origin<'a> {
         }
     }
 
+    /// `men` are bits of a colouring.
     #[inline(always)]
-    pub fn for_each_step(&self, mut visit: impl FnMut(Step)) {
-        for man in self.layout.mobile_men() {
+    pub fn for_each_step(&self, men: u32, mut visit: impl FnMut(Step)) {
+        for place in bits(u64::from(men) & ((1 << self.index.men) - 1)) {
+            let man = self.layout.men[place];
             for to in self.layout.step_targets(man) {
-                visit(Step { man, to, bit: 1 << self.layout.place(man) });
+                visit(Step { man, to, bit: 1 << place });
             }
         }
     }
@@ -63,7 +67,8 @@ impl<'a> Origin<'a> {
     #[inline(always)]
     pub fn successor(&self, step: Step, huffed: Option<Site>, index: &Index) -> Successor {
         let symmetry = index.seating.first_symmetry(self.seats_after(0, step, huffed));
-        Successor { number: index.number(self.seats_after(symmetry, step, huffed)), symmetry }
+        let seats = self.seats_after(symmetry, step, huffed);
+        Successor { number: index.number(seats), seats, symmetry }
     }
 
     /// The numbers of the layouts that a step leads to: one with a symmetric rim is kept more than once.
@@ -104,9 +109,4 @@ impl<'a> Origin<'a> {
         }
         Shuffle { men, places }
     }
-}
-
-#[inline(always)]
-fn place_of(seats: Seats, seat: Seats) -> u8 {
-    (seats & (seat - 1)).count_ones() as u8
 }

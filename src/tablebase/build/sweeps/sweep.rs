@@ -3,17 +3,22 @@
 use std::cmp::Reverse;
 
 use anyhow::Result;
+use fearless_simd::prelude::*;
 use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 
-use super::frontier::{Counter, Frontier, LOSS_RARITY, Listing, Settled, WIN_RARITY};
+use super::frontier::{
+    Counter, Frontier, LOSS_RARITY, Listing, Settled, WIN_RARITY, has_short_layouts,
+};
 use super::journal::Journal;
 use super::judge::{Goal, Judge, list};
 use super::planes::Planes;
+use super::short::ShortJudge;
 use super::steps::{Origin, Step, Successor};
 use super::stripes::Stripes;
 use crate::rules::{Capturing, Rules};
-use crate::simd::vectorized;
+use crate::simd::{vectorized, with_widest};
+use crate::tablebase::build::gather::{has_any, set_of};
 use crate::tablebase::build::layer::{Layer, NOT_LOST, Pair, WON};
 use crate::tablebase::index::Index;
 use crate::tablebase::mask::{MASK_WORDS, Mask};
@@ -44,21 +49,20 @@ impl<'a> Sweep<'a> {
             (0..stripes.count()).into_par_iter(),
             || Seeker::new(self.index, Seeking::Losses, goal, wins.as_ref()),
             |seeker, stripe, draft| {
-                let (mut listing, mut count) = (Listing::default(), 0);
+                let mut listing = Listing::default();
                 for (place, number) in stripes.layouts_of(stripe).enumerate() {
                     let own = [won, closed].map(|plane| &plane[number * stripes.layout_words..]);
                     let found = seeker.seek(number, own);
                     found.iter().for_each(|&colouring| draft.push(place, colouring));
-                    count += found.len() as u64;
-                    if !found.is_empty() && counter.has_room(count) {
-                        listing.add(place, found);
+                    if !found.is_empty() {
+                        counter.add(&mut listing, place, found);
                     }
                 }
-                Ok(counter.add(count, listing))
+                Ok(counter.end_stripe(listing))
             },
         )?;
         drop(wins);
-        Ok(counter.finish(self.index, listings))
+        Ok(counter.finish(listings))
     }
 
     /// A position is won if a step leads to one of the opponent's latest `losses`.
@@ -75,7 +79,7 @@ impl<'a> Sweep<'a> {
         let swept = shares.enumerate().map_init(
             || Seeker::new(self.index, Seeking::Wins, goal, losses.as_ref()),
             |seeker, (stripe, (won, closed))| {
-                let (mut listing, mut count, mut longest) = (Listing::default(), 0, None);
+                let (mut listing, mut longest) = (Listing::default(), None);
                 for (place, number) in stripes.layouts_of(stripe).enumerate() {
                     let (won, closed) = (&mut won[place * words..], &mut closed[place * words..]);
                     let found = seeker.seek(number, [won, if may_step { won } else { closed }]);
@@ -86,17 +90,14 @@ impl<'a> Sweep<'a> {
                         won[colouring as usize / 64] |= 1 << (colouring % 64);
                         closed[colouring as usize / 64] &= !(1 << (colouring % 64));
                     }
-                    count += found.len() as u64;
-                    if counter.has_room(count) {
-                        listing.add(place, found);
-                    }
+                    counter.add(&mut listing, place, found);
                 }
-                (counter.add(count, listing), longest)
+                (counter.end_stripe(listing), longest)
             },
         );
         let (listings, longest): (Vec<Listing>, Vec<LongestWin>) = swept.unzip();
         drop(losses);
-        (counter.finish(self.index, listings), longest.into_iter().max().flatten())
+        (counter.finish(listings), longest.into_iter().max().flatten())
     }
 
     fn huffs(&self, half: usize) -> Option<(&'a Index, &'a [Pair], usize)> {
@@ -114,11 +115,13 @@ enum Seeking {
 /// One thread's share of a sweep.
 struct Seeker<'a> {
     index: &'a Index,
+    colourings: Mask,
     seeking: Seeking,
     frontier: Option<&'a Frontier>,
     /// Whether a predecessor of the frontier is settled by being one.
     is_sure: bool,
     judge: Judge<'a>,
+    short_judge: ShortJudge<'a>,
     open: Vec<Mask>,
     without_good_step: Vec<Mask>,
     sources: Vec<(Step, Successor, &'a [u32])>,
@@ -135,10 +138,12 @@ impl<'a> Seeker<'a> {
     ) -> Seeker<'a> {
         Seeker {
             index,
+            colourings: index.colourings(),
             seeking,
             frontier,
             is_sure: seeking == Seeking::Wins && goal.after_huff.is_none(),
             judge: Judge::new(goal),
+            short_judge: ShortJudge::new(goal),
             open: vec![],
             without_good_step: vec![],
             sources: vec![],
@@ -154,13 +159,26 @@ impl<'a> Seeker<'a> {
         self.found.clear();
         let passed_over = passed_over.map(|plane| &plane[..Layer::layout_pairs(self.index)]);
         match self.frontier {
+            Some(frontier) if !frontier.is_near(number) => {}
+            _ if has_short_layouts(self.index) => self.try_short(number, passed_over),
+            Some(frontier) => self.try_predecessors(number, passed_over, frontier),
             None => self.try_all(number, passed_over),
-            Some(frontier) if frontier.is_near(number) => {
-                self.try_predecessors(number, passed_over, frontier);
-            }
-            Some(_) => {}
         }
         &self.found
+    }
+
+    fn try_short(&mut self, number: usize, [one, other]: [&[u64]; 2]) {
+        with_widest!(simd => {
+            let open = set_of(simd, &self.colourings.0) & !(set_of(simd, one) | set_of(simd, other));
+            if has_any(open) {
+                let (origin, seeks_wins) = (Origin::new(self.index, number), self.seeking == Seeking::Wins);
+                let frontier = self.frontier.filter(|_| seeks_wins);
+                let rest = self.short_judge.without_good_step(&origin, open, frontier);
+                let mut found = Mask::EMPTY;
+                (if seeks_wins { open & !rest } else { rest }).store_slice(&mut found.0[..8]);
+                list(&[found], &mut self.found);
+            }
+        });
     }
 
     fn try_all(&mut self, number: usize, [one, other]: [&[u64]; 2]) {
@@ -169,7 +187,7 @@ impl<'a> Seeker<'a> {
             || {
                 self.open.clear();
                 for (one, other) in one.chunks(MASK_WORDS).zip(other.chunks(MASK_WORDS)) {
-                    let mut open = self.index.colourings();
+                    let mut open = Mask::FULL;
                     for (open, (one, other)) in open.0.iter_mut().zip(one.iter().zip(other)) {
                         *open &= !(one | other);
                     }
@@ -221,6 +239,7 @@ impl<'a> Seeker<'a> {
     ) {
         self.sources.clear();
         origin.for_each_step(
+            u32::MAX,
             #[inline(always)]
             |step| {
                 let successor = origin.successor(step, None, origin.index);
