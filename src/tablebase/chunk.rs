@@ -5,6 +5,7 @@
 
 use super::index::{Index, MAX_MEN};
 use super::mask::{MASK_MEN, Mask};
+use super::seating::Seats;
 use crate::board::{Bitboard, Board, Site};
 
 /// For each of the men that vary, the colourings in which it is the mover's; then none, and all.
@@ -62,13 +63,18 @@ impl Index {
 
     #[inline(always)]
     pub fn layout(&self, number: usize) -> Layout {
+        self.layout_on(self.seats(number).0)
+    }
+
+    #[inline(always)]
+    pub fn layout_on(&self, seats: Seats) -> Layout {
         let mut layout = Layout {
             board: self.seating.board,
             occupied: Bitboard::EMPTY,
             men: [Site::NOWHERE; MAX_MEN as usize],
             places: [0; 64],
         };
-        for (place, site) in self.seating.sites(self.seats(number).0).enumerate() {
+        for (place, site) in self.seating.sites(seats).enumerate() {
             layout.men[place] = site;
             layout.places[site.index()] = place as u8;
             layout.occupied |= Bitboard::of(site);

@@ -64,7 +64,13 @@ impl Index {
     /// The number of a layout that is kept.
     #[inline(always)]
     pub fn number(&self, layout: Seats) -> usize {
-        let (rim_number, inner) = (self.seating.least_rim(layout).0, &self.seating.inner);
+        self.number_with_rim(layout, layout)
+    }
+
+    /// The same, given any `image` of it. That spares a look-up if its rim was just looked up.
+    #[inline(always)]
+    pub fn number_with_rim(&self, layout: Seats, image: Seats) -> usize {
+        let (rim_number, inner) = (self.seating.least_rim(image).0, &self.seating.inner);
         let rank = inner.rank(layout & ((1 << inner.items) - 1));
         (self.first_layouts[usize::from(rim_number)] + rank) as usize
     }

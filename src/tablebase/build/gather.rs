@@ -130,16 +130,16 @@ impl<S: Simd> Gather<S> {
     pub fn leading_to(&self, targets: Set<S>) -> Set<S> {
         let (simd, targets) = (targets.simd, targets.bitcast::<u8x64<S>>());
         let single_bits = u8x64::simd_from(simd, const { bytes!(lane => 1 << (lane % 8)) });
-        let (mut at, mut found) = (self.first, u8x64::splat(simd, 0));
+        let (mut at, mut found) = (self.first, Set::splat(simd, 0));
         // A Gray code visits every bit of a byte by changing one man at a time.
-        for (bit, man) in [0, 1, 3, 2, 6, 7, 5, 4].into_iter().zip([0, 1, 0, 2, 0, 1, 0, 2]) {
+        for (bit, man) in [0_u32, 1, 3, 2, 6, 7, 5, 4].into_iter().zip([0, 1, 0, 2, 0, 1, 0, 2]) {
             let wanted = targets.swizzle_dyn(at[0]) & single_bits.swizzle_dyn_within_blocks(at[1]);
-            found = wanted.simd_ne(0).select(found + (1 << bit), found);
+            found |= wanted.min(1).bitcast::<Set<S>>() << bit;
             for (at, changes) in at.iter_mut().zip(self.changes) {
                 *at ^= changes.swizzle_dyn_within_blocks(u8x64::splat(simd, man));
             }
         }
-        found.bitcast()
+        found
     }
 }
 

@@ -51,6 +51,17 @@ impl Index {
         (self.layout_count() as u64) << self.men
     }
 
+    /// The seats of the next layout, unless it has another rim.
+    #[inline(always)]
+    pub fn next_seats(&self, seats: Seats) -> Option<Seats> {
+        let inner_seats = (1 << self.seating.inner.items) - 1;
+        let inner = std::num::NonZero::new(seats & inner_seats)?;
+        // Gosper's way to the next number with as many bits.
+        let carried = inner.get() + (1 << inner.trailing_zeros());
+        let next = carried | (carried ^ inner.get()) >> 2 >> inner.trailing_zeros();
+        (next <= inner_seats).then_some(seats & !inner_seats | next)
+    }
+
     /// The first colouring of each chunk of a layout.
     pub fn first_colourings(&self) -> impl Iterator<Item = u32> + use<> {
         (0..1 << self.men).step_by(MASK_BITS)

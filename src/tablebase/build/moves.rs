@@ -128,7 +128,7 @@ impl<'a> Mover<'a> {
                     let symmetry = seating.first_symmetry(image(0));
                     let seats = image(symmetry);
                     let layer = &layers[(seats.count_ones() - fewest_men) as usize];
-                    let number = layer.index.number(seats);
+                    let number = layer.index.number_with_rim(seats, image(0));
                     layer.prefetch(number);
                     Arrival { layer, number, seats, symmetry }
                 }

@@ -101,12 +101,14 @@ impl Tablebase {
         let predictors: Vec<_> = files.both().map(predictor).collect::<Result<_>>()?;
         (0..files.index.group_count()).into_par_iter().try_for_each(|number| {
             let chunks = solution.read(files.index.group_blocks(number))?;
-            files.both().zip(encode(&predictors, &chunks)).try_for_each(|(file, bytes)| {
-                if number % UNPACKED_GROUPS != 0 && file.group(number)?.bytes() == bytes {
-                    return Ok(());
+            let packed = (number % UNPACKED_GROUPS != 0).then(|| encode(&predictors, &chunks));
+            for (place, file) in files.both().enumerate() {
+                let group = file.group(number)?;
+                if packed.as_ref().is_none_or(|packed| packed[place] != group.bytes()) {
+                    self.compare_unpacked(file, number, &chunks)?;
                 }
-                anyhow::Ok(self.compare_unpacked(file, number, &chunks)?)
-            })
+            }
+            anyhow::Ok(())
         })?;
         let longest = solution.longest();
         for file in files.both() {

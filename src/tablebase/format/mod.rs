@@ -20,7 +20,6 @@ pub(super) use {
     features::Extractor,
     file::Longest,
     group::{GroupEncoder, Predictor},
-    model::Model,
     trainer::Trainer,
     writer::HeaderWriter,
 };

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::steps::Origin;
+use super::steps::{Origin, Step, Successor};
 use super::stripes::Stripes;
 use crate::simd::vectorized;
 use crate::tablebase::build::gather::SHORT_MEN;
@@ -139,6 +139,17 @@ impl Frontier {
         let stripe = layout_number >> self.stripe_bits;
         self.listings[stripe].of(layout_number - (stripe << self.stripe_bits))
     }
+
+    /// Keeps the steps into a layout that it has, without a branch for each.
+    #[inline(always)]
+    pub fn retain_steps(&self, steps: &mut Vec<(Step, Successor)>) {
+        let mut kept = 0;
+        for at in 0..steps.len() {
+            steps[kept] = steps[at];
+            kept += usize::from(!self.of(steps[at].1.number).is_empty());
+        }
+        steps.truncate(kept);
+    }
 }
 
 fn flag_predecessors(index: &Index, number: usize, colourings: &[u32], is_near: &[AtomicBool]) {
@@ -146,7 +157,7 @@ fn flag_predecessors(index: &Index, number: usize, colourings: &[u32], is_near: 
     vectorized(
         #[inline(always)]
         || {
-            let origin = Origin::new(index, number);
+            let origin = Origin::new(index, index.seats(number).0);
             origin.for_each_step(
                 theirs,
                 #[inline(always)]

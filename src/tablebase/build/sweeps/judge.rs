@@ -7,7 +7,6 @@
 use arrayvec::ArrayVec;
 use prefetch_index::prefetch_index;
 
-use super::frontier::Frontier;
 use super::shuffle::{Room, Shuffle, Targets};
 use super::steps::{Origin, Step, Successor};
 use crate::board::{Bitboard, Site};
@@ -67,7 +66,8 @@ impl<'a> Judge<'a> {
 
     #[inline(always)]
     fn turn_to(&mut self, origin: &Origin<'_>, men: u32) {
-        self.goal.find_steps(origin, men, None, &mut self.steps);
+        origin.list_steps(men, &mut self.steps);
+        self.goal.prefetch(origin, &self.steps);
         self.jumpers.clear();
         let layout = &origin.layout;
         for man in layout.possible_jumpers().only_if(self.goal.after_huff.is_some()) {
@@ -132,7 +132,7 @@ impl<'a> Judge<'a> {
     #[inline(always)]
     fn remove_spoilt(&mut self, origin: &Origin<'_>, step: Step) {
         let Judge { goal, good, marked, listed, spoilt, .. } = self;
-        let mut jumpers = &self.jumpers[..];
+        let (mut jumpers, mut next) = (&self.jumpers[..], None);
         marked.resize(good.len(), Mask::EMPTY);
         while let Some((jumper, rest)) = jumpers.split_first() {
             if has_at_most(good, LISTED_PER_MASK * good.len()) {
@@ -149,9 +149,15 @@ impl<'a> Judge<'a> {
                 let first = (chunk * MASK_BITS) as u32;
                 *marked = good & origin.layout.with_jump(jumper.man, jumper.prey, first);
             }
-            if let Some((shuffle, targets)) = goal.huff(origin, step, jumper.man) {
-                let next = rest.first().and_then(|next| goal.huff(origin, step, next.man));
-                let next = next.map_or(targets, |(_, next)| next).words;
+            let huff = next.take().or_else(
+                #[inline(always)]
+                || goal.huff(origin, step, jumper.man),
+            );
+            if let Some(jumper) = rest.first() {
+                next = goal.huff(origin, step, jumper.man);
+            }
+            if let Some((shuffle, targets)) = huff {
+                let next = next.as_ref().map_or(targets.words, |(_, next)| next.words);
                 shuffle.keep_leading_to(targets, marked, next, &mut self.room);
             }
             for (good, &spoilt) in good.iter_mut().zip(&*marked) {
@@ -163,31 +169,10 @@ impl<'a> Judge<'a> {
 }
 
 impl<'a> Goal<'a> {
-    /// Lists the steps of `men`, or only those into a `frontier`. It asks for the memory at which
-    /// they begin, so that the misses overlap.
+    /// Asks for the memory at which some steps' successors begin, so that the misses overlap.
     #[inline(always)]
-    pub fn find_steps(
-        &self,
-        origin: &Origin<'_>,
-        men: u32,
-        frontier: Option<&Frontier>,
-        steps: &mut Vec<(Step, Successor)>,
-    ) {
-        steps.clear();
-        origin.for_each_step(
-            men,
-            #[inline(always)]
-            |step| steps.push((step, origin.successor(step, None, origin.index))),
-        );
-        if let Some(frontier) = frontier {
-            let mut kept = 0;
-            for at in 0..steps.len() {
-                steps[kept] = steps[at];
-                kept += usize::from(!frontier.of(steps[at].1.number).is_empty());
-            }
-            steps.truncate(kept);
-        }
-        for &(_, successor) in &*steps {
+    pub fn prefetch(&self, origin: &Origin<'_>, steps: &[(Step, Successor)]) {
+        for &(_, successor) in steps {
             let words = self.targets(origin, successor).words;
             for word in (0..words.len().min(EARLY_WORDS)).step_by(8) {
                 prefetch_index(words, word);

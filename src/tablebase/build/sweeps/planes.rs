@@ -5,8 +5,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use memmap2::MmapMut;
 use rayon::prelude::*;
 
-use super::gaps::places;
-use super::journal::{Draft, Entry, Journal};
+use super::journal::{Draft, Journal};
 use super::stripes::Stripes;
 use crate::rules::{Capturing, Rules};
 use crate::simd::vectorized;
@@ -90,10 +89,8 @@ impl Planes {
                 lost.fill(0);
             }
             for entry in journal.entries(stripe, distance)? {
-                for_each_bit(stripes, &entry, |word, bit| {
-                    lost[word] |= bit;
-                    closed[word] |= bit;
-                });
+                entry.add_to(stripes, lost);
+                entry.add_to(stripes, closed);
             }
             Ok(())
         })
@@ -111,17 +108,6 @@ impl Planes {
             }
             Ok(())
         })
-    }
-}
-
-/// Calls `visit` with each of an entry's positions: its word in the stripe, and its bit.
-#[inline(always)]
-pub(super) fn for_each_bit(stripes: Stripes, entry: &Entry, mut visit: impl FnMut(usize, u64)) {
-    for (run, set) in entry.sets().enumerate() {
-        for place in places(set) {
-            let (layout, colouring) = stripes.position(run, place);
-            visit(layout * stripes.layout_words + colouring as usize / 64, 1 << (colouring % 64));
-        }
     }
 }
 

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::gaps::{Gaps, places, put_set, take_set};
 use super::journal::{Entry, Journal};
-use super::planes::{Planes, for_each_bit};
+use super::planes::Planes;
 use super::stripes::Stripes;
 use super::sweep::LongestWin;
 use crate::rules::Rules;
@@ -53,9 +53,7 @@ impl Records {
         let shares = planes.lost.by_stripe(stripes).zip(extents.par_chunks_mut(stripes.runs));
         shares.enumerate().try_for_each_init(Vec::new, |bytes, (stripe, (lost, extents))| {
             let entries = journal.entries(stripe, 1)?;
-            for entry in &entries {
-                for_each_bit(stripes, entry, |word, bit| lost[word] |= bit);
-            }
+            entries.iter().for_each(|entry| entry.add_to(stripes, lost));
             let own = [won, closed].map(|plane| &plane[stripe * stripes.words()..][..lost.len()]);
             write_stripe(stripes, own, &entries, bytes, extents);
             let offset = file.append(bytes)?;
@@ -101,7 +99,7 @@ fn write_stripe(
     for (run, extent) in extents.iter_mut().enumerate() {
         let start = bytes.len();
         for (code, sets) in &mut losses {
-            if let Some(set) = sets.next().filter(|set| *code > 0 && !set.is_empty()) {
+            if let Some(set) = sets.next().filter(|set| !set.is_empty()) {
                 bytes.push(*code);
                 put_set(bytes, set);
             }

@@ -43,7 +43,11 @@ impl<'a> ShortJudge<'a> {
         for (place, &man) in layout.men().iter().enumerate() {
             movers |= u32::from(has_any(pending & layout.our_set(simd, man))) << place;
         }
-        self.goal.find_steps(origin, movers, frontier, &mut self.steps);
+        origin.list_steps(movers, &mut self.steps);
+        if let Some(frontier) = frontier {
+            frontier.retain_steps(&mut self.steps);
+        }
+        self.goal.prefetch(origin, &self.steps);
         self.leading.resize(self.steps.len(), [0; 8]);
         let (men, mut any_leading) = (Men::of(simd, layout), Set::splat(simd, 0));
         for (&(step, successor), leading) in self.steps.iter().zip(&mut self.leading) {

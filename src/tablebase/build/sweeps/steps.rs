@@ -35,8 +35,8 @@ pub(super) struct Origin<'a> {
 
 impl<'a> Origin<'a> {
     #[inline(always)]
-    pub fn new(index: &'a Index, number: usize) -> Origin<'a> {
-        let layout = index.layout(number);
+    pub fn new(index: &'a Index, seats: Seats) -> Origin<'a> {
+        let layout = index.layout_on(seats);
         Origin {
             index,
             seats: index.seating.images_of(layout.occupied),
@@ -57,6 +57,16 @@ impl<'a> Origin<'a> {
     }
 
     #[inline(always)]
+    pub fn list_steps(&self, men: u32, steps: &mut Vec<(Step, Successor)>) {
+        steps.clear();
+        self.for_each_step(
+            men,
+            #[inline(always)]
+            |step| steps.push((step, self.successor(step, None, self.index))),
+        );
+    }
+
+    #[inline(always)]
     fn seats_after(&self, symmetry: usize, step: Step, huffed: Option<Site>) -> Seats {
         let seat = |site| self.index.seating.seat(symmetry, site);
         let gone = huffed.map_or(0, |man| seat(if man == step.man { step.to } else { man }));
@@ -66,9 +76,10 @@ impl<'a> Origin<'a> {
     /// `huffed` names a man by where it stood before the step, and `index` is that of the men left.
     #[inline(always)]
     pub fn successor(&self, step: Step, huffed: Option<Site>, index: &Index) -> Successor {
-        let symmetry = index.seating.first_symmetry(self.seats_after(0, step, huffed));
+        let unturned = self.seats_after(0, step, huffed);
+        let symmetry = index.seating.first_symmetry(unturned);
         let seats = self.seats_after(symmetry, step, huffed);
-        Successor { number: index.number(seats), seats, symmetry }
+        Successor { number: index.number_with_rim(seats, unturned), seats, symmetry }
     }
 
     /// The numbers of the layouts that a step leads to: one with a symmetric rim is kept more than once.

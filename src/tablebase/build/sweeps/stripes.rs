@@ -54,6 +54,12 @@ impl Stripes {
             + 48 * (self.count() * self.runs) as u64
     }
 
+    /// The word of a position in the stripe's share of a plane.
+    #[inline(always)]
+    pub fn word(&self, layout: usize, colouring: u32) -> usize {
+        layout * self.layout_words + colouring as usize / 64
+    }
+
     /// The run of a position, and its place there, given its layout's place in the stripe.
     #[inline(always)]
     pub fn place(&self, layout: usize, colouring: u32) -> (usize, u32) {

@@ -22,6 +22,7 @@ use crate::tablebase::build::gather::{has_any, set_of};
 use crate::tablebase::build::layer::{Layer, NOT_LOST, Pair, WON};
 use crate::tablebase::index::Index;
 use crate::tablebase::mask::{MASK_WORDS, Mask};
+use crate::tablebase::seating::Seats;
 
 /// A win's distance, then its chunk's number and colouring. The greatest is the first of the longest.
 pub(super) type LongestWin = Option<(u32, Reverse<(usize, u32)>)>;
@@ -120,11 +121,13 @@ struct Seeker<'a> {
     frontier: Option<&'a Frontier>,
     /// Whether a predecessor of the frontier is settled by being one.
     is_sure: bool,
+    /// The layout that was tried last: finding the next from it is quicker than from its number.
+    last: Option<(usize, Seats)>,
     judge: Judge<'a>,
     short_judge: ShortJudge<'a>,
     open: Vec<Mask>,
     without_good_step: Vec<Mask>,
-    sources: Vec<(Step, Successor, &'a [u32])>,
+    steps: Vec<(Step, Successor)>,
     found: Vec<u32>,
     others: Vec<u32>,
 }
@@ -142,11 +145,12 @@ impl<'a> Seeker<'a> {
             seeking,
             frontier,
             is_sure: seeking == Seeking::Wins && goal.after_huff.is_none(),
+            last: None,
             judge: Judge::new(goal),
             short_judge: ShortJudge::new(goal),
             open: vec![],
             without_good_step: vec![],
-            sources: vec![],
+            steps: vec![],
             found: vec![],
             others: vec![],
         }
@@ -158,20 +162,26 @@ impl<'a> Seeker<'a> {
     fn seek(&mut self, number: usize, passed_over: [&[u64]; 2]) -> &[u32] {
         self.found.clear();
         let passed_over = passed_over.map(|plane| &plane[..Layer::layout_pairs(self.index)]);
+        if self.frontier.is_some_and(|frontier| !frontier.is_near(number)) {
+            return &[];
+        }
+        let follows = self.last.filter(|&(last, _)| last + 1 == number);
+        let seats = follows.and_then(|(_, seats)| self.index.next_seats(seats));
+        let seats = seats.unwrap_or_else(|| self.index.seats(number).0);
+        self.last = Some((number, seats));
         match self.frontier {
-            Some(frontier) if !frontier.is_near(number) => {}
-            _ if has_short_layouts(self.index) => self.try_short(number, passed_over),
-            Some(frontier) => self.try_predecessors(number, passed_over, frontier),
-            None => self.try_all(number, passed_over),
+            _ if has_short_layouts(self.index) => self.try_short(seats, passed_over),
+            Some(frontier) => self.try_predecessors(seats, passed_over, frontier),
+            None => self.try_all(seats, passed_over),
         }
         &self.found
     }
 
-    fn try_short(&mut self, number: usize, [one, other]: [&[u64]; 2]) {
+    fn try_short(&mut self, seats: Seats, [one, other]: [&[u64]; 2]) {
         with_widest!(simd => {
             let open = set_of(simd, &self.colourings.0) & !(set_of(simd, one) | set_of(simd, other));
             if has_any(open) {
-                let (origin, seeks_wins) = (Origin::new(self.index, number), self.seeking == Seeking::Wins);
+                let (origin, seeks_wins) = (Origin::new(self.index, seats), self.seeking == Seeking::Wins);
                 let frontier = self.frontier.filter(|_| seeks_wins);
                 let rest = self.short_judge.without_good_step(&origin, open, frontier);
                 let mut found = Mask::EMPTY;
@@ -181,7 +191,7 @@ impl<'a> Seeker<'a> {
         });
     }
 
-    fn try_all(&mut self, number: usize, [one, other]: [&[u64]; 2]) {
+    fn try_all(&mut self, seats: Seats, [one, other]: [&[u64]; 2]) {
         vectorized(
             #[inline(always)]
             || {
@@ -195,7 +205,7 @@ impl<'a> Seeker<'a> {
                 }
                 let rest = &mut self.without_good_step;
                 rest.clone_from(&self.open);
-                self.judge.sort_set(&Origin::new(self.index, number), rest);
+                self.judge.sort_set(&Origin::new(self.index, seats), rest);
                 if self.seeking == Seeking::Wins {
                     rest.iter_mut().zip(&self.open).for_each(|(rest, &open)| *rest = open & !*rest);
                 }
@@ -204,16 +214,11 @@ impl<'a> Seeker<'a> {
         );
     }
 
-    fn try_predecessors(
-        &mut self,
-        number: usize,
-        passed_over: [&[u64]; 2],
-        frontier: &'a Frontier,
-    ) {
+    fn try_predecessors(&mut self, seats: Seats, passed_over: [&[u64]; 2], frontier: &'a Frontier) {
         vectorized(
             #[inline(always)]
             || {
-                let origin = Origin::new(self.index, number);
+                let origin = Origin::new(self.index, seats);
                 self.list_predecessors(&origin, passed_over, frontier);
                 self.found.sort_unstable();
                 self.found.dedup();
@@ -237,21 +242,14 @@ impl<'a> Seeker<'a> {
         passed_over: [&[u64]; 2],
         frontier: &'a Frontier,
     ) {
-        self.sources.clear();
-        origin.for_each_step(
-            u32::MAX,
-            #[inline(always)]
-            |step| {
-                let successor = origin.successor(step, None, origin.index);
-                let settled = frontier.of(successor.number);
-                if !settled.is_empty() {
-                    prefetch_index(settled, 0);
-                    self.sources.push((step, successor, settled));
-                }
-            },
-        );
-        for &(step, successor, settled) in &self.sources {
-            let shuffle = origin.shuffle(step, None, successor);
+        origin.list_steps(u32::MAX, &mut self.steps);
+        frontier.retain_steps(&mut self.steps);
+        for &(_, successor) in &self.steps {
+            prefetch_index(frontier.of(successor.number), 0);
+        }
+        for &(step, successor) in &self.steps {
+            let (shuffle, settled) =
+                (origin.shuffle(step, None, successor), frontier.of(successor.number));
             shuffle.list_predecessors(settled, step.bit, passed_over, &mut self.found);
         }
     }
