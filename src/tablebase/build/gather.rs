@@ -159,3 +159,48 @@ impl Layout {
         set
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::prelude::*;
+
+    use super::*;
+    use crate::rules::{RuleSet, Variant};
+    use crate::simd::{vectors, with_widest};
+    use crate::tablebase::index::Index;
+
+    fn check_steps<S: Simd>(simd: S) {
+        let mut random = StdRng::seed_from_u64(1);
+        let board = RuleSet::from(Variant::SholoGuti).rules().board;
+        for index in Index::up_to(board, SHORT_MEN).iter().flat_map(|index| [index; 10]) {
+            let layout = index.layout(random.random_range(0..index.layout_count()));
+            let from = *layout.men().choose(&mut random).unwrap();
+            let to = layout.empty().into_iter().choose(&mut random).unwrap();
+            let step = Bitboard::of(from) | Bitboard::of(to);
+            let images = index.seating.images_of(layout.occupied ^ step);
+            let (symmetry, targets) =
+                (index.seating.first_symmetry(images[0]), random.random::<[u64; 8]>());
+            let men = Men::of(simd, &layout).after(from, to);
+            let found = Gather::new(men, &index.seating, symmetry, images[symmetry])
+                .leading_to(set_of(simd, &targets[..1 << index.men.saturating_sub(6)]));
+            let has = |words: [u64; 8], colouring: u32| {
+                words[colouring as usize / 64] >> (colouring % 64) & 1
+            };
+            for colouring in (0..1 << index.men).filter(|bits| bits >> layout.place(from) & 1 != 0)
+            {
+                let (us, them) = layout.sides(colouring);
+                assert_eq!(
+                    has(found.to_array(), colouring),
+                    has(targets, index.locate(them, us ^ step).1)
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn every_kind_of_vector_leads_where_the_index_does() {
+        check_steps(fearless_simd::Fallback::new());
+        vectors().into_iter().for_each(check_steps);
+        with_widest!(simd => check_steps(simd));
+    }
+}

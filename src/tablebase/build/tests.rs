@@ -19,6 +19,7 @@ use crate::storage::{Folder, Storage, StoredFile};
 use crate::tablebase::Tablebase;
 use crate::tablebase::format::{GROUP_BLOCKS, Longest};
 use crate::tablebase::index::Index;
+use crate::tablebase::probe::LayerFiles;
 
 /// No symmetry, a piece that stands apart, and triangles in which a man lands where one was taken.
 const ODD_BOARD: &str = r#"
@@ -52,7 +53,9 @@ fn files(folder: &Path) -> BTreeMap<String, Vec<u8>> {
 /// Distances that fall with every turn leave no room for a false win, so this shows the tables right.
 #[test]
 fn every_value_and_distance_follows_from_the_games_own_turns() {
-    for (board, men) in [("base = 'felli'", 4), (ODD_BOARD, 8), ("", 3)] {
+    // Of the last, which is there for its long layouts, only a sample.
+    let felli = "base = 'felli'";
+    for (board, men, stride) in [(felli, 4, 1), (ODD_BOARD, 8, 1), ("", 3, 1), (felli, 11, 97)] {
         for capture in ["optional", "huffed", "compulsory"] {
             for chain in ["none", "may-stop", "to-the-end"] {
                 let text =
@@ -61,14 +64,12 @@ fn every_value_and_distance_follows_from_the_games_own_turns() {
                 let folder = build(rule_set, men);
                 let (tables, _) = Tablebase::open(&Folder::new(folder.path()), rule_set);
                 assert_eq!(tables.max_men(), men);
-                for files in &tables.layers {
-                    for layout in
-                        (0..files.index.layout_count()).map(|number| files.index.layout(number))
-                    {
-                        for colouring in 0..1 << files.index.men {
-                            let checked = tables.check_position(files, layout.sides(colouring));
-                            checked.unwrap_or_else(|error| panic!("{error}\n{text}"));
-                        }
+                for files @ LayerFiles { index, .. } in &tables.layers {
+                    for position in (0..index.position_count() as u32).step_by(stride) {
+                        let layout = index.layout((position >> index.men) as usize);
+                        let sides = layout.sides(position % (1 << index.men));
+                        let checked = tables.check_position(files, sides);
+                        checked.unwrap_or_else(|error| panic!("{error}\n{text}"));
                     }
                 }
             }
