@@ -20,6 +20,15 @@ pub(crate) fn vectors() -> Option<impl Simd> {
     Level::baseline().is_fallback().then(fearless_simd::Fallback::new)
 }
 
+/// Wider ones still, for a small loop that spells out its vectors: AVX-512 with VNNI.
+#[inline(always)]
+pub(crate) fn wide_vectors() -> Option<impl Simd> {
+    #[cfg(target_arch = "x86_64")]
+    return Level::new().as_avx512();
+    #[cfg(not(target_arch = "x86_64"))]
+    None::<fearless_simd::Fallback>
+}
+
 /// Runs `work` with the processor's vector and bit instructions turned on, if it has them.
 ///
 /// Only what is inlined into `work` gains, so mark it and all it calls `#[inline(always)]`.

@@ -3,14 +3,16 @@
 //! The rows of every set of points in one slice of a bitboard are summed beforehand, so a position takes a fixed
 //! number of look-ups. The search then has no accumulator to keep up to date.
 
+use std::hint::black_box;
 use std::sync::{LazyLock, Mutex};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i16x16, i32x8};
+use fearless_simd::{i16x32, i32x16};
 use rustc_hash::FxHashMap;
 
+use super::gain::Gains;
 use super::inputs::{COUNTS, Inputs, PLANES};
-use super::layers::{BIAS_ROW, INPUT_ONE, NEURONS, WEIGHT_ONE, WIDTH, squash};
+use super::layers::{BIAS_ROW, INPUT_ONE, NEURONS, WEIGHT_ONE, WIDTH};
 use super::{Layers, Odds, Weights, progress};
 use crate::board::{Bitboard, Board};
 use crate::rules::{RuleSet, Rules, State};
@@ -19,10 +21,7 @@ use crate::system::locked;
 /// No evaluation is larger than this.
 pub(crate) const MAX_EVALUATION: i32 = 9000;
 
-/// The most that the network adds or takes away.
-pub(crate) const MAX_GAIN: f32 = 400.0;
-
-const LANES: usize = 16;
+const LANES: usize = 32;
 
 /// Aligned so that no vector straddles two cache lines.
 #[derive(Clone, Copy)]
@@ -93,6 +92,7 @@ struct PlayingLayers {
     hidden_bias: [i32; NEURONS],
     output: [i32; NEURONS],
     output_bias: i32,
+    gains: Gains,
 }
 
 impl Network {
@@ -120,7 +120,8 @@ impl Network {
         let progress = progress(rules, state, &inputs);
         let Some(layers) = &self.layers else { return progress };
         let activations = layers.first_layer(simd, Slicing::of(rules.board), &inputs);
-        progress + (MAX_GAIN * squash(layers.later_layers(simd, &activations))) as i32
+        // From memory, a pair reaches every lane by a load alone. The compiler would use shuffles.
+        progress + layers.gains.of(layers.later_layers(simd, black_box(&activations)))
     }
 }
 
@@ -152,6 +153,7 @@ impl PlayingLayers {
             hidden_bias: layers.hidden_bias.map(|bias| i32::from(bias) * INPUT_ONE),
             output: layers.output.map(i32::from),
             output_bias: i32::from(layers.output_bias[0]) * INPUT_ONE,
+            gains: Gains::new(),
         }
     }
 
@@ -164,7 +166,7 @@ impl PlayingLayers {
         inputs: &Inputs,
     ) -> [[i32; LANES / 2]; WIDTH / LANES] {
         let (slices, counts) = (&self.slices[..slicing.rows()], &self.counts[..COUNTS * 64]);
-        let mut sums = [i16x16::splat(simd, 0); WIDTH / LANES];
+        let mut sums = [i16x32::splat(simd, 0); WIDTH / LANES];
         for plane in 0..PLANES {
             for slice in 0..slicing.slices {
                 let set = (inputs.planes[plane].0 >> (slicing.stride * slice)) as usize
@@ -178,7 +180,7 @@ impl PlayingLayers {
         }
         let mut pairs = [[0; LANES / 2]; WIDTH / LANES];
         for (pairs, sum) in pairs.iter_mut().zip(sums) {
-            *pairs = sum.max(0).min(INPUT_ONE as i16).bitcast::<i32x8<S>>().into();
+            *pairs = sum.max(0).min(INPUT_ONE as i16).bitcast::<i32x16<S>>().into();
         }
         pairs
     }
@@ -188,27 +190,26 @@ impl PlayingLayers {
         &self,
         simd: S,
         activations: &[[i32; LANES / 2]; WIDTH / LANES],
-    ) -> f32 {
-        let mut sums = [i32x8::splat(simd, 0); 2 * NEURONS / LANES];
-        for (&pair, weights) in activations.as_flattened().iter().zip(&self.hidden) {
-            let pair: i16x16<S> = i32x8::splat(simd, pair).bitcast();
-            for (sum, &weights) in sums.iter_mut().zip(&weights.0) {
-                *sum += pair.pairwise_dot_product(i16x16::simd_from(simd, weights));
+    ) -> i32 {
+        // Several sums, so that each addition need not wait for the last.
+        let zero = i32x16::splat(simd, 0);
+        let mut sums = [i32x16::simd_from(simd, self.hidden_bias), zero, zero, zero];
+        let pairs = activations.as_flattened().as_chunks::<4>().0;
+        for (pairs, weights) in pairs.iter().zip(self.hidden.as_chunks::<4>().0) {
+            for (sum, (&pair, weights)) in sums.iter_mut().zip(pairs.iter().zip(weights)) {
+                let pair: i16x32<S> = i32x16::splat(simd, pair).bitcast();
+                *sum += pair.pairwise_dot_product(i16x32::simd_from(simd, weights.0[0]));
             }
         }
-        let mut total = i32x8::splat(simd, 0);
-        for (index, sum) in sums.into_iter().enumerate() {
-            let bias = i32x8::simd_from(simd, self.hidden_bias.as_chunks().0[index]);
-            let output = i32x8::simd_from(simd, self.output.as_chunks().0[index]);
-            total += ((sum + bias).max(0) >> WEIGHT_ONE.ilog2()) * output;
-        }
-        total.reduce_sum().wrapping_add(self.output_bias) as f32 / (INPUT_ONE * WEIGHT_ONE) as f32
+        let neurons = (sums[0] + sums[1] + (sums[2] + sums[3])).max(0) >> WEIGHT_ONE.ilog2();
+        let total = neurons * i32x16::simd_from(simd, self.output);
+        total.reduce_sum().wrapping_add(self.output_bias)
     }
 }
 
 #[inline(always)]
-fn add<S: Simd>(simd: S, sums: &mut [i16x16<S>; WIDTH / LANES], row: &Row) {
+fn add<S: Simd>(simd: S, sums: &mut [i16x32<S>; WIDTH / LANES], row: &Row) {
     for (sum, &terms) in sums.iter_mut().zip(&row.0) {
-        *sum += i16x16::simd_from(simd, terms);
+        *sum += i16x32::simd_from(simd, terms);
     }
 }

@@ -7,6 +7,7 @@ use super::weights::Cause;
 use super::*;
 use crate::board::Bitboard;
 use crate::rules::{Position, RuleSet, RulesType, Specialized, State, Variant};
+use crate::simd::wide_vectors;
 use crate::storage::FormatError;
 
 /// Every position of some random games.
@@ -56,6 +57,9 @@ fn any_weights_give_every_processor_the_same_bounded_scores() {
             let states = states(variant);
             let scores = variant.specialize(Scores(network, &states));
             assert_eq!(scores, variant.specialize_portably(Scores(network, &states)));
+            if let Some(simd) = wide_vectors() {
+                assert_eq!(scores, Scores(network, &states).run(variant.rules(), simd));
+            }
             assert!(scores.iter().all(|score| score.abs() <= MAX_EVALUATION));
         }
     }

@@ -9,6 +9,7 @@ use super::tt::{TranspositionTable, TtMove};
 use crate::board::{Bitboard, MAX_JOINS, Site};
 use crate::rules::{Move, Rules, State};
 
+const FEW_CAPTURES: usize = 16;
 const MAX_HISTORY: i32 = 8192;
 /// Taken off a step that offers its man to a jump.
 const OFFER_PENALTY: i32 = 6000;
@@ -63,11 +64,22 @@ impl History {
 /// Puts the TT move first, and the others by the number of men they take.
 #[inline(always)]
 pub(super) fn order_captures(captures: &mut [Move], tt_move: TtMove) {
-    let rank = |&mv: &Move| (TtMove::of(mv) != tt_move, Reverse(mv.captured.len()));
-    match captures.len() {
-        0 | 1 => {}
-        2..=20 => captures.sort_by_key(rank),
-        _ => captures.sort_by_cached_key(rank),
+    let rank = |&mv: &Move| if TtMove::of(mv) == tt_move { 64 } else { 0 } + mv.captured.len();
+    if captures.len() > FEW_CAPTURES {
+        return captures.sort_by_cached_key(|mv| Reverse(rank(mv)));
+    }
+    if captures.len() < 2 {
+        return;
+    }
+    // The library's sorts would work each rank out again, or allocate.
+    let mut ranks = [0; FEW_CAPTURES];
+    for mut at in 0..captures.len() {
+        let (capture, rank) = (captures[at], rank(&captures[at]));
+        while at > 0 && ranks[at - 1] < rank {
+            (captures[at], ranks[at]) = (captures[at - 1], ranks[at - 1]);
+            at -= 1;
+        }
+        (captures[at], ranks[at]) = (capture, rank);
     }
 }
 

@@ -15,6 +15,7 @@ use super::tuning::Tuning;
 use crate::board::{Bitboard, Site};
 use crate::eval::{MAN, Network};
 use crate::rules::{Allowance, Game, Move, Position, Rules, RulesType, SpillVec, State, Turn};
+use crate::simd::wide_vectors;
 use crate::tablebase::{Tablebase, TablebaseError, Value};
 
 /// Nodes between looks at the clock and the other threads: some tens of microseconds.
@@ -154,9 +155,17 @@ impl<'a, R: RulesType, S: Simd> Worker<'a, R, S> {
         if self.tuning.material_only {
             return MAN * (state.us.len() as i32 - state.them.len() as i32);
         }
-        self.simd.vectorize(
+        match wide_vectors() {
+            Some(simd) => self.evaluate_with(simd, state),
+            None => self.evaluate_with(self.simd, state),
+        }
+    }
+
+    #[inline(always)]
+    fn evaluate_with(&self, simd: impl Simd, state: &State) -> i32 {
+        simd.vectorize(
             #[inline(always)]
-            || self.network.evaluate(self.simd, self.rules(), state),
+            || self.network.evaluate(simd, self.rules(), state),
         )
     }
 
