@@ -3,7 +3,7 @@
     python3 scripts/compare.py main               speed alone, in a few minutes
     python3 scripts/compare.py main --games 400   strength too, in a few hours
 
-A ratio above 1 favours the working tree. Run it on an idle machine.
+The flags for other programs and for tables add rows. A ratio above 1 favours the working tree. Run it on an idle machine.
 """
 
 import argparse
@@ -19,13 +19,22 @@ from pathlib import Path
 CHECKOUT = Path(__file__).resolve().parent.parent
 PERFT_DEPTHS = {"huffing": 8, "forced": 14, "forward": 15, "codecup": 13}
 MOVE_TIME = 20
+STARTS = {
+    "5x5": "bbbbb/bbbbb/bb1ww/wwwww/wwwww w -",
+    "codecup": "bbbbbbb/bbbbbbb/bbbbbbb/bbb1www/wwwwwww/wwwwwww/wwwwwww w -",
+}
+POINTS = {"win": 1.0, "draw": 0.5, "loss": 0.0, "1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
 
 
-def run(*command: object, folder: Path = CHECKOUT) -> str:
+def execute(*command: object, folder: Path = CHECKOUT) -> subprocess.CompletedProcess[str]:
     done = subprocess.run(list(map(str, command)), cwd=folder, capture_output=True, text=True)
     if done.returncode != 0:
         raise SystemExit(f"{command[0]} failed:\n{done.stderr}")
-    return done.stdout
+    return done
+
+
+def run(*command: object, folder: Path = CHECKOUT) -> str:
+    return execute(*command, folder=folder).stdout
 
 
 def build(source: Path) -> Path:
@@ -62,6 +71,12 @@ def perft_speed(engine: Path, variant: str) -> float:
     return float(re.findall(r"([\d.]+) million a second", output)[0])
 
 
+def other_perft_speed(program: Path, variant: str) -> float:
+    start = STARTS.get(variant, STARTS["5x5"])
+    output = execute(program, variant, PERFT_DEPTHS[variant], start).stderr
+    return float(re.findall(r"([\d.]+) M/s", output)[-1])
+
+
 def print_ratio(
     title: str, pairs: int, ours: Callable[[], float], theirs: Callable[[], float]
 ) -> None:
@@ -72,7 +87,7 @@ def print_ratio(
     print(f"| {title} | {first:.1f} | {second:.1f} | {ratio:.2f} |", flush=True)
 
 
-def compare_speed(new: Path, old: Path, pairs: int) -> None:
+def compare_speed(new: Path, old: Path, pairs: int, other_perft: Path | None) -> None:
     print("| Measure | This tree | Against | Ratio |\n|---|---|---|---|")
     for variant in PERFT_DEPTHS:
         is_same = bench(new, variant)[0] == bench(old, variant)[0]
@@ -83,6 +98,10 @@ def compare_speed(new: Path, old: Path, pairs: int) -> None:
     for variant in PERFT_DEPTHS:
         title = f"`{variant}`: million perft leaves a second"
         print_ratio(title, pairs, *(partial(perft_speed, e, variant) for e in (new, old)))
+        if other_perft:
+            ours = partial(perft_speed, new, variant)
+            theirs = partial(other_perft_speed, other_perft, variant)
+            print_ratio(f"`{variant}`: the same, against `{other_perft.name}`", pairs, ours, theirs)
     for variant in PERFT_DEPTHS:
         title = f"`{variant}`: benches a minute, two threads against one"
         print_ratio(title, pairs, *(partial(benches_a_minute, new, variant, n) for n in (2, 1)))
@@ -100,7 +119,7 @@ def print_match(title: str, engine: Path, games: int, *words: object) -> None:
     print(f"| {title} | {wins} | {draws} | {losses} | {score:.1%} |", flush=True)
 
 
-def compare_strength(new: Path, old: Path, games: int) -> None:
+def compare_strength(new: Path, old: Path, games: int, other_engine: Path | None) -> None:
     print(f"\n| Match at {MOVE_TIME} ms a turn | Wins | Draws | Losses | Score |")
     print("|---|---|---|---|---|")
     for variant in PERFT_DEPTHS:
@@ -109,9 +128,38 @@ def compare_strength(new: Path, old: Path, games: int) -> None:
     for variant in "forward", "codecup":
         first = ["--variant", variant, "--engine", new, "--limit", f"movetime={MOVE_TIME // 4}"]
         print_match(f"`{variant}`, in a quarter of the time", new, games, *first, "--engine", old)
+    if other_engine:
+        first = ["--variant", "codecup", "--openings", "books/openings_codecup_level.txt"]
+        title = f"`codecup`, level book, against `{other_engine.name}`"
+        print_match(title, new, games, *first, "--engine", new, "--engine", other_engine)
     engines = ["--engine", new, "--engine", new, "--option", "Tuning=material_only=1"]
     title = "`sholo-guti`, against this search with material alone"
     print_match(title, new, games, "--variant", "sholo-guti", *engines)
+
+
+def count_results_given_away(engine: Path, tables: Path, games: int) -> None:
+    """Plays `optional` against whole tables, and compares each result with its opening's value."""
+    rules = ["--variant", "optional"]
+    with tempfile.TemporaryDirectory() as folder:
+        record = Path(folder) / "games.pgn"
+        ours = ["--engine", engine, "--name", "search", "--pgn", record]
+        theirs = ["--engine", engine, "--name", "tables", "--option", f"TablePath={tables}"]
+        print_match("`optional`, against whole tables", engine, games, *rules, *ours, *theirs)
+        given_away = 0
+        for text in record.read_text().split("[Event ")[1:]:
+            tags = dict(re.findall(r'^\[(\w+) "(.*)"\]$', text, re.MULTILINE))
+            probe = run(engine, "tables", "probe", *rules, "--dir", tables, "--fen", tags["FEN"])
+            due = POINTS[probe.split("\t")[1]]
+            whites_due = due if tags["FEN"].split()[1] == "w" else 1 - due
+            whites_gain = POINTS[tags["Result"]] - whites_due
+            given_away += whites_gain < 0 if tags["White"] == "search" else whites_gain > 0
+    print(f"\nResults worse than the opening's value in those games: {given_away}")
+
+
+def existing(text: str) -> Path:
+    if not Path(text).exists():
+        raise argparse.ArgumentTypeError(f"{text} does not exist")
+    return Path(text).resolve()
 
 
 def main() -> None:
@@ -121,11 +169,22 @@ def main() -> None:
     parser.add_argument("commit")
     parser.add_argument("--pairs", type=int, default=5, help="runs of each side, for a speed")
     parser.add_argument("--games", type=int, default=0, help="games in each match")
+    parser.add_argument(
+        "--other-perft",
+        type=existing,
+        help="a program that takes VARIANT DEPTH FEN and prints `N M/s` on standard error",
+    )
+    parser.add_argument("--other-engine", type=existing, help="an opponent for `codecup`")
+    parser.add_argument("--tables", type=existing, help="a folder with all of `optional`")
     args = parser.parse_args()
+    if args.games <= 0 and (args.other_engine or args.tables):
+        parser.error("--other-engine and --tables need --games")
     new, old = build(CHECKOUT), build_commit(args.commit)
-    compare_speed(new, old, args.pairs)
+    compare_speed(new, old, args.pairs, args.other_perft)
     if args.games > 0:
-        compare_strength(new, old, args.games)
+        compare_strength(new, old, args.games, args.other_engine)
+    if args.tables:
+        count_results_given_away(new, args.tables, args.games)
 
 
 if __name__ == "__main__":
