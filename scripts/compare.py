@@ -3,7 +3,8 @@
     python3 scripts/compare.py main               speed alone, in a few minutes
     python3 scripts/compare.py main --games 400   strength too, in a few hours
 
-The flags for other programs and for tables add rows. A ratio above 1 favours the working tree. Run it on an idle machine.
+The flags for other programs and for tables add rows. A ratio above 1 favours the working tree.
+Run it on an idle machine.
 """
 
 import argparse

@@ -3,7 +3,7 @@
     python3 scripts/spsa.py --variant codecup --log codecup.jsonl \\
         futility_margin=40:15 probcut_margin=12:5
 
-A parameter is NAME=START:STEP, where STEP is a change large enough to matter. The names are in
+A parameter is NAME=START:STEP, where STEP is a change large enough to matter, or 0. The names are in
 docs/internals/search.md. Run the same command again to go on after an interruption.
 """
 
@@ -31,7 +31,8 @@ def option(values: Values) -> str:
 def net_wins(args: argparse.Namespace, seed: int, first: Values, second: Values) -> int:
     command = [args.engine, "match", "--json", "--variant", args.variant, "--seed", str(seed)]
     command += ["--games", str(args.games), "--nodes", str(args.nodes)]
-    command += ["--concurrency", str(args.concurrency), "--option", "TablePath=<empty>"]
+    command += ["--concurrency", str(args.concurrency), "--option", "Hash=1"]
+    command += ["--openings", args.openings] if args.openings else []
     for values in first, second:
         command += ["--engine", args.engine, "--option", option(values)]
     played = subprocess.run(command, capture_output=True, text=True)
@@ -48,6 +49,7 @@ def main() -> None:
     parser.add_argument("parameters", nargs="+", type=parameter, metavar="NAME=START:STEP")
     parser.add_argument("--variant", required=True)
     parser.add_argument("--log", required=True, type=Path, help="the values after each match")
+    parser.add_argument("--openings", help="a book, in place of generated openings")
     parser.add_argument("--engine", default="alquerque-engine")
     parser.add_argument("--matches", type=int, default=500)
     parser.add_argument("--games", type=int, default=16, help="in each match")

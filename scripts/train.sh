@@ -9,19 +9,22 @@ variant=${1:?name the rule set}
 engine=${ALQUERQUE_ENGINE:-alquerque-engine}
 books=$(dirname "$0")/../books
 
-# A stage is GENERATIONS:GAMES:NODES. The odds are fitted to GAMES:NODES.
-odds=600:5000
+# A stage is GENERATIONS:GAMES:NODES. The odds are fitted to GAMES:NODES. The network is wide from
+# the generation `first_wide`.
+odds=2000:3000
+first_wide=100
 case $variant in
 huffing | forced)
     stages="5:6000:200"
     set -- --slips 5 --turns 60
     ;;
 forward)
-    stages="6:15000:200 4:40000:300 4:60000:600"
+    stages="6:15000:200 4:40000:300 4:60000:600 2:100000:700 2:140000:900"
+    first_wide=15
     set -- --slips 4
     ;;
 codecup)
-    stages="4:4000:300 4:8000:300 4:14000:500 4:28000:500"
+    stages="4:4000:300 4:8000:300 4:14000:500 4:28000:500 1:60000:600"
     set -- --slips 3 --turns 150
     ;;
 sholo-guti)
@@ -51,6 +54,7 @@ fit_to_last_four() {
     for book in "$books"/*_"$variant"*; do
         [ ! -e "$book" ] || set -- "$@" --exclude "$book"
     done
+    [ "$generation" -lt "$first_wide" ] || set -- "$@" --wide
     from_parent fit "$@" --epochs 6 --out "$variant-$generation.weights"
 }
 

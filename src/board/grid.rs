@@ -127,6 +127,13 @@ impl Direction {
         (prey & self.leading_to(open)).shifted(-self.0)
     }
 
+    /// Where `men` step to in this direction, unless one of `hunters` stands straight ahead, and
+    /// could jump onto the point just left.
+    #[inline(always)]
+    pub fn unopposed(self, men: Bitboard, hunters: Bitboard) -> Bitboard {
+        self.on_line(men.shifted(self.0) & !hunters.shifted(-self.0))
+    }
+
     #[inline(always)]
     fn on_line(self, points: Bitboard) -> Bitboard {
         if matches!(self.0.abs(), 7 | 9) { points & Bitboard::WITH_DIAGONALS } else { points }
@@ -182,10 +189,7 @@ pub(super) fn safe_steps(men: Bitboard, hunters: Bitboard, open: Bitboard) -> Bi
     let mut points = Bitboard::EMPTY;
     Direction::each(
         #[inline(always)]
-        |direction| {
-            // A hunter straight ahead could land on the point just left.
-            points |= direction.on_line(men.shifted(direction.0) & !hunters.shifted(-direction.0));
-        },
+        |direction| points |= direction.unopposed(men, hunters),
     );
     points & open & !exposed_points(hunters, open)
 }

@@ -3,13 +3,9 @@
 //! Each point of a plane and each value of a count has a row. The rows that a position selects are
 //! summed and clipped to 0..1, a hidden layer clips at 0, and one output sums that.
 
-use super::inputs::{COUNTS, Inputs, PLANES};
 use crate::board::Site;
 
-pub(crate) const WIDTH: usize = 64;
 pub(crate) const NEURONS: usize = 16;
-/// The row that every position selects. It is the last.
-pub(crate) const BIAS_ROW: usize = 64 * (PLANES + COUNTS);
 
 /// What stands for 1 in the rows once they are integers, and in the later layers.
 pub(crate) const INPUT_ONE: i32 = 256;
@@ -21,48 +17,97 @@ pub(crate) fn squash(output: f32) -> f32 {
     output / (1.0 + output * output).sqrt()
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Layers<T> {
-    pub rows: Vec<[T; WIDTH]>,
-    pub hidden: [[T; WIDTH]; NEURONS],
-    pub hidden_bias: [T; NEURONS],
-    pub output: [T; NEURONS],
-    pub output_bias: [T; 1],
+/// A wide network has longer rows and more [inputs](super::Inputs), and takes twice the time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shape {
+    Narrow,
+    Wide,
 }
 
-impl<T: Copy + Default> Layers<T> {
-    pub fn zero() -> Layers<T> {
-        let zero = T::default();
-        Layers {
-            rows: vec![[zero; WIDTH]; BIAS_ROW + 1],
-            hidden: [[zero; WIDTH]; NEURONS],
-            hidden_bias: [zero; NEURONS],
-            output: [zero; NEURONS],
-            output_bias: [zero],
+impl Shape {
+    /// The numbers in a row.
+    #[inline(always)]
+    pub const fn width(self) -> usize {
+        match self {
+            Shape::Narrow => 64,
+            Shape::Wide => 128,
         }
     }
 
-    /// Every number, in the order of a file. The rows come first.
-    #[cfg(any(feature = "cli", test))]
-    pub fn parts(&self) -> [&[T]; 5] {
-        let Layers { rows, hidden, hidden_bias, output, output_bias } = self;
-        [rows.as_flattened(), hidden.as_flattened(), hidden_bias, output, output_bias]
+    #[inline(always)]
+    pub const fn of_width(width: usize) -> Shape {
+        if width == Shape::Wide.width() { Shape::Wide } else { Shape::Narrow }
     }
 
-    pub fn parts_mut(&mut self) -> [&mut [T]; 5] {
-        let Layers { rows, hidden, hidden_bias, output, output_bias } = self;
-        [rows.as_flattened_mut(), hidden.as_flattened_mut(), hidden_bias, output, output_bias]
+    #[inline(always)]
+    pub const fn planes(self) -> usize {
+        match self {
+            Shape::Narrow => 4,
+            Shape::Wide => 6,
+        }
     }
-}
 
-impl Inputs {
+    #[inline(always)]
+    pub const fn counts(self) -> usize {
+        self.planes()
+    }
+
     #[inline(always)]
     pub fn site_row(plane: usize, site: Site) -> usize {
         64 * plane + site.index()
     }
 
     #[inline(always)]
-    pub fn count_row(count: usize, value: u8) -> usize {
-        64 * (PLANES + count) + usize::from(value)
+    pub const fn count_row(self, count: usize, value: u8) -> usize {
+        64 * (self.planes() + count) + value as usize
+    }
+
+    /// The row that every position selects. It is the last.
+    #[inline(always)]
+    pub const fn bias_row(self) -> usize {
+        self.count_row(self.counts(), 0)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Layers<T> {
+    pub shape: Shape,
+    /// One row after another.
+    pub rows: Vec<T>,
+    /// A row for each neuron.
+    pub hidden: Vec<T>,
+    pub hidden_bias: [T; NEURONS],
+    pub output: [T; NEURONS],
+    pub output_bias: [T; 1],
+}
+
+impl<T: Copy + Default + PartialEq> Layers<T> {
+    pub fn zero(shape: Shape) -> Layers<T> {
+        let zero = T::default();
+        Layers {
+            shape,
+            rows: vec![zero; (shape.bias_row() + 1) * shape.width()],
+            hidden: vec![zero; NEURONS * shape.width()],
+            hidden_bias: [zero; NEURONS],
+            output: [zero; NEURONS],
+            output_bias: [zero],
+        }
+    }
+
+    /// Whether nothing has been learned.
+    pub fn is_zero(&self) -> bool {
+        *self == Layers::zero(self.shape)
+    }
+
+    /// Every number, in the order of a file. The rows come first.
+    #[cfg(any(feature = "cli", test))]
+    pub fn parts(&self) -> [&[T]; 5] {
+        let Layers { rows, hidden, hidden_bias, output, output_bias, .. } = self;
+        [rows, hidden, hidden_bias, output, output_bias]
+    }
+
+    pub fn parts_mut(&mut self) -> [&mut [T]; 5] {
+        let Layers { rows, hidden, hidden_bias, output, output_bias, .. } = self;
+        [rows, hidden, hidden_bias, output, output_bias]
     }
 }

@@ -14,11 +14,11 @@ mod weights;
 #[cfg(feature = "cli")]
 pub(crate) use gain::MAX_GAIN;
 pub(crate) use inputs::Inputs;
-pub(crate) use layers::Layers;
 #[cfg(feature = "cli")]
-pub(crate) use layers::{BIAS_ROW, INPUT_ONE, NEURONS, WEIGHT_ONE, WIDTH, squash};
+pub(crate) use layers::{INPUT_ONE, NEURONS, WEIGHT_ONE, squash};
+pub(crate) use layers::{Layers, Shape};
 pub(crate) use network::{MAX_EVALUATION, Network};
-pub(crate) use odds::Odds;
 pub use odds::Wdl;
+pub(crate) use odds::{InTime, Odds};
 pub(crate) use progress::{MAN, material, progress};
 pub(crate) use weights::{Weights, WeightsError};

@@ -11,9 +11,8 @@ use fearless_simd::{i16x32, i32x16};
 use rustc_hash::FxHashMap;
 
 use super::gain::Gains;
-use super::inputs::{COUNTS, Inputs, PLANES};
-use super::layers::{BIAS_ROW, INPUT_ONE, NEURONS, WEIGHT_ONE, WIDTH};
-use super::{Layers, Odds, Weights, progress};
+use super::layers::{INPUT_ONE, NEURONS, WEIGHT_ONE};
+use super::{Inputs, Layers, Odds, Shape, Weights, progress};
 use crate::board::{Bitboard, Board};
 use crate::rules::{RuleSet, Rules, State};
 use crate::system::locked;
@@ -23,15 +22,18 @@ pub(crate) const MAX_EVALUATION: i32 = 9000;
 
 const LANES: usize = 32;
 
+const NARROW: usize = Shape::Narrow.width() / LANES;
+const WIDE: usize = Shape::Wide.width() / LANES;
+
 /// Aligned so that no vector straddles two cache lines.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Aligned<const VECTORS: usize>([[i16; LANES]; VECTORS]);
+struct Row<const VECTORS: usize>([[i16; LANES]; VECTORS]);
 
-type Row = Aligned<{ WIDTH / LANES }>;
+impl<const VECTORS: usize> Row<VECTORS> {
+    const ZERO: Self = Row([[0; LANES]; VECTORS]);
 
-impl Row {
-    fn plus(mut self, other: &[i16; WIDTH]) -> Row {
+    fn plus(mut self, other: &[i16]) -> Self {
         for (sum, &term) in self.0.as_flattened_mut().iter_mut().zip(other) {
             *sum = sum.wrapping_add(term);
         }
@@ -39,9 +41,10 @@ impl Row {
     }
 }
 
-/// How a plane is cut up for look-ups: into files, on a square board.
+/// How the planes are cut up for look-ups: into files, on a square board.
 #[derive(Clone, Copy)]
 struct Slicing {
+    planes: usize,
     slices: usize,
     /// In bits: from one slice to the next, and the length of each.
     stride: usize,
@@ -50,15 +53,12 @@ struct Slicing {
 
 impl Slicing {
     #[inline(always)]
-    fn of(board: Board) -> Slicing {
-        match board {
-            Board::Square(grid) => {
-                Slicing { slices: grid.size.into(), stride: 8, length: grid.size.into() }
-            }
-            Board::Other(_) => {
-                Slicing { slices: board.sites().len().div_ceil(7) as usize, stride: 7, length: 7 }
-            }
-        }
+    fn of(rules: Rules, shape: Shape) -> Slicing {
+        let (slices, stride, length) = match rules.board {
+            Board::Square(grid) => (grid.size.into(), 8, grid.size.into()),
+            Board::Other(_) => (rules.board.sites().len().div_ceil(7) as usize, 7, 7),
+        };
+        Slicing { planes: Inputs::planes_in_use(rules, shape), slices, stride, length }
     }
 
     /// One more than a slice has sets, or the empty sets of all slices would compete for the same
@@ -70,7 +70,7 @@ impl Slicing {
 
     #[inline(always)]
     fn rows(self) -> usize {
-        PLANES * self.slices * self.rows_for_slice()
+        self.planes * self.slices * self.rows_for_slice()
     }
 }
 
@@ -78,17 +78,22 @@ impl Slicing {
 pub(crate) struct Network {
     pub rule_set: RuleSet,
     pub odds: Odds,
-    /// `None` if every weight is zero, so that nothing has been learned.
-    layers: Option<Box<PlayingLayers>>,
+    learned: Learned,
 }
 
-struct PlayingLayers {
+enum Learned {
+    Nothing,
+    Narrow(Box<PlayingLayers<NARROW>>),
+    Wide(Box<PlayingLayers<WIDE>>),
+}
+
+struct PlayingLayers<const VECTORS: usize> {
     /// By plane, slice and set of points.
-    slices: Vec<Row>,
+    slices: Vec<Row<VECTORS>>,
     /// By count and value. The first count's include the bias.
-    counts: Vec<Row>,
+    counts: Vec<Row<VECTORS>>,
     /// For each pair of inputs, every neuron's two weights side by side.
-    hidden: [Aligned<{ 2 * NEURONS / LANES }>; WIDTH / 2],
+    hidden: [[Row<{ 2 * NEURONS / LANES }>; LANES / 2]; VECTORS],
     hidden_bias: [i32; NEURONS],
     output: [i32; NEURONS],
     output_bias: i32,
@@ -106,44 +111,53 @@ impl Network {
     }
 
     pub fn new(&Weights { rule_set, odds, ref layers }: &Weights) -> Network {
-        let slicing = Slicing::of(rule_set.rules().board);
-        let layers =
-            (*layers != Layers::zero()).then(|| Box::new(PlayingLayers::new(layers, slicing)));
-        Network { rule_set, odds, layers }
+        let rules = rule_set.rules();
+        let learned = match layers.shape {
+            _ if layers.is_zero() => Learned::Nothing,
+            Shape::Narrow => Learned::Narrow(Box::new(PlayingLayers::new(rules, layers))),
+            Shape::Wide => Learned::Wide(Box::new(PlayingLayers::new(rules, layers))),
+        };
+        Network { rule_set, odds, learned }
     }
 
     /// `rules` are those of the network's rule set.
     #[inline(always)]
     pub fn evaluate<S: Simd>(&self, simd: S, rules: Rules, state: &State) -> i32 {
         debug_assert!(rules == self.rule_set.rules());
-        let inputs = Inputs::of(rules, state);
-        let progress = progress(rules, state, &inputs);
-        let Some(layers) = &self.layers else { return progress };
-        let activations = layers.first_layer(simd, Slicing::of(rules.board), &inputs);
-        // From memory, a pair reaches every lane by a load alone. The compiler would use shuffles.
-        progress + layers.gains.of(layers.later_layers(simd, black_box(&activations)))
+        // Each arm works out only the inputs that it needs.
+        match &self.learned {
+            Learned::Nothing => progress(rules, state, &Inputs::of(rules, state)),
+            Learned::Narrow(layers) => layers.evaluate(simd, rules, state),
+            Learned::Wide(layers) => simd.vectorize(
+                #[inline(always)]
+                || layers.evaluate(simd, rules, state),
+            ),
+        }
     }
 }
 
-impl PlayingLayers {
-    fn new(layers: &Layers<i16>, slicing: Slicing) -> PlayingLayers {
-        let zero = Aligned([[0; LANES]; _]);
-        let mut slices = vec![zero; slicing.rows()];
+impl<const VECTORS: usize> PlayingLayers<VECTORS> {
+    const SHAPE: Shape = Shape::of_width(VECTORS * LANES);
+
+    fn new(rules: Rules, layers: &Layers<i16>) -> Self {
+        let (shape, slicing) = (Self::SHAPE, Slicing::of(rules, Self::SHAPE));
+        let rows: Vec<&[i16]> = layers.rows.chunks(shape.width()).collect();
+        let mut slices = vec![Row::ZERO; slicing.rows()];
         for (index, sums) in slices.chunks_mut(slicing.rows_for_slice()).enumerate() {
             let (plane, slice) = (index / slicing.slices, index % slicing.slices);
             for set in 1..1 << slicing.length {
                 let (site, _) = Bitboard((set as u64) << (slicing.stride * slice)).split_first();
-                sums[set] = sums[set & (set - 1)].plus(&layers.rows[Inputs::site_row(plane, site)]);
+                sums[set] = sums[set & (set - 1)].plus(rows[Shape::site_row(plane, site)]);
             }
         }
-        let count_rows = &layers.rows[Inputs::count_row(0, 0)..BIAS_ROW];
-        let mut counts: Vec<Row> = count_rows.iter().map(|row| zero.plus(row)).collect();
-        counts[..64].iter_mut().for_each(|row| *row = row.plus(&layers.rows[BIAS_ROW]));
+        let count_rows = &rows[shape.count_row(0, 0)..shape.bias_row()];
+        let mut counts: Vec<_> = count_rows.iter().map(|row| Row::ZERO.plus(row)).collect();
+        counts[..64].iter_mut().for_each(|row| *row = row.plus(rows[shape.bias_row()]));
 
-        let mut hidden = [Aligned([[0; LANES]; _]); WIDTH / 2];
-        for (pair, weights) in hidden.iter_mut().enumerate() {
+        let mut hidden = [[Row::ZERO; _]; _];
+        for (pair, weights) in hidden.as_flattened_mut().iter_mut().enumerate() {
             for (index, weight) in weights.0.as_flattened_mut().iter_mut().enumerate() {
-                *weight = layers.hidden[index / 2][2 * pair + index % 2];
+                *weight = layers.hidden[index / 2 * shape.width() + 2 * pair + index % 2];
             }
         }
         PlayingLayers {
@@ -157,6 +171,15 @@ impl PlayingLayers {
         }
     }
 
+    #[inline(always)]
+    fn evaluate<S: Simd>(&self, simd: S, rules: Rules, state: &State) -> i32 {
+        let inputs = Inputs::of(rules, state);
+        let progress = progress(rules, state, &inputs);
+        let activations = self.first_layer(simd, Slicing::of(rules, Self::SHAPE), &inputs);
+        // From memory, a pair reaches every lane by a load alone. The compiler would use shuffles.
+        progress + self.gains.of(self.later_layers(simd, black_box(&activations)))
+    }
+
     /// Two activations to a number.
     #[inline(always)]
     fn first_layer<S: Simd>(
@@ -164,10 +187,11 @@ impl PlayingLayers {
         simd: S,
         slicing: Slicing,
         inputs: &Inputs,
-    ) -> [[i32; LANES / 2]; WIDTH / LANES] {
-        let (slices, counts) = (&self.slices[..slicing.rows()], &self.counts[..COUNTS * 64]);
-        let mut sums = [i16x32::splat(simd, 0); WIDTH / LANES];
-        for plane in 0..PLANES {
+    ) -> [[i32; LANES / 2]; VECTORS] {
+        let slices = &self.slices[..slicing.rows()];
+        let counts = &self.counts[..64 * Self::SHAPE.counts()];
+        let mut sums = [i16x32::splat(simd, 0); VECTORS];
+        for plane in 0..slicing.planes {
             for slice in 0..slicing.slices {
                 let set = (inputs.planes[plane].0 >> (slicing.stride * slice)) as usize
                     % (1 << slicing.length);
@@ -175,10 +199,10 @@ impl PlayingLayers {
                 add(simd, &mut sums, &slices[first_row + set]);
             }
         }
-        for count in 0..COUNTS {
+        for count in 0..Self::SHAPE.counts() {
             add(simd, &mut sums, &counts[64 * count + usize::from(inputs.counts[count] % 64)]);
         }
-        let mut pairs = [[0; LANES / 2]; WIDTH / LANES];
+        let mut pairs = [[0; LANES / 2]; VECTORS];
         for (pairs, sum) in pairs.iter_mut().zip(sums) {
             *pairs = sum.max(0).min(INPUT_ONE as i16).bitcast::<i32x16<S>>().into();
         }
@@ -186,16 +210,12 @@ impl PlayingLayers {
     }
 
     #[inline(always)]
-    fn later_layers<S: Simd>(
-        &self,
-        simd: S,
-        activations: &[[i32; LANES / 2]; WIDTH / LANES],
-    ) -> i32 {
+    fn later_layers<S: Simd>(&self, simd: S, activations: &[[i32; LANES / 2]; VECTORS]) -> i32 {
         // Several sums, so that each addition need not wait for the last.
         let zero = i32x16::splat(simd, 0);
         let mut sums = [i32x16::simd_from(simd, self.hidden_bias), zero, zero, zero];
         let pairs = activations.as_flattened().as_chunks::<4>().0;
-        for (pairs, weights) in pairs.iter().zip(self.hidden.as_chunks::<4>().0) {
+        for (pairs, weights) in pairs.iter().zip(self.hidden.as_flattened().as_chunks::<4>().0) {
             for (sum, (&pair, weights)) in sums.iter_mut().zip(pairs.iter().zip(weights)) {
                 let pair: i16x32<S> = i32x16::splat(simd, pair).bitcast();
                 *sum += pair.pairwise_dot_product(i16x32::simd_from(simd, weights.0[0]));
@@ -208,7 +228,11 @@ impl PlayingLayers {
 }
 
 #[inline(always)]
-fn add<S: Simd>(simd: S, sums: &mut [i16x32<S>; WIDTH / LANES], row: &Row) {
+fn add<S: Simd, const VECTORS: usize>(
+    simd: S,
+    sums: &mut [i16x32<S>; VECTORS],
+    row: &Row<VECTORS>,
+) {
     for (sum, &terms) in sums.iter_mut().zip(&row.0) {
         *sum += i16x32::simd_from(simd, terms);
     }

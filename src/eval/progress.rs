@@ -21,7 +21,7 @@ pub(crate) fn material(rules: Rules, state: &State) -> i32 {
 
 #[inline(always)]
 pub(crate) fn progress(rules: Rules, state: &State, inputs: &Inputs) -> i32 {
-    let [.., ours, theirs] = inputs.counts;
+    let [_, _, ours, theirs, ..] = inputs.counts;
     // Where men only go forward, a game comes to its end by itself.
     let room = if rules.stepping == Stepping::Forward { 0 } else { ROOM };
     material(rules, state) + room * (i32::from(ours) - i32::from(theirs))

@@ -34,8 +34,9 @@ impl Specialized for Scores<'_> {
     }
 }
 
-fn noise(variant: RuleSet) -> Weights {
-    let (mut weights, mut rng) = (Weights::blank(variant), StdRng::seed_from_u64(7));
+fn noise(variant: RuleSet, shape: Shape) -> Weights {
+    let mut weights = Weights { layers: Layers::zero(shape), ..Weights::blank(variant) };
+    let mut rng = StdRng::seed_from_u64(7);
     weights.layers.parts_mut().into_iter().for_each(|part| part.fill_with(|| rng.random()));
     weights
 }
@@ -46,14 +47,15 @@ fn each_rule_set_has_weights_of_its_own_and_most_are_trained() {
         let weights = Weights::built_in(variant);
         assert_eq!(weights.rule_set, variant);
         let is_untrained = variant == Variant::Felli || variant == Variant::Peralikatuma;
-        assert_eq!(weights.layers == Layers::zero(), is_untrained, "{variant}");
+        assert_eq!(weights.layers.is_zero(), is_untrained, "{variant}");
     }
 }
 
 #[test]
 fn any_weights_give_every_processor_the_same_bounded_scores() {
     for variant in RuleSet::built_in() {
-        for network in [Network::built_in(variant), &Network::new(&noise(variant))] {
+        let noisy = [Shape::Narrow, Shape::Wide].map(|shape| Network::new(&noise(variant, shape)));
+        for network in noisy.iter().chain([Network::built_in(variant)]) {
             let states = states(variant);
             let scores = variant.specialize(Scores(network, &states));
             assert_eq!(scores, variant.specialize_portably(Scores(network, &states)));
@@ -85,14 +87,40 @@ fn forward_looks_the_same_from_either_side() {
     let white = inputs("1b3/3b1/5/w4/2ww1 w");
     assert_eq!(white, inputs("2bb1/b4/5/3w1/1w3 b"));
     // White's men have 3, 4 and 4 ranks to cross, and Black's 4 and 3.
-    assert_eq!(white.counts, [8 + 1, 5, 11, 7]);
+    assert_eq!(white.counts[..4], [8 + 1, 5, 11, 7]);
+}
+
+#[test]
+fn a_safe_step_is_a_legal_one_that_cannot_be_jumped() {
+    let forward = RuleSet::from(Variant::Forward);
+    let rules = forward.rules();
+    for state in states(forward).iter().filter(|state| state.jumpers(rules).is_empty()) {
+        let (empty, mut safe) = (state.empty(rules), Bitboard::EMPTY);
+        state.for_each_step(rules, |from, to| {
+            let exposed = rules.board.exposed_points(state.them, empty | Bitboard::of(from));
+            safe |= Bitboard::of(to) & !exposed;
+        });
+        assert_eq!(state.safe_steps(rules), safe);
+    }
+}
+
+#[test]
+fn a_lead_wins_only_if_the_move_limit_leaves_time() {
+    let wdl = |score, move_number| {
+        let fen = format!("bbb4/7/7/7/7/7/wwww3 w - 0 {move_number}");
+        let position = Position::from_fen(Variant::CodeCup, &fen).unwrap();
+        Odds { even: 200, spread: 50 }.wdl(score, InTime::of(&position))
+    };
+    // Three men take 49 turns, and 50 are left at move 76.
+    assert_eq!([1, 76, 96].map(|move_number| wdl(900, move_number).win), [999, 530, 1]);
+    assert_eq!(wdl(-900, 76).loss, 170);
 }
 
 #[test]
 fn a_later_version_is_named() {
     let mut bytes = Weights::blank(Variant::Forced.into()).encode();
-    bytes[8] = 3;
-    assert!(matches!(Weights::decode(&bytes), Err(Cause::Format(FormatError::Version(3)))));
+    bytes[8] = 4;
+    assert!(matches!(Weights::decode(&bytes), Err(Cause::Format(FormatError::Version(4)))));
 }
 
 #[test]
@@ -108,8 +136,8 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
     #[test]
-    fn weights_are_read_only_as_written(place: prop::sample::Index, change in 1..=255_u8, variant in prop::sample::select(Variant::ALL)) {
-        let weights = noise(variant.into());
+    fn weights_are_read_only_as_written(place: prop::sample::Index, change in 1..=255_u8, variant in prop::sample::select(Variant::ALL), is_wide: bool) {
+        let weights = noise(variant.into(), if is_wide { Shape::Wide } else { Shape::Narrow });
         let mut bytes = weights.encode();
         prop_assert!(Weights::decode(&bytes).unwrap() == weights);
         let place = place.index(bytes.len());
@@ -125,10 +153,10 @@ proptest! {
         spread in 1..1000_u16,
         score in -MAX_EVALUATION..MAX_EVALUATION,
     ) {
-        let odds = Odds { even, spread };
-        let (lower, higher) = (odds.wdl(score / 20), odds.wdl(score / 20 + 10));
+        let wdl = |score| Odds { even, spread }.wdl(score, InTime::ALWAYS);
+        let (lower, higher) = (wdl(score / 20), wdl(score / 20 + 10));
         prop_assert!(lower.win <= higher.win && lower.loss >= higher.loss);
-        let Wdl { win, draw, loss } = odds.wdl(score);
+        let Wdl { win, draw, loss } = wdl(score);
         prop_assert_eq!(win + draw + loss, 1000);
         prop_assert!(win.max(draw).max(loss) < 1000);
     }

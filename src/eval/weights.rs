@@ -4,11 +4,13 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::{Layers, Odds};
+use super::{Layers, Odds, Shape};
 use crate::rules::{RuleSet, Variant};
 use crate::storage::{Format, FormatError, take};
 
-const FORMAT: Format = Format { magic: b"ALQWEIGH", noun: "a file of weights", latest_version: 2 };
+const FORMAT: Format = Format { magic: b"ALQWEIGH", noun: "a file of weights", latest_version: 3 };
+/// The earlier ones hold a narrow network.
+const WIDE_VERSION: u16 = 3;
 /// Nothing longer is read, whatever the path names.
 const MAX_BYTES: u64 = 1 << 20;
 
@@ -37,7 +39,11 @@ pub(super) enum Cause {
 impl Weights {
     /// Those that expect no gain or loss anywhere.
     pub fn blank(rule_set: RuleSet) -> Weights {
-        Weights { rule_set, odds: Odds { even: 150, spread: 60 }, layers: Layers::zero() }
+        Weights {
+            rule_set,
+            odds: Odds { even: 150, spread: 60 },
+            layers: Layers::zero(Shape::Narrow),
+        }
     }
 
     /// Blank ones, if the rule set has no others.
@@ -88,7 +94,8 @@ impl Weights {
 
     #[cfg(any(feature = "cli", test))]
     pub fn encode(&self) -> Vec<u8> {
-        let mut bytes = FORMAT.header_with_rules(self.rule_set);
+        let version = if self.layers.shape == Shape::Wide { WIDE_VERSION } else { 1 };
+        let mut bytes = FORMAT.header_with_rules(self.rule_set, version);
         bytes.extend([self.odds.even, self.odds.spread].map(u16::to_le_bytes).as_flattened());
         bytes.extend(self.layer_bytes());
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
@@ -97,9 +104,10 @@ impl Weights {
 
     pub(super) fn decode(bytes: &[u8]) -> Result<Weights, Cause> {
         let rest = &mut &bytes[..];
-        let rule_set = FORMAT.read_header_with_rules(rest)?;
+        let (version, rule_set) = FORMAT.read_header_with_rules(rest)?;
         let [even, spread] = [take(rest)?, take(rest)?].map(u16::from_le_bytes);
-        let mut layers = Layers::zero();
+        let mut layers =
+            Layers::zero(if version < WIDE_VERSION { Shape::Narrow } else { Shape::Wide });
         for weight in layers.parts_mut().into_iter().flatten() {
             *weight = i16::from_le_bytes(take(rest)?);
         }

@@ -158,7 +158,7 @@ pub(super) fn block_checksum(number: usize, entries: &[u8]) -> [u8; CHECKSUM_BYT
 /// The contents, the number of entries, and the header's length.
 fn read_header(bytes: &[u8]) -> Result<(Contents, u64, u64), ProofError> {
     let mut rest = bytes;
-    let rule_set = FORMAT.read_header_with_rules(&mut rest)?;
+    let (_, rule_set) = FORMAT.read_header_with_rules(&mut rest)?;
     let ([table_men], entry_count) = (take(&mut rest)?, u64::from_le_bytes(take(&mut rest)?));
     let mut claims = Vec::new();
     for _ in 0..u32::from_le_bytes(take(&mut rest)?) {

@@ -157,7 +157,7 @@ fn write_header(
     Contents { rule_set, table_men, claims }: &Contents,
     entry_count: usize,
 ) -> Vec<u8> {
-    let mut header = FORMAT.header_with_rules(*rule_set);
+    let mut header = FORMAT.header_with_rules(*rule_set, 1);
     header.push(*table_men as u8);
     header.extend((entry_count as u64).to_le_bytes());
     header.extend((claims.len() as u32).to_le_bytes());

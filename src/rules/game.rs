@@ -153,7 +153,7 @@ impl Game {
     /// How the game has ended in the position that stands; `None` while it goes on.
     pub fn outcome(&self) -> Option<Outcome> {
         let (position, state) = (&self.position, self.position.state());
-        if self.turns_until_move_limit() == Some(0) {
+        if self.position.turns_until_move_limit() == Some(0) {
             return Some(Outcome::drawn(Ending::MoveLimit));
         }
         let stalled = || {
@@ -206,12 +206,5 @@ impl Game {
     /// The count of quiet turns that ends this game, if one does.
     pub(crate) fn quiet_turn_limit(&self) -> Option<u32> {
         self.position.rules().quiet_limit.filter(|_| self.draw_rules)
-    }
-
-    /// The turns that may still be played, if the rule set has a last move.
-    pub(crate) fn turns_until_move_limit(&self) -> Option<u32> {
-        let moves =
-            (self.position.rules().move_limit? + 1).saturating_sub(self.position.move_number);
-        Some((2 * moves).saturating_sub(self.position.side_to_move() as u32))
     }
 }

@@ -100,6 +100,26 @@ impl State {
         }
     }
 
+    /// [`Board::safe_steps`], of the steps that the rules allow.
+    #[inline(always)]
+    pub fn safe_steps(&self, rules: Rules) -> Bitboard {
+        let mut sites = Bitboard::EMPTY;
+        match rules.board {
+            Board::Square(_) => Direction::each(
+                #[inline(always)]
+                |direction| {
+                    sites |= direction.unopposed(self.steppers(rules, direction), self.them)
+                },
+            ),
+            Board::Other(_) => {
+                for from in self.loose_men(rules) {
+                    sites |= self.step_targets(rules, from);
+                }
+            }
+        }
+        sites & !rules.board.exposed_points(self.them, self.empty(rules))
+    }
+
     /// Our men that have an empty neighbour.
     #[inline(always)]
     fn loose_men(&self, rules: Rules) -> Bitboard {

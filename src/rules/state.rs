@@ -57,6 +57,14 @@ impl State {
         if side == self.side { self.us } else { self.them }
     }
 
+    /// The same men and bars with the other side to move.
+    #[inline(always)]
+    pub fn passed(&self) -> State {
+        let State { us: them, them: us, our_bar: their_bar, their_bar: our_bar, side, .. } = *self;
+        let (marked, side) = (Bitboard::EMPTY, side.opponent());
+        State { us, them, marked, our_bar, their_bar, side, ..*self }
+    }
+
     #[inline(always)]
     pub fn empty(&self, rules: Rules) -> Bitboard {
         rules.board.sites() ^ self.us ^ self.them

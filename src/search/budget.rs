@@ -78,7 +78,7 @@ impl<'a> Budget<'a> {
 /// How many of its own turns the side to move saves time for.
 fn horizon(game: &Game) -> u32 {
     let most = Tuning::of(game.position().rule_set()).time_horizon;
-    game.turns_until_move_limit().map_or(most, |turns| turns.div_ceil(2).min(most))
+    game.position().turns_until_move_limit().map_or(most, |turns| turns.div_ceil(2).min(most))
 }
 
 /// The soft and the hard limit of one turn.

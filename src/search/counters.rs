@@ -29,7 +29,8 @@ impl<R: RulesType, S: Simd> Worker<'_, R, S> {
     }
 
     /// The key under which a node's score is stored. One that a draw by count may have shaped holds
-    /// only with as many turns left, and a selective search's does not hold for an exhaustive one.
+    /// only with as many turns left, a biased one only from a like root, and a selective search's does
+    /// not hold for an exhaustive one.
     #[inline(always)]
     pub fn tt_key(&self, node: &Node, mut key: Key, depth: i32) -> Key {
         let is_in_sight = |&turns: &usize| turns < depth as usize + SIGHT_PAST_DEPTH;
@@ -39,6 +40,9 @@ impl<R: RulesType, S: Simd> Worker<'_, R, S> {
         }
         if let Some(turns) = until_last.filter(is_in_sight) {
             key = key.mixed_with(turns as u64 | u64::from(until_stalled.is_some()) << 32);
+        }
+        if let Some(bias) = &self.bias {
+            key = bias.mark(key, node.state.side);
         }
         if self.is_exhaustive { key.mixed_with(1 << 33) } else { key }
     }

@@ -12,7 +12,7 @@ use super::score::{INFINITY, distance_to_end, is_decisive, loss_at};
 use super::window::Window;
 use super::worker::{Shared, Worker};
 use super::{Limits, Report, RootTurns, Score};
-use crate::eval::{MAN, Wdl};
+use crate::eval::{InTime, MAN, Wdl};
 use crate::rules::{Game, RulesType, Turn};
 use crate::system::ThreadPool;
 
@@ -221,7 +221,7 @@ impl<'a, R: RulesType, S: Simd> Deepening<'a, R, S> {
         for (index, line) in self.lines.iter().enumerate() {
             let verdict = self.verdicts.get(&line.turns[0]);
             let score = verdict.map_or(line.score, |verdict| verdict.score(line.score));
-            let wdl = self.shared.network.odds.wdl(score);
+            let wdl = self.shared.network.odds.wdl(score, InTime::of(self.shared.game.position()));
             let wdl = match verdict {
                 _ if is_decisive(score) => Wdl::certain(score),
                 Some(verdict) if verdict.is_exact() => Wdl::certain(score),

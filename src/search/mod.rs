@@ -1,5 +1,6 @@
 //! Alpha-beta search: limits, the clock, the transposition table, negamax and the parallel root.
 
+mod bias;
 mod budget;
 mod counters;
 mod deepening;

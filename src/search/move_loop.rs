@@ -62,8 +62,7 @@ impl<R: RulesType, S: Simd> Worker<'_, R, S> {
             let child = node.child(rules, mv, jumpers);
 
             // Futility and late-move pruning. A loss is claimed only when every move has been tried.
-            if self.tuning.favours_offers
-                && let Some(static_eval) = static_eval.filter(|_| !is_decisive(best_score))
+            if let Some(static_eval) = static_eval.filter(|_| !is_decisive(best_score))
                 && let Some(score) = self.futility_score(static_eval, window, depth, move_count)
                 && child.state.jumpers(rules).is_empty()
             {

@@ -181,8 +181,12 @@ impl<R: RulesType, S: Simd> Worker<'_, R, S> {
             }
         }
 
-        // 7. The move loop.
+        // 7. Internal iterative reduction: a quiet node with no move to try first is seldom critical.
         let tt_move = entry.map_or(TtMove::NONE, Entry::tt_move);
+        let is_unknown = tt_move == TtMove::NONE && captures.is_empty() && !self.is_exhaustive;
+        let depth = depth - i32::from(is_unknown && depth >= self.tuning.unknown_node_depth);
+
+        // 8. The move loop.
         order_captures(&mut captures, tt_move);
         let frame = Frame { key, launch_points, captures: &captures, tt_move, static_eval };
         let (score, best_move) = match self.search_moves::<PV>(node, frame, window, depth) {
@@ -190,7 +194,7 @@ impl<R: RulesType, S: Simd> Worker<'_, R, S> {
             Findings::StoredMeanwhile(score) => return score,
         };
 
-        // 8. TT store.
+        // 9. TT store.
         if !self.aborted {
             let bound = match best_move {
                 None => Bound::Upper,

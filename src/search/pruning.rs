@@ -29,8 +29,8 @@ impl<R: RulesType, S: Simd> Worker<'_, R, S> {
         is_futile.then_some(score)
     }
 
-    /// A score at or above `beta` if a shallow search clears a raised bound. It does the job of a
-    /// null move, which zugzwang rules out.
+    /// A score outside the window, if a shallow search confirms by a margin the side of it that the
+    /// static eval is on. Above `beta` it does the job of a null move, which zugzwang rules out.
     #[inline(always)]
     pub fn probcut(
         &mut self,
@@ -40,13 +40,21 @@ impl<R: RulesType, S: Simd> Worker<'_, R, S> {
         window: Window,
         depth: i32,
     ) -> Option<i32> {
-        if depth < self.tuning.probcut_depth || static_eval < window.beta {
+        let (tuning, is_high) = (&self.tuning, static_eval >= window.beta);
+        let (margin, shallow) = if is_high {
+            (tuning.probcut_margin * depth, depth * 2 / 5)
+        } else {
+            (-tuning.low_probcut_margin * depth, depth / 2)
+        };
+        let is_far_below =
+            depth >= tuning.low_probcut_depth && static_eval <= window.alpha + margin;
+        if depth < tuning.probcut_depth || !(is_high || is_far_below) {
             return None;
         }
-        let margin = self.tuning.probcut_margin * depth;
-        let raised = Window { alpha: window.alpha + margin, beta: window.beta + margin };
-        let score = self.search_unmarked::<false>(node, key, raised, depth * 2 / 5);
-        (score >= raised.beta).then(|| if is_decisive(score) { score } else { score - margin })
+        let shifted = Window { alpha: window.alpha + margin, beta: window.beta + margin };
+        let score = self.search_unmarked::<false>(node, key, shifted, shallow);
+        let is_confirmed = (score >= shifted.beta) == is_high;
+        is_confirmed.then(|| if is_decisive(score) { score } else { score - margin })
     }
 
     /// A score for a step that offers no man, if it is not worth a search after `move_count` others

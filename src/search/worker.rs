@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use fearless_simd::Simd;
 
+use super::bias::Bias;
 use super::budget::Budget;
 use super::ordering::History;
 use super::path::Path;
@@ -85,6 +86,7 @@ pub(super) struct Worker<'a, R, S> {
     pub tt: &'a TranspositionTable,
     pub network: &'a Network,
     pub tuning: Tuning,
+    pub bias: Option<Bias>,
     /// Nothing is reduced: see [`Worker::set_exhaustive`].
     pub is_exhaustive: bool,
     pub history: &'a mut History,
@@ -115,12 +117,16 @@ impl<'a, R: RulesType, S: Simd> Worker<'a, R, S> {
             tt: shared.tt,
             network: shared.network,
             tuning: shared.tuning,
+            bias: Bias::new(shared.tuning.bias, game.position().state()),
             is_exhaustive: false,
             history,
             path: Path::of(game),
             lines: vec![Vec::new(); MAX_PLY + 2],
             quiet_limit: game.quiet_turn_limit().unwrap_or(u32::MAX),
-            last_ply: game.turns_until_move_limit().map_or(usize::MAX, |turns| turns as usize),
+            last_ply: game
+                .position()
+                .turns_until_move_limit()
+                .map_or(usize::MAX, |turns| turns as usize),
             nodes: 0,
             table_hits: 0,
             deepest_ply: 0,
@@ -165,7 +171,11 @@ impl<'a, R: RulesType, S: Simd> Worker<'a, R, S> {
     fn evaluate_with(&self, simd: impl Simd, state: &State) -> i32 {
         simd.vectorize(
             #[inline(always)]
-            || self.network.evaluate(simd, self.rules(), state),
+            || {
+                let bias =
+                    if let Some(bias) = &self.bias { bias.of(self.rules(), state) } else { 0 };
+                bias + self.network.evaluate(simd, self.rules(), state)
+            },
         )
     }
 

@@ -66,6 +66,13 @@ impl Header {
         }
     }
 
+    fn from_version(least: u16, rule_set: RuleSet) -> Header {
+        match least {
+            ..=2 => Header::of(rule_set),
+            version => Header { version, rule_set: rule_set.fingerprint().to_le_bytes() },
+        }
+    }
+
     pub fn is_for(self, rule_set: RuleSet) -> bool {
         self == Header::of(rule_set)
     }
@@ -112,11 +119,12 @@ impl Format {
     }
 
     /// For a file that must say what its rules are: the header and then, from version 2, the length
-    /// and the text of the rule set's file.
+    /// and the text of the rule set's file. A version after the second serves every rule set.
     #[cfg(any(feature = "cli", test))]
-    pub fn header_with_rules(&self, rule_set: RuleSet) -> Vec<u8> {
-        let mut bytes = self.header(rule_set);
-        if Header::of(rule_set).version > 1 {
+    pub fn header_with_rules(&self, rule_set: RuleSet, least_version: u16) -> Vec<u8> {
+        let header = Header::from_version(least_version, rule_set);
+        let mut bytes = [&self.signature(header.version)[..], &header.rule_set].concat();
+        if header.version > 1 {
             let text = rule_set.to_toml();
             bytes.extend((text.len() as u32).to_le_bytes());
             bytes.extend(text.bytes());
@@ -124,20 +132,21 @@ impl Format {
         bytes
     }
 
-    /// Takes a [`Format::header_with_rules`] off the front of `bytes`. `None` if it has no rule set
-    /// that this release knows.
+    /// Takes a [`Format::header_with_rules`] off the front of `bytes`. Returns the version, and the
+    /// rule set if this release knows it.
     pub fn read_header_with_rules(
         &self,
         bytes: &mut &[u8],
-    ) -> Result<Option<RuleSet>, FormatError> {
+    ) -> Result<(u16, Option<RuleSet>), FormatError> {
         let header = self.read_header(bytes)?;
         if header.version == 1 {
-            return Ok(header.built_in());
+            return Ok((1, header.built_in()));
         }
         let length = u32::from_le_bytes(take(bytes)?) as usize;
         let text = str::from_utf8(bytes.split_off(..length).ok_or(FormatError::Truncated)?);
         let rule_set = text.ok().and_then(|text| RuleSet::from_toml(text).ok());
-        Ok(rule_set.filter(|&rule_set| header.is_for(rule_set)))
+        let fits = |&rule_set: &RuleSet| header == Header::from_version(header.version, rule_set);
+        Ok((header.version, rule_set.filter(fits)))
     }
 }
 

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::record::Record;
-use crate::eval::{MAX_EVALUATION, Odds};
+use crate::eval::{InTime, MAX_EVALUATION, Odds};
 
 /// Where few scores lie between those that draw and those that win, a sheer step would fit best.
 const MIN_SPREAD: u16 = 20;
 
-/// For each score, the positions that went on to a loss, a draw and a win.
+/// For each score and time left, the positions that went on to a loss, a draw and a win.
 #[derive(Default)]
-pub(crate) struct Calibration(BTreeMap<i32, [u64; 3]>);
+pub(crate) struct Calibration(BTreeMap<(i32, InTime), [u64; 3]>);
 
 impl Calibration {
     pub fn add(&mut self, record: &Record) {
@@ -19,7 +19,8 @@ impl Calibration {
                 moment.score.map(i32::from).filter(|score| score.abs() <= MAX_EVALUATION)
             {
                 let result = record.result_for(moment.position.side_to_move());
-                self.0.entry(score).or_default()[(result + 1) as usize] += 1;
+                self.0.entry((score, InTime::of(&moment.position))).or_default()
+                    [(result + 1) as usize] += 1;
             }
         }
     }
@@ -48,8 +49,8 @@ impl Calibration {
 
     /// The Brier score. A likelihood would be ruled by the few upsets among many level positions.
     fn error(&self, odds: Odds) -> f64 {
-        let of_score = |(&score, counts): (&i32, &[u64; 3])| {
-            let (loss, win) = (odds.of_winning(-score), odds.of_winning(score));
+        let of_score = |(&(score, in_time), counts): (&(i32, InTime), &[u64; 3])| {
+            let [win, loss] = odds.chances(score, in_time);
             let chances = [loss, 1.0 - loss - win, win];
             let squares: f64 = chances.iter().map(|chance| chance * chance).sum();
             let results = chances.into_iter().zip(counts);
@@ -65,10 +66,12 @@ impl Calibration {
     pub fn table(&self, odds: Odds) -> impl Iterator<Item = (i32, u64, f64, f64)> {
         (-1..5).map(|band| 100 * band).filter_map(move |lowest| {
             let (mut positions, mut foretold, mut won) = (0, 0.0, 0);
-            for (&score, counts) in self.0.range(lowest..lowest + 100) {
+            let band =
+                self.0.iter().filter(|((score, _), _)| (lowest..lowest + 100).contains(score));
+            for (&(score, in_time), counts) in band {
                 let count: u64 = counts.iter().sum();
                 positions += count;
-                foretold += odds.of_winning(score) * count as f64;
+                foretold += odds.chances(score, in_time)[0] * count as f64;
                 won += counts[2];
             }
             let all = positions as f64;

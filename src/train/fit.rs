@@ -3,11 +3,13 @@
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
-use super::model::{Model, View, random_layers, to_floats, to_integers, views};
+use super::model::{
+    Model, NARROW, View, WIDE, gains, random_layers, to_floats, to_integers, views,
+};
 use super::optimizer::Optimizer;
 use super::samples::{Sample, Samples};
 use crate::batch::SeededRng;
-use crate::eval::{Layers, Weights};
+use crate::eval::{Layers, Shape, Weights};
 use crate::simd::vectorized;
 
 const BATCH: usize = 4096;
@@ -19,6 +21,7 @@ const FIRST_RATE: f32 = 0.006;
 pub(crate) struct Fit {
     pub epochs: u32,
     pub seed: u64,
+    pub shape: Shape,
 }
 
 /// Mean squared errors.
@@ -28,12 +31,13 @@ pub(crate) struct Errors {
 }
 
 impl Fit {
-    /// Goes on from `start`, on the current thread pool. Epoch 0 is `start` itself.
+    /// Goes on from `start`, on the current thread pool, or from random weights if it is blank or has
+    /// another shape. Epoch 0 is `start` itself.
     pub fn run(
         &self,
         start: &Weights,
         samples: Samples,
-        mut on_epoch: impl FnMut(u32, Errors),
+        on_epoch: &mut dyn FnMut(u32, Errors),
     ) -> Result<Weights> {
         let Samples { variant, mut training, validation, .. } = samples;
         ensure!(
@@ -46,10 +50,15 @@ impl Fit {
             0,
             Errors { training: None, validation: mean_error(&layers, &validation, &views[0]) },
         );
-        if start.layers == Layers::zero() {
-            layers = random_layers(&mut rng);
+        if start.layers.is_zero() || start.layers.shape != self.shape {
+            layers = random_layers(variant.rules(), self.shape, &mut rng);
         }
-        let (mut optimizer, mut gradients) = (Optimizer::new(), vec![Layers::zero(); PARTS]);
+        let (mut optimizer, mut gradients) =
+            (Optimizer::new(self.shape), vec![Layers::zero(self.shape); PARTS]);
+        let find_gradient = match self.shape {
+            Shape::Narrow => find_gradient::<NARROW>,
+            Shape::Wide => find_gradient::<WIDE>,
+        };
         let steps = u64::from(self.epochs) * training.len().div_ceil(BATCH) as u64;
         let mut steps_left = steps;
         for epoch in 1..=self.epochs {
@@ -58,7 +67,7 @@ impl Fit {
             }
             let mut error = 0.0;
             for batch in training.chunks(BATCH) {
-                error += find_gradient(&Model::new(&layers), batch, &views, &mut gradients);
+                error += find_gradient(&layers, batch, &views, &mut gradients);
                 let rate = FIRST_RATE * steps_left as f32 / steps as f32;
                 vectorized(
                     #[inline(always)]
@@ -75,12 +84,13 @@ impl Fit {
 }
 
 /// Leaves the batch's gradient in the first of `gradients`, and returns its summed squared error.
-fn find_gradient(
-    model: &Model<'_>,
+fn find_gradient<const WIDTH: usize>(
+    layers: &Layers<f32>,
     batch: &[Sample],
     views: &[View],
     gradients: &mut [Layers<f32>],
 ) -> f64 {
+    let model = Model::<WIDTH>::new(layers);
     let parts = gradients.par_iter_mut().enumerate().map(|(part, gradient)| {
         let samples = &batch[batch.len() * part / PARTS..batch.len() * (part + 1) / PARTS];
         gradient.parts_mut().into_iter().for_each(|numbers| numbers.fill(0.0));
@@ -110,7 +120,7 @@ fn find_gradient(
 }
 
 fn mean_error(layers: &Layers<f32>, samples: &[Sample], view: &View) -> f64 {
-    let model = Model::new(layers);
-    let error = |sample| f64::from(model.trace(sample, view).gain - sample.target);
-    samples.iter().map(|sample| error(sample).powi(2)).sum::<f64>() / samples.len() as f64
+    let gains = gains(layers, samples, view).into_iter().zip(samples);
+    let squares = gains.map(|(gain, sample)| f64::from(gain - sample.target).powi(2));
+    squares.sum::<f64>() / samples.len() as f64
 }

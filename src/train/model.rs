@@ -7,32 +7,36 @@ use arrayvec::ArrayVec;
 use super::samples::Sample;
 use crate::batch::SeededRng;
 use crate::board::{Board, Symmetry};
-use crate::eval::{BIAS_ROW, INPUT_ONE, Inputs, Layers, NEURONS, WEIGHT_ONE, WIDTH, squash};
+use crate::eval::{INPUT_ONE, Inputs, Layers, NEURONS, Shape, WEIGHT_ONE, squash};
 use crate::rules::{Rules, Stepping};
+
+pub(super) const NARROW: usize = Shape::Narrow.width();
+pub(super) const WIDE: usize = Shape::Wide.width();
 
 /// What stands for 1 in each of [`Layers::parts`], once they are integers.
 const ONES: [i32; 5] = [INPUT_ONE, WEIGHT_ONE, WEIGHT_ONE, WEIGHT_ONE, WEIGHT_ONE];
-/// The largest sizes. The sum of 103 rows, the most on a square board, fits 16 bits.
+/// The largest sizes. The sum of 106 rows, more than a game selects, fits 16 bits.
 pub(super) const LIMITS: [f32; 5] = [1.2, 4.0, 4.0, 4.0, 4.0];
 
-/// For each row, the one that takes its place when the board is turned or mirrored.
+/// For each row of a plane, the one that takes its place when the board is turned or mirrored.
 pub(super) type View = Vec<u16>;
 
 /// Those that the rules allow, the plain one first.
 pub(super) fn views(rules: Rules) -> Vec<View> {
     let is_forward = rules.stepping == Stepping::Forward;
     let view = |symmetry: Symmetry| {
-        let mut view: View = (0..=BIAS_ROW as u16).collect();
+        let mut view = vec![0; Shape::Wide.count_row(0, 0)];
         // A mirror turns a bar on the left into one on the right.
         let swaps_bars = is_forward
             && matches!(rules.board, Board::Square(_))
             && symmetry == Symmetry::MIRROR_FILES;
-        for (plane, image) in
-            [0, 1, 2 + usize::from(swaps_bars), 3 - usize::from(swaps_bars)].into_iter().enumerate()
+        for (plane, image) in [0, 1, 2 + usize::from(swaps_bars), 3 - usize::from(swaps_bars), 4, 5]
+            .into_iter()
+            .enumerate()
         {
             for site in rules.board.sites() {
-                view[Inputs::site_row(plane, site)] =
-                    Inputs::site_row(image, rules.board.image(symmetry, site)) as u16;
+                view[Shape::site_row(plane, site)] =
+                    Shape::site_row(image, rules.board.image(symmetry, site)) as u16;
             }
         }
         view
@@ -48,14 +52,22 @@ pub(super) fn views(rules: Rules) -> Vec<View> {
         .collect()
 }
 
-pub(super) fn random_layers(rng: &mut SeededRng) -> Layers<f32> {
-    let mut layers = Layers::zero();
-    for (part, size) in layers.parts_mut().into_iter().zip([0.1, 0.2, 0.1, 0.1, 0.0]) {
-        part.fill_with(|| size * (rng.below(2001) as f32 / 1000.0 - 1.0));
+pub(super) fn random_layers(rules: Rules, shape: Shape, rng: &mut SeededRng) -> Layers<f32> {
+    let mut layers = Layers::zero(shape);
+    let mut fill = |numbers: &mut [f32], size: f32| {
+        numbers.fill_with(|| size * (rng.below(2001) as f32 / 1000.0 - 1.0));
+    };
+    let mut rows: Vec<_> = layers.rows.chunks_mut(shape.width()).collect();
+    // A count that no game has shown should add nothing, and zeros compress well.
+    for plane in 0..Inputs::planes_in_use(rules, shape) {
+        for site in rules.board.sites() {
+            fill(rows[Shape::site_row(plane, site)], 0.1);
+        }
     }
-    // A count that no game has shown should add nothing.
-    layers.rows[Inputs::count_row(0, 0)..].fill([0.0; WIDTH]);
-    layers.rows[BIAS_ROW] = [0.4; WIDTH];
+    rows[shape.bias_row()].fill(0.4);
+    fill(&mut layers.hidden, 0.2);
+    fill(&mut layers.hidden_bias, 0.1);
+    fill(&mut layers.output, 0.1);
     layers
 }
 
@@ -67,54 +79,71 @@ pub(super) fn to_integers(layers: &Layers<f32>) -> Layers<i16> {
     convert(layers, |weight, one| (weight * one).round() as i16)
 }
 
-fn convert<A: Copy + Default, B: Copy + Default>(
+fn convert<A: Copy + Default + PartialEq, B: Copy + Default + PartialEq>(
     layers: &Layers<A>,
     number: fn(A, f32) -> B,
 ) -> Layers<B> {
-    let mut converted = Layers::zero();
+    let mut converted = Layers::zero(layers.shape);
     for ((target, source), one) in converted.parts_mut().into_iter().zip(layers.parts()).zip(ONES) {
         target.iter_mut().zip(source).for_each(|(to, &from)| *to = number(from, one as f32));
     }
     converted
 }
 
-pub(super) struct Model<'a> {
+pub(super) fn gains(layers: &Layers<f32>, samples: &[Sample], view: &View) -> Vec<f32> {
+    match layers.shape {
+        Shape::Narrow => Model::<NARROW>::new(layers).gains(samples, view),
+        Shape::Wide => Model::<WIDE>::new(layers).gains(samples, view),
+    }
+}
+
+pub(super) struct Model<'a, const WIDTH: usize> {
     layers: &'a Layers<f32>,
+    rows: &'a [[f32; WIDTH]],
+    hidden: &'a [[f32; WIDTH]],
     /// The hidden weights by input, so that the forward pass only adds whole vectors too.
     by_input: [[f32; NEURONS]; WIDTH],
 }
 
 /// One sample's way through the network.
-pub(super) struct Trace {
-    rows: ArrayVec<u16, 160>,
+pub(super) struct Trace<const WIDTH: usize> {
+    rows: ArrayVec<u16, 208>,
     first: [f32; WIDTH],
     hidden: [f32; NEURONS],
     pub gain: f32,
 }
 
-impl<'a> Model<'a> {
-    pub fn new(layers: &'a Layers<f32>) -> Model<'a> {
+impl<'a, const WIDTH: usize> Model<'a, WIDTH> {
+    const SHAPE: Shape = Shape::of_width(WIDTH);
+
+    pub fn new(layers: &'a Layers<f32>) -> Self {
+        assert_eq!(layers.shape, Self::SHAPE);
+        let (rows, hidden) = (layers.rows.as_chunks().0, layers.hidden.as_chunks::<WIDTH>().0);
         let by_input =
-            std::array::from_fn(|input| layers.hidden.each_ref().map(|neuron| neuron[input]));
-        Model { layers, by_input }
+            std::array::from_fn(|input| std::array::from_fn(|neuron| hidden[neuron][input]));
+        Model { layers, rows, hidden, by_input }
+    }
+
+    fn gains(&self, samples: &[Sample], view: &View) -> Vec<f32> {
+        samples.iter().map(|sample| self.trace(sample, view).gain).collect()
     }
 
     #[inline(always)]
-    pub fn trace(&self, sample: &Sample, view: &View) -> Trace {
-        let mut rows = ArrayVec::new();
-        for (plane, &sites) in sample.inputs.planes.iter().enumerate() {
+    pub fn trace(&self, Sample { inputs, .. }: &Sample, view: &View) -> Trace<WIDTH> {
+        let (shape, mut rows) = (Self::SHAPE, ArrayVec::new());
+        for (plane, &sites) in inputs.planes[..shape.planes()].iter().enumerate() {
             for site in sites {
-                rows.push(view[Inputs::site_row(plane, site)]);
+                rows.push(view[Shape::site_row(plane, site)]);
             }
         }
-        for (count, &value) in sample.inputs.counts.iter().enumerate() {
-            rows.push(Inputs::count_row(count, value) as u16);
+        for (count, &value) in inputs.counts[..shape.counts()].iter().enumerate() {
+            rows.push(shape.count_row(count, value) as u16);
         }
-        rows.push(BIAS_ROW as u16);
+        rows.push(shape.bias_row() as u16);
 
         let mut first = [0.0; WIDTH];
         for &row in &rows {
-            add_scaled(&mut first, 1.0, &self.layers.rows[usize::from(row)]);
+            add_scaled(&mut first, 1.0, &self.rows[usize::from(row)]);
         }
         for sum in &mut first {
             *sum = sum.clamp(0.0, 1.0);
@@ -133,23 +162,24 @@ impl<'a> Model<'a> {
 
     /// Adds `error` times the gradient of the output, taken before it is squashed into a gain.
     #[inline(always)]
-    pub fn add_gradient(&self, trace: &Trace, error: f32, gradient: &mut Layers<f32>) {
+    pub fn add_gradient(&self, trace: &Trace<WIDTH>, error: f32, gradient: &mut Layers<f32>) {
         gradient.output_bias[0] += error;
         add_scaled(&mut gradient.output, error, &trace.hidden);
+        let (rows, hidden) = (gradient.rows.as_chunks_mut().0, gradient.hidden.as_chunks_mut().0);
         let mut first_error = [0.0; WIDTH];
         for neuron in 0..NEURONS {
             if trace.hidden[neuron] > 0.0 {
                 let neuron_error = error * self.layers.output[neuron];
                 gradient.hidden_bias[neuron] += neuron_error;
-                add_scaled(&mut gradient.hidden[neuron], neuron_error, &trace.first);
-                add_scaled(&mut first_error, neuron_error, &self.layers.hidden[neuron]);
+                add_scaled(&mut hidden[neuron], neuron_error, &trace.first);
+                add_scaled(&mut first_error, neuron_error, &self.hidden[neuron]);
             }
         }
         for (first_error, &input) in first_error.iter_mut().zip(&trace.first) {
             *first_error = if (input > 0.0) & (input < 1.0) { *first_error } else { 0.0 };
         }
         for &row in &trace.rows {
-            add_scaled(&mut gradient.rows[usize::from(row)], 1.0, &first_error);
+            add_scaled(&mut rows[usize::from(row)], 1.0, &first_error);
         }
     }
 }

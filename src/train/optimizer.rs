@@ -1,7 +1,7 @@
 //! Adam, with weight decay.
 
 use super::model::LIMITS;
-use crate::eval::Layers;
+use crate::eval::{Layers, Shape};
 
 /// How much of the running mean and mean square of the gradient each step keeps.
 const MEAN_KEPT: f32 = 0.9;
@@ -19,8 +19,8 @@ pub(super) struct Optimizer {
 }
 
 impl Optimizer {
-    pub fn new() -> Optimizer {
-        Optimizer { means: Layers::zero(), squares: Layers::zero(), unfilled: 1.0 }
+    pub fn new(shape: Shape) -> Optimizer {
+        Optimizer { means: Layers::zero(shape), squares: Layers::zero(shape), unfilled: 1.0 }
     }
 
     #[inline(always)]

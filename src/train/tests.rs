@@ -1,13 +1,13 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::model::{Model, random_layers, to_floats, views};
+use super::model::{Model, NARROW, WIDE, gains, random_layers, to_floats, views};
 use super::record::Moment;
 use super::samples::Sample;
 use super::*;
 use crate::batch::SeededRng;
 use crate::eval::tests::{Scores, states};
-use crate::eval::{Inputs, Layers, MAX_GAIN, Network, Odds, Weights, progress};
+use crate::eval::{InTime, Inputs, Layers, MAX_GAIN, Network, Odds, Shape, Weights, progress};
 use crate::rules::{Position, RuleSet, Side, Variant};
 use crate::tablebase::Value;
 
@@ -42,12 +42,15 @@ fn play_evaluates_as_training_does() {
     for variant in RuleSet::built_in() {
         let (rules, states) = (variant.rules(), states(variant));
         let layers = to_floats(&Weights::built_in(variant).layers);
-        let (model, views) = (Model::new(&layers), views(rules));
+        let samples: Vec<_> = states
+            .iter()
+            .map(|state| Sample { inputs: Inputs::of(rules, state), target: 0.0 })
+            .collect();
+        let gains = gains(&layers, &samples, &views(rules)[0]);
         let scores = variant.specialize(Scores(Network::built_in(variant), &states));
-        for (state, score) in states.iter().zip(scores) {
-            let inputs = Inputs::of(rules, state);
-            let expected = MAX_GAIN * model.trace(&Sample { inputs, target: 0.0 }, &views[0]).gain;
-            let learned = score - progress(rules, state, &inputs);
+        for ((state, score), gain) in states.iter().zip(scores).zip(gains) {
+            let expected = MAX_GAIN * gain;
+            let learned = score - progress(rules, state, &Inputs::of(rules, state));
             assert!((learned as f32 - expected).abs() < 5.0, "{variant}: {learned}, {expected}");
         }
     }
@@ -55,14 +58,19 @@ fn play_evaluates_as_training_does() {
 
 #[test]
 fn the_gradient_is_the_slope_of_the_output() {
-    let sample = sample(position(Variant::Forced, "1bb2/3b1/5/w4/2ww1 w"));
-    let (layers, view) =
-        (random_layers(&mut SeededRng::new(3)), &views(RuleSet::from(Variant::Forced).rules())[0]);
+    check_gradient::<NARROW>();
+    check_gradient::<WIDE>();
+}
+
+fn check_gradient<const WIDTH: usize>() {
+    let position = position(Variant::Forced, "1bb2/3b1/5/w4/2ww1 w");
+    let (sample, rules, shape) = (sample(position), position.rules(), Shape::of_width(WIDTH));
+    let (layers, view) = (random_layers(rules, shape, &mut SeededRng::new(3)), &views(rules)[0]);
     let output = |layers: &Layers<f32>| {
-        let gain = Model::new(layers).trace(&sample, view).gain;
+        let gain = gains(layers, &[sample], view)[0];
         gain / (1.0 - gain * gain).sqrt()
     };
-    let (model, mut gradient) = (Model::new(&layers), Layers::zero());
+    let (model, mut gradient) = (Model::<WIDTH>::new(&layers), Layers::zero(shape));
     model.add_gradient(&model.trace(&sample, view), 1.0, &mut gradient);
     for (part, slopes) in gradient.parts().into_iter().enumerate() {
         let steepest =
@@ -76,9 +84,10 @@ fn the_gradient_is_the_slope_of_the_output() {
 
 #[test]
 fn a_view_is_the_board_mirrored() {
-    let layers = random_layers(&mut SeededRng::new(3));
-    let model = Model::new(&layers);
     for (variant, count) in [(Variant::Forced, 8), (Variant::Forward, 2)] {
+        let layers =
+            random_layers(RuleSet::from(variant).rules(), Shape::Wide, &mut SeededRng::new(3));
+        let model = Model::<WIDE>::new(&layers);
         // Under `forward`, these steps leave a bar on one side.
         let after = |fen, step| {
             let position = position(variant, fen);
@@ -142,7 +151,7 @@ fn calibration_finds_the_odds_that_decided_the_games() {
     assert_eq!(calibration.odds(), None);
     let start = moment(Position::start(Variant::Forced));
     for score in (-400..=400).step_by(50) {
-        let chances = odds.wdl(score.into());
+        let chances = odds.wdl(score.into(), InTime::ALWAYS);
         let results = [
             (chances.win, Some(Side::White)),
             (chances.draw, None),

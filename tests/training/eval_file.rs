@@ -89,3 +89,16 @@ fn weights_of_version_2_serve_their_own_rules_and_no_others_of_that_name() {
     assert_eq!(engine.evaluate(&own.start()), Score::Centipoints(141));
     assert_eq!(engine.evaluate(&namesake.start()), Score::Centipoints(0));
 }
+
+#[test]
+fn weights_of_version_3_hold_a_wide_network() {
+    use alquerque_engine::{Engine, RuleSet, Score, Variant};
+
+    let (mut engine, forward) = (Engine::new(), RuleSet::from(Variant::Forward));
+    let bytes = include_bytes!("../data/training/format-3.weights");
+    assert_eq!(engine.set_eval_bytes(bytes).unwrap(), forward);
+    // Only the last input is wired to the output. It is 1 if neither side has a safe step.
+    assert_eq!(engine.evaluate(&forward.start()), Score::Centipoints(141));
+    let open = forward.parse_fen("b4/5/5/5/4w w").unwrap();
+    assert_eq!(engine.evaluate(&open), Score::Centipoints(0));
+}

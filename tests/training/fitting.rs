@@ -28,6 +28,17 @@ fn version_1_of_both_formats_opens_whole() {
 }
 
 #[test]
+fn wide_weights_are_fitted_on_request_and_then_stay_wide() {
+    let folder = with_version_1();
+    folder.run("train fit 1.games --weights 1.weights --epochs 1 --out narrow");
+    let first = folder.run("train fit 1.games --weights narrow --wide --epochs 1 --out wide");
+    let second = folder.run("train fit 1.games --weights wide --epochs 1 --out wider");
+    let error = |line: Option<&str>| line.unwrap().rsplit(' ').next().unwrap().to_owned();
+    assert_eq!(error(first.lines().last()), error(second.lines().nth(2)));
+    assert_eq!(["narrow", "wide", "wider"].map(|name| bytes(&folder, name)[8]), [1, 3, 3]);
+}
+
+#[test]
 fn version_2_of_the_games_opens_whole_without_its_rule_file() {
     let folder = Folder::new();
     folder.write("2.games", include_bytes!("../data/training/format-2.games"));

@@ -7,6 +7,7 @@ use super::files::{GameFiles, StartArgs, check_destination, write_weights};
 use crate::cli::console::commentary;
 use crate::cli::input;
 use crate::cli::positions::for_each_in_file;
+use crate::eval::Shape;
 use crate::system::available_memory;
 use crate::train::{Fit, Samples};
 
@@ -27,6 +28,10 @@ pub struct Args {
     out: PathBuf,
     #[command(flatten)]
     start: StartArgs,
+    /// Fit a wide network: twice as slow, and wiser if there are games enough [default: the shape
+    /// of the weights begun with]
+    #[arg(long)]
+    wide: bool,
     /// Passes over the positions
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
     epochs: u32,
@@ -76,11 +81,15 @@ pub fn run(args: &Args) -> Result<()> {
         "{games} games, and {games_excluded} left out: {training} positions to fit, {validation} kept apart"
     ));
     say("epoch  training error  validation error");
-    let weights =
-        Fit { epochs: args.epochs, seed: args.seed }.run(&start, samples, |epoch, errors| {
+    let shape = if args.wide { Shape::Wide } else { start.layers.shape };
+    let weights = Fit { epochs: args.epochs, seed: args.seed, shape }.run(
+        &start,
+        samples,
+        &mut |epoch, errors| {
             let training = errors.training.map(|error| format!("{error:.5}")).unwrap_or_default();
             say(&format!("{epoch:5} {training:>15} {:17.5}", errors.validation));
-        })?;
+        },
+    )?;
     write_weights(&args.out, &weights)?;
     printed.context("the weights are written, but their errors could not be printed")
 }

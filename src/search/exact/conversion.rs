@@ -127,7 +127,7 @@ impl<'a> Conversion<'a> {
         enough: impl Fn(&[Finding]) -> bool,
     ) -> Result<Vec<Finding>, Flaw> {
         let mut findings = vec![Finding::Open; positions.len()];
-        let (mut goals, last_turn) = (Vec::new(), self.game.turns_until_move_limit());
+        let (mut goals, last_turn) = (Vec::new(), self.game.position().turns_until_move_limit());
         let in_hand = self.quiet_turns_in_hand(self.game.position());
         match last_turn.map(|turns| turns - 1) {
             None => goals.push((Goal::Removal, in_hand)),
@@ -154,7 +154,8 @@ impl<'a> Conversion<'a> {
         findings: &mut [Finding],
         enough: &impl Fn(&[Finding]) -> bool,
     ) -> Result<(), Halt> {
-        let is_last_goal = self.goal == Goal::End || self.game.turns_until_move_limit().is_none();
+        let is_last_goal =
+            self.goal == Goal::End || self.game.position().turns_until_move_limit().is_none();
         let searches = (1..=allowed.min(MAX_PLY)).map(|depth| (depth, Effort::Search));
         for (depth, effort) in [(allowed, Effort::LookUp)].into_iter().chain(searches) {
             for (index, position) in positions.iter().enumerate() {

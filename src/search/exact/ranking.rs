@@ -57,7 +57,7 @@ pub(crate) fn rank_turns(
     }
     let is_open = verdicts.values().max().is_none_or(|best| best.is_a_floor());
     let probes = (is_open || !is_covered) && !oracle.tablebase.is_remote();
-    let men_within_limit = match game.turns_until_move_limit() {
+    let men_within_limit = match game.position().turns_until_move_limit() {
         None if probes => oracle.men_within(game.quiet_turn_limit(), men(root))?,
         _ => 0,
     };
@@ -170,7 +170,7 @@ impl Ranker<'_> {
     /// Whether a count or a repetition could save a lost root. Finding out is dear.
     fn may_escape(&self) -> Result<bool, Flaw> {
         let (game, men) = (self.game, men(self.game.position()));
-        if game.turns_until_move_limit().is_some() || !stood_twice(game).is_empty() {
+        if game.position().turns_until_move_limit().is_some() || !stood_twice(game).is_empty() {
             return Ok(true);
         }
         let Some(limit) = game.quiet_turn_limit() else { return Ok(false) };
