@@ -107,7 +107,7 @@ impl Format {
     }
 
     /// The kind, the version and the rule set.
-    #[cfg(any(feature = "cli", test))]
+    #[cfg(feature = "cli")]
     pub fn header(&self, rule_set: RuleSet) -> Vec<u8> {
         let Header { version, rule_set } = Header::of(rule_set);
         [&self.signature(version)[..], &rule_set].concat()

@@ -167,11 +167,11 @@ impl<'a, const WIDTH: usize> Model<'a, WIDTH> {
         add_scaled(&mut gradient.output, error, &trace.hidden);
         let (rows, hidden) = (gradient.rows.as_chunks_mut().0, gradient.hidden.as_chunks_mut().0);
         let mut first_error = [0.0; WIDTH];
-        for neuron in 0..NEURONS {
+        for (neuron, slopes) in hidden.iter_mut().enumerate() {
             if trace.hidden[neuron] > 0.0 {
                 let neuron_error = error * self.layers.output[neuron];
                 gradient.hidden_bias[neuron] += neuron_error;
-                add_scaled(&mut hidden[neuron], neuron_error, &trace.first);
+                add_scaled(slopes, neuron_error, &trace.first);
                 add_scaled(&mut first_error, neuron_error, &self.hidden[neuron]);
             }
         }
