@@ -158,7 +158,7 @@ fn tuning_changes_the_search_until_it_is_emptied() {
     let (usual, set) = (nodes("").0, "setoption name Tuning value");
     assert_ne!(nodes(&format!("{set} reduction_scale=0 probcut_depth=0")).0, usual);
     assert_eq!(nodes(&format!("{set} material_only=1;{set} <empty>")).0, usual);
-    for bad in ["reduction_scale=101", "reduction_scale=0 contempt=1", "reduction_scale"] {
+    for bad in ["reduction_scale=101", "reduction_scale=0 optimism=1", "reduction_scale"] {
         let (count, error) = nodes(&format!("{set} {bad}"));
         assert!(count == usual && error.contains("error: Tuning takes words NAME=N"), "{error}");
     }
