@@ -9,6 +9,8 @@ const PEOPLE = { who: "Two people" };
 const CHAIN = "4b/5/1b3/b4/w3w w";
 const WHOLE_GAME = `b2-c3 b3-b2 xd4,e3-d4 e4-e3 xc5,e2xe4 b5-c5
   xe5,b1xb3xb5 c5xe3 xe3,c3xc5xe5 a3-b2 xa5,c1xa3xa5`.split(/\s+/);
+/** The one capture of that game that could go on. */
+const STOPPED_CHAIN = "c5xe3";
 
 test("a whole game by clicks, and its review, whose better lines can be shown", async (t) => {
   const tab = await open(t);
@@ -18,10 +20,8 @@ test("a whole game by clicks, and its review, whose better lines can be shown", 
     const [first, ...rest] = turn.match(/[a-e]\d/g) ?? assert.fail();
     await tab.point(first).press("Enter");
     await tab.click(rest.join(" "));
-    const played = tab.page.locator("#turns button").nth(ply);
-    await played.or(tab.page.locator("#stop-chain:visible")).waitFor();
-    if (await tab.page.isVisible("#stop-chain")) await tab.press("Stop here");
-    await played.waitFor();
+    if (turn === STOPPED_CHAIN) await tab.press("Stop here");
+    await tab.page.locator("#turns button").nth(ply).waitFor();
   }
   await tab.sees("#status", /White wins.*Black has no men left/s);
   await tab.sees("#verdict", /Errors: White \d, Black [1-9]/);
