@@ -3,8 +3,9 @@
     python3 scripts/spsa.py --variant codecup --log codecup.jsonl \\
         futility_margin=40:15 probcut_margin=12:5
 
-A parameter is NAME=START:STEP, where STEP is a change large enough to matter, or 0. The names are in
-docs/internals/search.md. Run the same command again to go on after an interruption.
+A parameter is NAME=START:STEP, where STEP is a change large enough to matter, or 0 to hold it.
+The names are in docs/internals/search.md. Run the same command again to go on after an
+interruption.
 """
 
 import argparse
