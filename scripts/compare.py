@@ -111,9 +111,14 @@ def compare_speed(new: Path, old: Path, pairs: int, other_perft: Path | None) ->
         print_ratio(title, pairs, *(partial(search_speed, new, v) for v in (variant, "codecup")))
 
 
+def player(engine: Path, tables: Path | str = "<empty>") -> list[object]:
+    """The words of `match` for a build of this engine. Other engines have no such option."""
+    return ["--engine", engine, "--option", f"TablePath={tables}"]
+
+
 def print_match(title: str, engine: Path, games: int, *words: object) -> None:
     common = ["--json", "--games", games, "--movetime", MOVE_TIME, "--concurrency", 2]
-    output = run(engine, "match", *common, "--option", "TablePath=<empty>", *words)
+    output = run(engine, "match", *common, *words)
     pairing = json.loads(output)["pairings"][0]
     wins, draws, losses = pairing["wins"], pairing["draws"], pairing["losses"]
     score = (wins + draws / 2) / games
@@ -124,16 +129,15 @@ def compare_strength(new: Path, old: Path, games: int, other_engine: Path | None
     print(f"\n| Match at {MOVE_TIME} ms a turn | Wins | Draws | Losses | Score |")
     print("|---|---|---|---|---|")
     for variant in PERFT_DEPTHS:
-        first = ["--variant", variant, "--engine", new]
-        print_match(f"`{variant}`", new, games, *first, "--engine", old)
+        print_match(f"`{variant}`", new, games, "--variant", variant, *player(new), *player(old))
     for variant in "forward", "codecup":
-        first = ["--variant", variant, "--engine", new, "--limit", f"movetime={MOVE_TIME // 4}"]
-        print_match(f"`{variant}`, in a quarter of the time", new, games, *first, "--engine", old)
+        first = ["--variant", variant, *player(new), "--limit", f"movetime={MOVE_TIME // 4}"]
+        print_match(f"`{variant}`, in a quarter of the time", new, games, *first, *player(old))
     if other_engine:
         first = ["--variant", "codecup", "--openings", "books/openings_codecup_level.txt"]
         title = f"`codecup`, level book, against `{other_engine.name}`"
-        print_match(title, new, games, *first, "--engine", new, "--engine", other_engine)
-    engines = ["--engine", new, "--engine", new, "--option", "Tuning=material_only=1"]
+        print_match(title, new, games, *first, *player(new), "--engine", other_engine)
+    engines = [*player(new), *player(new), "--option", "Tuning=material_only=1"]
     title = "`sholo-guti`, against this search with material alone"
     print_match(title, new, games, "--variant", "sholo-guti", *engines)
 
@@ -143,8 +147,8 @@ def count_results_given_away(engine: Path, tables: Path, games: int) -> None:
     rules = ["--variant", "optional"]
     with tempfile.TemporaryDirectory() as folder:
         record = Path(folder) / "games.pgn"
-        ours = ["--engine", engine, "--name", "search", "--pgn", record]
-        theirs = ["--engine", engine, "--name", "tables", "--option", f"TablePath={tables}"]
+        ours = [*player(engine), "--name", "search", "--pgn", record]
+        theirs = [*player(engine, tables), "--name", "tables"]
         print_match("`optional`, against whole tables", engine, games, *rules, *ours, *theirs)
         given_away = 0
         for text in record.read_text().split("[Event ")[1:]:
