@@ -33,8 +33,10 @@
 
 // `println!` and `eprintln!` panic when their stream is closed or full.
 #![cfg_attr(not(test), deny(clippy::print_stdout, clippy::print_stderr))]
+// The core has items that only the command line calls. The default build finds what is really dead.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, unused_macros))]
 
-#[cfg(any(feature = "cli", feature = "worker"))]
+#[cfg(any(feature = "cli", target_family = "wasm"))]
 mod analysis;
 #[cfg(feature = "cli")]
 mod arena;
@@ -47,7 +49,7 @@ mod cli;
 pub mod dataset;
 mod engine;
 mod eval;
-#[cfg(feature = "worker")]
+#[cfg(any(feature = "cli", target_family = "wasm"))]
 mod gui;
 mod notation;
 mod proof;
@@ -71,7 +73,7 @@ pub use cli::main;
 pub use cli::run_command_line;
 pub use engine::{Engine, OptionError, Probe};
 pub use eval::Wdl;
-#[cfg(feature = "worker")]
+#[cfg(any(feature = "cli", target_family = "wasm"))]
 #[doc(hidden)]
 pub use gui::Worker;
 pub use notation::{FenError, RuleSetError, TurnError, pgn};

@@ -42,11 +42,9 @@ pub(crate) fn vectorized<T>(work: impl FnOnce() -> T) -> T {
 
 /// Evaluates `$work` with the widest vectors that the processor has, AVX-512 among them, as `$simd`.
 /// It is compiled for each kind of processor, so it suits small loops that spell out their vectors.
-#[cfg(feature = "cli")]
 macro_rules! with_widest {
     ($simd:ident => $work:expr) => {
         fearless_simd::dispatch!(fearless_simd::Level::new(), $simd => $work)
     };
 }
-#[cfg(feature = "cli")]
 pub(crate) use with_widest;

@@ -57,7 +57,6 @@ impl Grid {
 
     /// The points off the edge.
     #[inline(always)]
-    #[cfg(feature = "cli")]
     pub fn inland(self) -> Bitboard {
         self.points.shifted(9) & self.points.shifted(-9)
     }

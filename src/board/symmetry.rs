@@ -5,7 +5,6 @@ use super::Point;
 pub(crate) struct Symmetry(u8);
 
 impl Symmetry {
-    #[cfg(feature = "cli")]
     pub const IDENTITY: Symmetry = Symmetry(0);
     pub const MIRROR_FILES: Symmetry = Symmetry(1);
     const MIRROR_RANKS: Symmetry = Symmetry(2);

@@ -7,7 +7,6 @@ mod check;
 mod completions;
 mod console;
 mod diagram;
-#[cfg(feature = "gui")]
 mod gui;
 mod input;
 mod logging;
@@ -57,7 +56,6 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    #[cfg(feature = "gui")]
     Gui(gui::Args),
     Play(play::Args),
     Analyze(analyze::Args),
@@ -119,7 +117,6 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     logging::start(&cli.logging)?;
     match cli.command {
         None => until_reader_leaves(serve::run()),
-        #[cfg(feature = "gui")]
         Some(Command::Gui(args)) => gui::run(&args),
         Some(Command::Play(args)) => until_reader_leaves(play::run(&args)),
         Some(Command::Analyze(args)) => until_reader_leaves(analyze::run(&args)),

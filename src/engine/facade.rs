@@ -336,7 +336,6 @@ impl Engine {
                 answer.decision
             }
         };
-        #[cfg(feature = "cli")]
         tracing::debug!(position = ?game.position(), ?limits, ?decision, "searched");
         decision
     }

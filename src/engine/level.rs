@@ -7,7 +7,6 @@ use rand::rngs::SmallRng;
 use crate::search::{Decision, Limits, Report, Request, Searcher};
 
 /// The level at which the board and `play` begin.
-#[cfg(any(feature = "cli", feature = "worker"))]
 pub(crate) const NEWCOMER_LEVEL: u8 = 3;
 
 /// The turns that a weak level weighs against each other.

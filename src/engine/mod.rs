@@ -8,7 +8,6 @@ mod probe;
 mod tablebases;
 
 pub use facade::Engine;
-#[cfg(any(feature = "cli", feature = "worker"))]
 pub(crate) use level::NEWCOMER_LEVEL;
 pub(crate) use notice::Notice;
 pub use options::OptionError;

@@ -100,7 +100,6 @@ impl<T: Copy + Default + PartialEq> Layers<T> {
     }
 
     /// Every number, in the order of a file. The rows come first.
-    #[cfg(any(feature = "cli", test))]
     pub fn parts(&self) -> [&[T]; 5] {
         let Layers { rows, hidden, hidden_bias, output, output_bias, .. } = self;
         [rows, hidden, hidden_bias, output, output_bias]

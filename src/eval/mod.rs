@@ -11,10 +11,8 @@ mod progress;
 pub(crate) mod tests;
 mod weights;
 
-#[cfg(feature = "cli")]
 pub(crate) use gain::MAX_GAIN;
 pub(crate) use inputs::Inputs;
-#[cfg(feature = "cli")]
 pub(crate) use layers::{INPUT_ONE, NEURONS, WEIGHT_ONE, squash};
 pub(crate) use layers::{Layers, Shape};
 pub(crate) use network::{MAX_EVALUATION, Network};

@@ -82,17 +82,14 @@ impl Weights {
     }
 
     /// Tells one network from another, whatever its odds.
-    #[cfg(feature = "cli")]
     pub fn fingerprint(&self) -> u32 {
         crc32fast::hash(&self.layer_bytes().collect::<Vec<u8>>())
     }
 
-    #[cfg(any(feature = "cli", test))]
     fn layer_bytes(&self) -> impl Iterator<Item = u8> {
         self.layers.parts().into_iter().flatten().flat_map(|weight| weight.to_le_bytes())
     }
 
-    #[cfg(any(feature = "cli", test))]
     pub fn encode(&self) -> Vec<u8> {
         let version = if self.layers.shape == Shape::Wide { WIDE_VERSION } else { 1 };
         let mut bytes = FORMAT.header_with_rules(self.rule_set, version);

@@ -4,7 +4,6 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 /// A larger request is refused.
-#[cfg(feature = "gui")]
 pub const MAX_MESSAGE_BYTES: usize = 4 << 20;
 
 /// A request and its number, which is 0 if it has none.

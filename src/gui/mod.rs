@@ -11,11 +11,11 @@ mod questions;
 mod records;
 mod routes;
 mod rule_book;
-#[cfg(feature = "gui")]
+#[cfg(feature = "cli")]
 mod server;
 mod wire;
 mod worker;
 
-#[cfg(feature = "gui")]
+#[cfg(feature = "cli")]
 pub(crate) use server::Server;
 pub use worker::Worker;

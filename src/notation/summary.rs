@@ -25,7 +25,6 @@ impl RuleSet {
     }
 }
 
-#[cfg(feature = "cli")]
 impl RuleSet {
     /// What a message calls it, where `expected` should have been.
     pub(crate) fn as_opposed_to(self, expected: RuleSet) -> String {

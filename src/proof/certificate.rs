@@ -34,7 +34,6 @@ pub(crate) struct Contents {
     pub claims: Vec<Claim>,
 }
 
-#[cfg(feature = "cli")]
 impl Contents {
     /// What is claimed of a position, whatever its counters.
     pub fn bounds(&self, state: &State) -> Bounds {

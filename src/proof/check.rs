@@ -17,17 +17,14 @@ pub(crate) enum Flaw {
     MissingTables(u32),
     #[error("{0} has more turns than can be listed")]
     TooManyTurns(Position),
-    #[cfg(feature = "cli")]
     #[error("an entry holds no position of its rule set")]
     InvalidPosition,
-    #[cfg(feature = "cli")]
     #[error("the turn that it gives is not legal in {0}")]
     IllegalTurn(Position),
     #[error("it has no turn that keeps a {1} in {0}")]
     MissingReply(Position, Value),
     #[error("it relies on {0}, which is a {1} for the side to move")]
     WrongLeaf(Position, Value),
-    #[cfg(feature = "cli")]
     #[error("its win makes no progress in {0}, and so may repeat for ever")]
     NoProgress(Position),
     #[error(transparent)]

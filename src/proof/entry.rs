@@ -12,7 +12,6 @@ pub(crate) enum Promise {
 
 impl Promise {
     /// The promise of at least this value. A loss needs none.
-    #[cfg(feature = "cli")]
     pub fn of(least: Value) -> Option<Promise> {
         match least {
             Value::Loss => None,
@@ -47,7 +46,6 @@ pub(crate) struct Entry {
 
 impl Entry {
     /// As the file has it, and so perhaps not legal.
-    #[cfg(feature = "cli")]
     pub fn turn(self) -> Move {
         self.turn
     }

@@ -15,7 +15,6 @@ mod writer;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use certificate::Certificate;
-#[cfg(feature = "cli")]
 pub(crate) use certificate::{Claim, Contents};
 pub(crate) use check::{Checker, Flaw};
 pub(crate) use entry::{Entry, Key, Promise};

@@ -96,7 +96,6 @@ impl Go {
     }
 
     /// The line that [`Go::parse`] reads back. With no limit it is `go infinite`.
-    #[cfg(any(feature = "cli", test))]
     pub fn command(&self, dialect: Dialect) -> String {
         use std::fmt::Write;
 

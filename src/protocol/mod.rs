@@ -11,16 +11,13 @@ mod session;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
 
-#[cfg(any(feature = "cli", feature = "worker"))]
 pub(crate) use command::Dialect;
-#[cfg(any(feature = "cli", feature = "worker"))]
 pub(crate) use go::Go;
 #[cfg(feature = "cli")]
 pub(crate) use server::serve;
 pub use session::Session;
 
 /// The answer to `go perft`, from the count below each turn and their sum.
-#[cfg(feature = "cli")]
 pub(crate) fn perft_reply(counts: Vec<(crate::rules::Turn, u64)>, total: u64) -> String {
     reply::Reply::Perft(counts, total).to_string()
 }

@@ -188,7 +188,6 @@ impl Game {
     }
 
     /// The position before each turn.
-    #[cfg(any(feature = "cli", feature = "worker"))]
     pub(crate) fn earlier(&self) -> &[Position] {
         &self.earlier
     }

@@ -111,7 +111,6 @@ impl Position {
     }
 
     /// Whether the side to move has no huff and no capture.
-    #[cfg(feature = "cli")]
     pub(crate) fn is_quiet(&self) -> bool {
         (self.state.marked | self.state.jumpers(self.rules())).is_empty()
     }

@@ -37,7 +37,6 @@ impl Storage for Folder {
 }
 
 /// Where tables and proofs are kept unless the user says otherwise.
-#[cfg(feature = "cli")]
 pub(crate) fn default_folder() -> Option<PathBuf> {
     directories::BaseDirs::new().map(|folders| folders.cache_dir().join("alquerque-engine"))
 }

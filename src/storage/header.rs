@@ -89,7 +89,6 @@ impl Header {
 
 impl Format {
     /// The kind and the version.
-    #[cfg(any(feature = "cli", test))]
     pub fn signature(&self, version: u16) -> Vec<u8> {
         [&self.magic[..], &version.to_le_bytes()].concat()
     }
@@ -107,7 +106,6 @@ impl Format {
     }
 
     /// The kind, the version and the rule set.
-    #[cfg(feature = "cli")]
     pub fn header(&self, rule_set: RuleSet) -> Vec<u8> {
         let Header { version, rule_set } = Header::of(rule_set);
         [&self.signature(version)[..], &rule_set].concat()
@@ -120,7 +118,6 @@ impl Format {
 
     /// For a file that must say what its rules are: the header and then, from version 2, the length
     /// and the text of the rule set's file. A version after the second serves every rule set.
-    #[cfg(any(feature = "cli", test))]
     pub fn header_with_rules(&self, rule_set: RuleSet, least_version: u16) -> Vec<u8> {
         let header = Header::from_version(least_version, rule_set);
         let mut bytes = [&self.signature(header.version)[..], &header.rule_set].concat();

@@ -7,9 +7,7 @@ mod source;
 mod unmapped;
 
 pub(crate) use folder::Folder;
-#[cfg(feature = "cli")]
 pub(crate) use folder::{default_folder, map_file};
-#[cfg(feature = "cli")]
 pub(crate) use header::Header;
 pub(crate) use header::{Format, FormatError, take};
 pub use source::{Storage, StoredFile};

@@ -27,7 +27,6 @@ pub(crate) use files::{
 pub(crate) use memory::SharedArray;
 #[cfg(not(any(target_family = "wasm", target_os = "linux")))]
 pub(crate) use memory::available_memory;
-#[cfg(feature = "cli")]
 pub(crate) use memory::huge_pages;
 pub(crate) use mutex::locked;
 #[cfg(not(target_family = "wasm"))]

@@ -17,7 +17,6 @@ pub(super) struct Slot<'a> {
 
 impl Cache {
     /// What a chunk takes, with the allocator's share.
-    #[cfg(feature = "cli")]
     pub const CHUNK_BYTES: u64 = (size_of::<Mutex<Contents>>() + size_of::<Values>() + 16) as u64;
 
     pub fn new(slots: usize) -> Cache {

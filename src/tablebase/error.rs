@@ -20,7 +20,6 @@ pub(super) enum Cause {
     Misnamed,
     #[error("it was built for other rules of the same name")]
     OtherRules,
-    #[cfg(feature = "cli")]
     #[error("what it holds for {0} does not follow from that position's successors")]
     Inconsistent(String),
 }
@@ -44,7 +43,6 @@ impl TablebaseError {
         self.io_kind() == Some(io::ErrorKind::NotFound)
     }
 
-    #[cfg(feature = "cli")]
     pub(super) fn is_of_other_rules(&self) -> bool {
         matches!(self.cause, Cause::OtherRules)
     }

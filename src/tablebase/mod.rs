@@ -18,6 +18,5 @@ mod value;
 
 pub(crate) use error::TablebaseError;
 pub(crate) use probe::Tablebase;
-#[cfg(feature = "cli")]
 pub(crate) use probe::supports;
 pub use value::Value;

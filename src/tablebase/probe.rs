@@ -78,7 +78,6 @@ impl Tablebase {
 
     /// Uses only the tables up to `men`, and keeps up to `bytes` of them unpacked. Returns how many
     /// bytes that can come to.
-    #[cfg(feature = "cli")]
     pub fn restrict(&mut self, men: u32, bytes: u64) -> u64 {
         self.layers.truncate(men as usize);
         self.cached_chunks = chunk_count(&self.layers).min((bytes / Cache::CHUNK_BYTES) as usize);

@@ -28,7 +28,6 @@ pub(super) struct Seating {
     /// By site: the seat of each image.
     images: [Images<Seats>; 64],
     /// The same by symmetry and site, as the seat's number.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub seat_numbers: Images<[u8; 64]>,
     pub inner: Subsets,
     /// By rim: the number of its least image, and a bit for each symmetry that gives it.

@@ -23,7 +23,6 @@ pub struct PgnError {
 
 impl PgnError {
     /// The cause alone, for text whose lines the caller counts.
-    #[cfg(feature = "cli")]
     pub(crate) fn without_line(self) -> impl std::error::Error + Send + Sync + 'static {
         self.cause
     }

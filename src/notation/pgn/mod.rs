@@ -30,10 +30,8 @@ mod writer;
 
 pub use error::PgnError;
 pub use glyph::Glyph;
-#[cfg(feature = "worker")]
 pub(crate) use header::is_derived;
 pub use reader::Reader;
 pub use record::{NodeId, Note, Record};
 pub use result::GameResult;
-#[cfg(feature = "cli")]
 pub(crate) use writer::one_line;

@@ -74,19 +74,16 @@ impl<R: BufRead> Reader<R> {
     }
 
     /// Whether the latest game named no rule set.
-    #[cfg(feature = "cli")]
     pub(crate) fn was_rule_set_guessed(&self) -> bool {
         self.is_rule_set_guessed
     }
 
     /// The line on which the latest game ended.
-    #[cfg(feature = "cli")]
     pub(crate) fn last_line(&self) -> u64 {
         self.last_line
     }
 
     /// Whether the text ran out before the latest game, good or bad, reached its closing result.
-    #[cfg(feature = "cli")]
     pub(crate) fn was_cut_short(&self) -> bool {
         self.lexer.exhausted && !self.terminated
     }

@@ -47,7 +47,6 @@ fn rewritten(text: &str) -> Vec<String> {
     read(text).unwrap().iter().map(movetext).collect()
 }
 
-#[cfg(feature = "cli")]
 #[test]
 fn reads_utf_16() {
     let wide: Vec<u8> =

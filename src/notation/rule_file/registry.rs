@@ -23,7 +23,6 @@ pub(super) fn board(lines: &Lines) -> Board {
 impl RuleSet {
     /// The same game, but that a capture must be made, and to its end. Random play is sensible
     /// under it, and reaches only positions of this rule set.
-    #[cfg(feature = "cli")]
     pub(crate) fn with_compulsory_capture(self) -> RuleSet {
         use crate::rules::{Capturing, Chaining};
         let Definition { name, base, lines, mut rules, mut start, .. } = self.0.clone();

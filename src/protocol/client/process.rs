@@ -44,14 +44,12 @@ fn kill(running: &Mutex<ProcessTree>) -> Option<ExitStatus> {
 /// Reaches an engine from another thread. It never keeps the engine alive.
 #[derive(Clone)]
 pub(crate) struct EngineHandle {
-    #[cfg(feature = "gui")]
     input: Input,
     running: Weak<Mutex<ProcessTree>>,
 }
 
 impl EngineHandle {
     /// Asks for the `bestmove` of a search that has been started.
-    #[cfg(feature = "gui")]
     pub fn stop(&self) {
         self.input.send("stop\n".to_owned());
     }
@@ -102,11 +100,7 @@ impl Process {
     }
 
     pub fn handle(&self) -> EngineHandle {
-        EngineHandle {
-            #[cfg(feature = "gui")]
-            input: self.input.clone(),
-            running: Arc::downgrade(&self.running),
-        }
+        EngineHandle { input: self.input.clone(), running: Arc::downgrade(&self.running) }
     }
 
     pub fn has(&self, handle: &EngineHandle) -> bool {

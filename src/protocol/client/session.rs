@@ -190,7 +190,6 @@ impl Client {
 
     /// Asks `query QUESTION` about the position that stands in `game`. `None` if the engine does
     /// not know the question.
-    #[cfg(feature = "gui")]
     pub fn query(&mut self, game: &Game, question: &str) -> Result<Option<String>, ClientError> {
         let query = format!("query {}", question.replace(char::is_control, " "));
         self.process.send(&[self.position.of(game), &query, "isready"]);

@@ -75,7 +75,6 @@ impl Scheduler {
         }
     }
 
-    #[cfg(feature = "cli")]
     pub fn end_input(&mut self) -> io::Result<Option<Job>> {
         self.input_ended = true;
         self.advance()
@@ -91,7 +90,6 @@ impl Scheduler {
     }
 
     /// Whether so many commands wait that reading should pause.
-    #[cfg(feature = "cli")]
     pub fn is_full(&self) -> bool {
         self.waiting_bytes > 4 << 20
     }

@@ -171,12 +171,10 @@ impl TableFile {
         Ok(self.header()?.longest)
     }
 
-    #[cfg(feature = "cli")]
     pub fn model(&self) -> Result<&Model, TablebaseError> {
         Ok(&self.header()?.model)
     }
 
-    #[cfg(feature = "cli")]
     pub fn size(&self) -> u64 {
         self.file.size()
     }
@@ -226,12 +224,10 @@ pub(in crate::tablebase) struct Group<'a> {
 }
 
 impl Group<'_> {
-    #[cfg(feature = "cli")]
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
 
-    #[cfg(feature = "cli")]
     pub fn blocks(&self) -> impl Iterator<Item = BlockReader<'_>> {
         self.coded_blocks().map(|bytes| self.reader(bytes))
     }
