@@ -15,7 +15,7 @@ pub(crate) use gain::MAX_GAIN;
 pub(crate) use inputs::Inputs;
 pub(crate) use layers::{INPUT_ONE, NEURONS, WEIGHT_ONE, squash};
 pub(crate) use layers::{Layers, Shape};
-pub(crate) use network::{MAX_EVALUATION, Network};
+pub(crate) use network::{MAX_EVALUATION, Network, Networks};
 pub use odds::Wdl;
 pub(crate) use odds::{InTime, Odds};
 pub(crate) use progress::{MAN, material, progress};

@@ -4,7 +4,7 @@
 //! number of look-ups. The search then has no accumulator to keep up to date.
 
 use std::hint::black_box;
-use std::sync::{LazyLock, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x32, i32x16};
@@ -74,6 +74,35 @@ impl Slicing {
     }
 }
 
+/// The networks of one engine: that of a user's weights, and the last built-in one that it needed.
+#[derive(Default)]
+pub(crate) struct Networks {
+    own: Option<Arc<Network>>,
+    built_in: Mutex<Option<Arc<Network>>>,
+}
+
+impl Networks {
+    pub fn with_own(weights: Option<&Weights>) -> Networks {
+        Networks { own: weights.map(Network::new).map(Arc::new), built_in: Mutex::default() }
+    }
+
+    /// The rule set for which the user's weights were made.
+    pub fn own_rule_set(&self) -> Option<RuleSet> {
+        self.own.as_ref().map(|network| network.rule_set)
+    }
+
+    /// The user's network if it serves `rule_set`, and else the built-in one.
+    pub fn get(&self, rule_set: RuleSet) -> Arc<Network> {
+        let serves =
+            |network: &&Arc<Network>| network.rule_set.rules().plays_like(rule_set.rules());
+        let mut built_in = locked(&self.built_in);
+        if let Some(network) = self.own.iter().chain(&*built_in).find(serves) {
+            return Arc::clone(network);
+        }
+        Arc::clone(built_in.insert(Arc::new(Network::new(&Weights::built_in(rule_set)))))
+    }
+}
+
 /// One rule set's evaluation.
 pub(crate) struct Network {
     pub rule_set: RuleSet,
@@ -123,7 +152,7 @@ impl Network {
     /// `rules` are those of the network's rule set.
     #[inline(always)]
     pub fn evaluate<S: Simd>(&self, simd: S, rules: Rules, state: &State) -> i32 {
-        debug_assert!(rules == self.rule_set.rules());
+        debug_assert!(rules.plays_like(self.rule_set.rules()));
         // Each arm works out only the inputs that it needs.
         match &self.learned {
             Learned::Nothing => progress(rules, state, &Inputs::of(rules, state)),

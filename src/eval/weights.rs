@@ -48,7 +48,7 @@ impl Weights {
 
     /// Blank ones, if the rule set has no others.
     pub fn built_in(rule_set: RuleSet) -> Weights {
-        let bytes: &[u8] = match rule_set.variant() {
+        let bytes: &[u8] = match rule_set.plays_as() {
             Some(Variant::Huffing) => include_bytes!("../../weights/huffing.weights"),
             Some(Variant::Forced) => include_bytes!("../../weights/forced.weights"),
             Some(Variant::Forward) => include_bytes!("../../weights/forward.weights"),
@@ -60,7 +60,7 @@ impl Weights {
             Some(Variant::Awithlaknannai) => include_bytes!("../../weights/awithlaknannai.weights"),
             _ => return Weights::blank(rule_set),
         };
-        Weights::decode(bytes).expect("a test reads the built-in weights")
+        Weights { rule_set, ..Weights::decode(bytes).expect("a test reads the built-in weights") }
     }
 
     pub fn read(path: &Path) -> Result<Weights, WeightsError> {

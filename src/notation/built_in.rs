@@ -37,6 +37,13 @@ impl RuleSet {
     pub(crate) fn built_in() -> impl Iterator<Item = RuleSet> + Clone {
         Variant::ALL.iter().map(|&variant| variant.into())
     }
+
+    /// The built-in rule set that differs from this one in its name, start and draws at most.
+    pub(crate) fn plays_as(self) -> Option<Variant> {
+        let plays_alike =
+            |&variant: &Variant| RuleSet::from(variant).rules().plays_like(self.rules());
+        self.variant().or_else(|| Variant::ALL.iter().copied().find(plays_alike))
+    }
 }
 
 impl Default for RuleSet {
@@ -56,8 +63,8 @@ impl FromStr for RuleSet {
 
 impl Position {
     /// The position in which a game begins: [`RuleSet::start`] for a built-in rule set.
-    pub fn start(variant: Variant) -> Position {
-        RuleSet::from(variant).start()
+    pub fn start(rule_set: impl Into<RuleSet>) -> Position {
+        rule_set.into().start()
     }
 
     /// Reads a FEN: [`RuleSet::parse_fen`] for a built-in rule set.
@@ -69,7 +76,7 @@ impl Position {
     /// assert_eq!(position.to_string(), "4b/5/5/5/w4 b - 0 1");
     /// # Ok::<(), alquerque_engine::FenError>(())
     /// ```
-    pub fn from_fen(variant: Variant, fen: &str) -> Result<Position, FenError> {
-        RuleSet::from(variant).parse_fen(fen)
+    pub fn from_fen(rule_set: impl Into<RuleSet>, fen: &str) -> Result<Position, FenError> {
+        rule_set.into().parse_fen(fen)
     }
 }

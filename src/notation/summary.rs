@@ -26,6 +26,11 @@ impl RuleSet {
 }
 
 impl RuleSet {
+    /// How a game is won, to follow "Win".
+    pub(crate) fn way_to_win(self) -> &'static str {
+        "by taking every enemy man, or leaving none that can move."
+    }
+
     /// What a message calls it, where `expected` should have been.
     pub(crate) fn as_opposed_to(self, expected: RuleSet) -> String {
         if self.name() == expected.name() {

@@ -46,6 +46,111 @@ pub(crate) struct Rules {
 }
 
 impl Rules {
+    /// Whether a man that passes up a jump may be huffed.
+    #[inline(always)]
+    pub fn has_huffs(self) -> bool {
+        self.capturing == Capturing::Huffed
+    }
+
+    /// Whether a side that can jump may not step.
+    #[inline(always)]
+    pub fn must_capture(self) -> bool {
+        self.capturing == Capturing::Compulsory
+    }
+
+    /// Whether a jump may be passed up at no cost.
+    #[inline(always)]
+    pub fn is_capture_optional(self) -> bool {
+        self.capturing == Capturing::Optional
+    }
+
+    /// Whether one jump may follow another in a turn.
+    #[inline(always)]
+    pub fn has_chains(self) -> bool {
+        self.chaining != Chaining::None
+    }
+
+    /// Whether a man that has jumped must jump on while it can.
+    #[inline(always)]
+    pub fn must_finish_chains(self) -> bool {
+        self.chaining == Chaining::ToTheEnd
+    }
+
+    /// Whether a man that stops where it could jump again may be huffed.
+    #[inline(always)]
+    pub fn huffs_short_chains(self) -> bool {
+        self.has_huffs() && self.chaining == Chaining::MayStop
+    }
+
+    /// Whether men never step backward.
+    #[inline(always)]
+    pub fn goes_forward(self) -> bool {
+        self.stepping == Stepping::Forward
+    }
+
+    /// Whether a step can bar a later one, so that the men and marks are not the whole state.
+    #[inline(always)]
+    pub fn has_bars(self) -> bool {
+        self.stepping != Stepping::Free
+    }
+
+    /// Whether a player may not undo the step of their previous turn.
+    #[inline(always)]
+    pub fn bars_last_step(self) -> bool {
+        self.stepping == Stepping::NoReturn
+    }
+
+    /// Whether a position is worth the same with its colours swapped, each man staying where it is.
+    #[inline(always)]
+    pub fn colours_play_alike(self) -> bool {
+        !self.goes_forward()
+    }
+
+    /// Whether a position can come again. Men that only go forward run out of steps, unless a line
+    /// of the board doubles back.
+    #[inline(always)]
+    pub fn can_repeat(self) -> bool {
+        !self.goes_forward() || matches!(self.board, Board::Other(_))
+    }
+
+    /// Whether the third occurrence of a position draws.
+    #[inline(always)]
+    pub fn draws_by_repetition(self) -> bool {
+        self.repetition
+    }
+
+    /// So many turns in a row that can be undone draw.
+    #[inline(always)]
+    pub fn quiet_limit(self) -> Option<u32> {
+        self.quiet_limit
+    }
+
+    /// The game is drawn once the move number exceeds this.
+    #[inline(always)]
+    pub fn move_limit(self) -> Option<u32> {
+        self.move_limit
+    }
+
+    /// Whether every position has the same turns under both, whatever their draws by repetition
+    /// and count.
+    #[inline(always)]
+    pub fn plays_like(self, other: Rules) -> bool {
+        let Rules { repetition, quiet_limit, move_limit, .. } = self;
+        self == Rules { repetition, quiet_limit, move_limit, ..other }
+    }
+
+    /// The same, but that a side that can jump must.
+    #[inline(always)]
+    pub fn with_compulsory_capture(self) -> Rules {
+        Rules { capturing: Capturing::Compulsory, ..self }
+    }
+
+    /// Whether a side that has only `men` has lost.
+    #[inline(always)]
+    pub(super) fn are_too_few(self, men: Bitboard, _: Side) -> bool {
+        men.is_empty()
+    }
+
     /// The rank on which a side's men cannot step, where they only go forward.
     #[inline(always)]
     pub fn far_rank(self, side: Side) -> Bitboard {

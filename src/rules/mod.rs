@@ -32,6 +32,6 @@ pub use setup::{Mark, Setup, SetupError};
 pub use side::Side;
 pub(crate) use specialize::{RulesType, Specialized};
 pub(crate) use spill_vec::SpillVec;
-pub(crate) use state::State;
+pub(crate) use state::{State, mix};
 pub use turn::Turn;
 pub use variant::{UnknownVariant, Variant};

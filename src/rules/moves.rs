@@ -33,6 +33,13 @@ impl Move {
         (self.huff != Site::NOWHERE).then_some(self.huff)
     }
 
+    /// Whether no position from before this turn can come again, so that the count of quiet turns
+    /// begins anew.
+    #[inline(always)]
+    pub fn is_irreversible(&self) -> bool {
+        self.removes_men()
+    }
+
     /// Whether a man leaves the board.
     pub fn removes_men(&self) -> bool {
         self.men_removed() > 0

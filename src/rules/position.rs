@@ -90,7 +90,11 @@ impl Position {
         Position {
             rule_set: self.rule_set,
             state: self.state.after(self.rules(), turn.mv),
-            quiet_turns: if turn.removes_men() { 0 } else { self.quiet_turns.saturating_add(1) },
+            quiet_turns: if turn.is_irreversible() {
+                0
+            } else {
+                self.quiet_turns.saturating_add(1)
+            },
             move_number: self.move_number.saturating_add(self.state.side as u32),
         }
     }

@@ -57,6 +57,77 @@ impl State {
         if side == self.side { self.us } else { self.them }
     }
 
+    /// The men of both sides, as tables count them.
+    #[inline(always)]
+    pub fn men_in_all(&self) -> u32 {
+        (self.us | self.them).len()
+    }
+
+    /// The men that the side to move has more than the other, as a score counts them.
+    #[inline(always)]
+    pub fn lead(&self, _: Rules) -> i32 {
+        self.us.len() as i32 - self.them.len() as i32
+    }
+
+    /// Whether the side to move has lost, before any turn is looked for.
+    #[inline(always)]
+    pub fn is_beaten(&self, rules: Rules) -> bool {
+        rules.are_too_few(self.us, self.side)
+    }
+
+    /// The same of the other side.
+    #[inline(always)]
+    pub fn is_opponent_beaten(&self, rules: Rules) -> bool {
+        rules.are_too_few(self.them, self.side.opponent())
+    }
+
+    /// Whether either side is beaten, so that there is no turn.
+    #[inline(always)]
+    pub fn is_decided(&self, rules: Rules) -> bool {
+        self.is_beaten(rules) || self.is_opponent_beaten(rules)
+    }
+
+    /// Whether the side to move has a man to huff.
+    #[inline(always)]
+    pub fn can_huff(&self, rules: Rules) -> bool {
+        rules.has_huffs() && self.marked.any() && !self.is_beaten(rules)
+    }
+
+    /// Given [`State::can_huff`]: whether a huff wins the game at once.
+    #[inline(always)]
+    pub fn huff_wins(&self, rules: Rules) -> bool {
+        rules.are_too_few(self.them.split_first().1, self.side.opponent())
+    }
+
+    /// Whether the other side could jump, were it to move.
+    #[inline(always)]
+    pub fn is_under_attack(&self, rules: Rules) -> bool {
+        self.passed().jumpers(rules).any()
+    }
+
+    /// A hash of all that the rules tell apart. Where the colours play alike, a position shares it
+    /// with the same in the other colours. A state is a few words, so hashing it whole beats keeping
+    /// a key up to date.
+    #[inline(always)]
+    pub fn key(&self, rules: Rules) -> u64 {
+        let men = mix(self.us.0, self.them.0);
+        let marks = if rules.has_huffs() { self.marked.0 } else { 0 };
+        match rules.stepping {
+            Stepping::Free => mix(men, marks),
+            Stepping::Forward => {
+                let bars = mix(self.barred_left.0, self.barred_right.0);
+                mix(men, marks ^ bars ^ (self.side as u64) << 63)
+            }
+            Stepping::NoReturn => {
+                let (ours, theirs) = (self.our_bar, self.their_bar);
+                let bars = [ours.man, ours.target, theirs.man, theirs.target];
+                let bars = u32::from_le_bytes(bars.map(|site| site.index() as u8));
+                let key = mix(men, bars.into());
+                if marks == 0 { key } else { mix(key, marks) }
+            }
+        }
+    }
+
     /// The same men and bars with the other side to move.
     #[inline(always)]
     pub fn passed(&self) -> State {
@@ -173,4 +244,11 @@ impl State {
             state.after_step(rules, mv.from, mv.to, state.jumpers(rules))
         }
     }
+}
+
+/// Hashes two words: both halves of a product, so that every input bit reaches every output bit.
+#[inline(always)]
+pub(crate) fn mix(a: u64, b: u64) -> u64 {
+    let product = u128::from(a ^ 0xA076_1D64_78BD_642F) * u128::from(b ^ 0xE703_7ED1_A0B4_28DB);
+    product as u64 ^ (product >> 64) as u64
 }

@@ -76,6 +76,10 @@ impl Turn {
         self.rule_set.rules().board
     }
 
+    pub(crate) fn is_irreversible(&self) -> bool {
+        self.mv.is_irreversible()
+    }
+
     /// Whether a man leaves the board.
     pub(crate) fn removes_men(&self) -> bool {
         self.mv.removes_men()
