@@ -45,7 +45,8 @@ impl Worker {
     }
 
     /// Runs a request on `/engine`. In place of the answer, the last reply may be a list of
-    /// `wanted` ranges, each with a file's `name`, a `start` and an `end`.
+    /// `wanted` ranges, each with a file's `name`, a `start` and an `end`. Any reply may follow
+    /// one that lists the files found `unusable`.
     pub fn begin(&mut self, request: String, reply: &mut dyn FnMut(String)) {
         (self.request, self.reported) = (request, 0);
         self.driver.begin_job();
@@ -62,6 +63,13 @@ impl Worker {
     /// Goes on with the job. Unless `may_fetch`, it does without the bytes that it still lacks.
     pub fn resume(&mut self, may_fetch: bool, reply: &mut dyn FnMut(String)) {
         let (id, job) = message::request(&self.request);
+        let mut reply = |text| {
+            let unusable = self.files.take_unusable();
+            if !unusable.is_empty() {
+                reply(json!({ "id": id, "unusable": unusable }).to_string());
+            }
+            reply(text);
+        };
         let mut reports = 0;
         let report = &mut |progress: Value| {
             reports += 1;

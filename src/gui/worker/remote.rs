@@ -23,21 +23,23 @@ pub struct FileRange {
 }
 
 #[derive(Default)]
-pub struct RemoteFiles(Mutex<State>);
+pub struct RemoteFiles(Mutex<Contents>);
 
 #[derive(Default)]
-struct State {
+struct Contents {
     /// `None` for a file that is not there.
     sizes: HashMap<String, Option<u64>>,
     ranges: HashMap<FileRange, Vec<u8>>,
     wanted: BTreeSet<FileRange>,
+    /// Each is a file's name, a colon, and what is wrong with it.
+    unusable: Vec<String>,
 }
 
 impl RemoteFiles {
     pub fn supply(&self, name: &str, size: Option<u64>, start: u64, bytes: Vec<u8>) {
-        let mut state = locked(&self.0);
-        state.sizes.insert(name.to_owned(), size);
-        state
+        let mut contents = locked(&self.0);
+        contents.sizes.insert(name.to_owned(), size);
+        contents
             .ranges
             .insert(FileRange { name: name.into(), start, end: start + bytes.len() as u64 }, bytes);
     }
@@ -45,6 +47,15 @@ impl RemoteFiles {
     /// What has been missed since the last call.
     pub fn take_wanted(&self) -> BTreeSet<FileRange> {
         take(&mut locked(&self.0).wanted)
+    }
+
+    /// Keeps the engine's warnings of damaged files for the page.
+    pub fn note_unusable(&self, warnings: Vec<String>) {
+        locked(&self.0).unusable.extend(warnings);
+    }
+
+    pub fn take_unusable(&self) -> Vec<String> {
+        take(&mut locked(&self.0).unusable)
     }
 
     pub fn trim(&self) {
@@ -56,9 +67,9 @@ impl RemoteFiles {
 
     /// A file's first byte brings its size along.
     fn size(&self, name: &str) -> Option<u64> {
-        let mut state = locked(&self.0);
-        state.sizes.get(name).copied().unwrap_or_else(|| {
-            state.wanted.insert(FileRange { name: name.into(), start: 0, end: 1 });
+        let mut contents = locked(&self.0);
+        contents.sizes.get(name).copied().unwrap_or_else(|| {
+            contents.wanted.insert(FileRange { name: name.into(), start: 0, end: 1 });
             None
         })
     }
@@ -91,13 +102,13 @@ impl StoredFile for RemoteFile {
         if start > end || end > self.size {
             return Err(ErrorKind::UnexpectedEof.into());
         }
-        let (range, mut state) =
+        let (range, mut contents) =
             (FileRange { name: self.name.clone(), start, end }, locked(&self.files.0));
-        match state.ranges.get(&range) {
+        match contents.ranges.get(&range) {
             Some(bytes) => Ok(bytes.clone().into()),
             None if start == end => Ok(Cow::default()),
             None => {
-                state.wanted.insert(range);
+                contents.wanted.insert(range);
                 Err(ErrorKind::WouldBlock.into())
             }
         }
