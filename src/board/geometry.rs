@@ -120,7 +120,7 @@ impl Board {
     pub fn between(self, from: Site, to: Site) -> Site {
         match self {
             Board::Square(_) => from.midway_to(to),
-            Board::Other(graph) => graph.between[from.index()][to.index()],
+            Board::Other(graph) => graph.third[from.index()][to.index()],
         }
     }
 
@@ -129,7 +129,7 @@ impl Board {
     pub fn beyond(self, from: Site, over: Site) -> Site {
         match self {
             Board::Square(_) => Direction::of_step(from, over).next(over),
-            Board::Other(graph) => graph.beyond[from.index()][over.index()],
+            Board::Other(graph) => graph.third[from.index()][over.index()],
         }
     }
 
@@ -239,6 +239,8 @@ impl PartialEq for Board {
         }
     }
 }
+
+impl Eq for Board {}
 
 impl fmt::Debug for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

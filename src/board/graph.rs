@@ -23,10 +23,8 @@ pub(crate) struct Graph {
     neighbours_by_byte: Vec<[Bitboard; 256]>,
     /// The neighbours that a line goes on beyond.
     jumpable: [Bitboard; 64],
-    /// By a jump's origin and the site that it passes over: where it lands.
-    pub(super) beyond: [[Site; 64]; 64],
-    /// By a jump's origin and landing: the site that it passes over.
-    pub(super) between: [[Site; 64]; 64],
+    /// By a jump's origin and either other site, the third. No step and jump have the same ends.
+    pub(super) third: [[Site; 64]; 64],
     triples: Vec<TripleGroups>,
     /// For each site, the sites on lower ranks, on its own, and on higher ones.
     pub(super) ranks: [[Bitboard; 3]; 64],
@@ -62,10 +60,9 @@ impl Graph {
             sites: sites_where(&|_| true),
             corners,
             neighbours: [Bitboard::EMPTY; 64],
-            neighbours_by_byte: Vec::new(),
+            neighbours_by_byte: Vec::with_capacity(points.len().div_ceil(8)),
             jumpable: [Bitboard::EMPTY; 64],
-            beyond: [[Site::NOWHERE; 64]; 64],
-            between: [[Site::NOWHERE; 64]; 64],
+            third: [[Site::NOWHERE; 64]; 64],
             triples: Vec::new(),
             ranks: std::array::from_fn(ranks_around),
             height_bits: std::array::from_fn(with_bit),
@@ -89,8 +86,8 @@ impl Graph {
     fn add_triple(&mut self, a: Site, middle: Site, b: Site) {
         for (from, to) in [(a, b), (b, a)] {
             self.jumpable[from.index()] |= Bitboard::of(middle);
-            self.beyond[from.index()][middle.index()] = to;
-            self.between[from.index()][to.index()] = middle;
+            self.third[from.index()][middle.index()] = to;
+            self.third[from.index()][to.index()] = middle;
         }
         let ends =
             [a.min(b), a.max(b)].map(|end| ((64 + end.index() - middle.index()) % 64) as u64);
@@ -170,7 +167,7 @@ impl Graph {
     pub(super) fn jump_landings(&self, from: Site, prey: Bitboard, open: Bitboard) -> Bitboard {
         let mut landings = Bitboard::EMPTY;
         for over in self.jumpable[from.index()] & prey {
-            landings |= Bitboard::of(self.beyond[from.index()][over.index()]);
+            landings |= Bitboard::of(self.third[from.index()][over.index()]);
         }
         landings & open
     }

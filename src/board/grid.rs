@@ -4,7 +4,7 @@
 //! that leaves the board lands on them, even when it wraps around the word, so one mask after the
 //! shift is all the edge handling needed.
 
-use super::{Bitboard, Lines, Point, Site};
+use super::{Bitboard, Lines, LinesBuilder, Point, Site};
 
 impl Bitboard {
     /// The points that have diagonal lines: those whose file plus rank is even.
@@ -31,7 +31,7 @@ impl Grid {
     }
 
     fn lines(self) -> Lines {
-        let mut lines = Lines::default();
+        let mut lines = LinesBuilder::default();
         for direction in [1, 7, 8, 9].map(Direction) {
             let going_on = self.points & direction.leading_to(self.points);
             for first in going_on & !going_on.shifted(direction.0) {
@@ -40,7 +40,7 @@ impl Grid {
                 lines.add(line).expect("the lines of a square board are valid");
             }
         }
-        lines
+        lines.finish()
     }
 
     pub(super) fn point(site: Site) -> Point {

@@ -26,16 +26,16 @@ pub(crate) enum LineError {
     TooManyJoins,
 }
 
-/// Valid lines. They keep no trace of the order or direction in which they were given.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Lines {
+/// Checks lines one at a time.
+#[derive(Default)]
+pub(crate) struct LinesBuilder {
     lines: BTreeSet<Vec<Point>>,
     points: BTreeSet<Point>,
     /// For the ends of each step and jump, lower first: 1 or 2.
     distances: BTreeMap<(Point, Point), usize>,
 }
 
-impl Lines {
+impl LinesBuilder {
     /// After an error the lines are of no use.
     pub fn add(&mut self, mut line: Vec<Point>) -> Result<(), LineError> {
         if line.len() < 2 {
@@ -61,16 +61,28 @@ impl Lines {
         if self.distances.values().filter(|&&distance| distance == 1).count() > MAX_JOINS {
             return Err(LineError::TooManyJoins);
         }
-        if line.first() > line.last() {
-            line.reverse();
-        }
+        orient(&mut line);
         self.lines.insert(line);
         Ok(())
     }
 
+    pub fn finish(self) -> Lines {
+        let lines = self.lines.into_iter().map(Vec::into_boxed_slice).collect();
+        Lines { lines, points: self.points.into_iter().collect() }
+    }
+}
+
+/// Valid lines. They keep no trace of the order or direction in which they were given.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Lines {
+    lines: Box<[Box<[Point]>]>,
+    points: Box<[Point]>,
+}
+
+impl Lines {
     /// In text order, each from its lower end.
     pub fn iter(&self) -> impl Iterator<Item = &[Point]> {
-        self.lines.iter().map(Vec::as_slice)
+        self.lines.iter().map(|line| &**line)
     }
 
     /// In text order.
@@ -81,14 +93,17 @@ impl Lines {
     /// Whether the lines fall on each other when every point is moved to its `image`.
     pub fn are_kept_by(&self, image: impl Fn(Point) -> Option<Point>) -> bool {
         self.iter().all(|line| {
-            line.iter().map(|&point| image(point)).collect::<Option<Vec<_>>>().is_some_and(
-                |mut line| {
-                    self.lines.contains(&line) || {
-                        line.reverse();
-                        self.lines.contains(&line)
-                    }
-                },
-            )
+            let moved: Option<Box<[Point]>> = line.iter().map(|&point| image(point)).collect();
+            moved.is_some_and(|mut line| {
+                orient(&mut line);
+                self.lines.binary_search(&line).is_ok()
+            })
         })
+    }
+}
+
+fn orient(line: &mut [Point]) {
+    if line.first() > line.last() {
+        line.reverse();
     }
 }

@@ -6,14 +6,11 @@ mod graph;
 mod grid;
 mod lines;
 mod point;
-mod site;
-mod symmetry;
 
-pub(crate) use bitboard::Bitboard;
+pub(crate) use bitboard::{Bitboard, Site};
 pub(crate) use geometry::Board;
 pub(crate) use graph::Graph;
 pub(crate) use grid::{Direction, Grid};
-pub(crate) use lines::{LineError, Lines, MAX_JOINS};
+pub(crate) use lines::{LineError, Lines, LinesBuilder, MAX_JOINS};
+pub(crate) use point::Symmetry;
 pub use point::{ParsePointError, Point};
-pub(crate) use site::Site;
-pub(crate) use symmetry::Symmetry;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
 use super::Excerpt;
+use super::turn::as_typed;
 use crate::board::{Board, Point};
 use crate::rules::{Mark, Position, RuleSet, Rules, Setup, SetupError, Side, Start};
 
@@ -36,22 +37,30 @@ enum Cause {
     Setup(#[from] SetupError),
 }
 
-impl RuleSet {
-    /// Reads a FEN, in either letter case, or the word `startpos`. The fields after the side to move
-    /// may be left out.
+impl Position {
+    /// Reads a FEN, in either letter case, or the word `startpos`, under a [`RuleSet`] or a
+    /// [`Variant`](crate::Variant). The fields after the side to move may be left out.
     ///
     /// ```
-    /// use alquerque_engine::{RuleSet, Variant};
+    /// use alquerque_engine::{Position, Variant};
     ///
-    /// let position = RuleSet::from(Variant::Felli).parse_fen("b2/3/1/3/2w b")?;
-    /// assert_eq!(position.to_string(), "b2/3/1/3/2w b - 0 1");
+    /// let position = Position::from_fen(Variant::Forced, "4b/5/5/5/w4 b")?;
+    /// assert_eq!(position.to_string(), "4b/5/5/5/w4 b - 0 1");
     /// # Ok::<(), alquerque_engine::FenError>(())
     /// ```
-    pub fn parse_fen(self, fen: &str) -> Result<Position, FenError> {
+    pub fn from_fen(rule_set: impl Into<RuleSet>, fen: &str) -> Result<Position, FenError> {
+        let (rule_set, fen) = (rule_set.into(), as_typed(fen));
         if fen.trim().eq_ignore_ascii_case("startpos") {
-            return Ok(self.start());
+            return Ok(Position::start(rule_set));
         }
-        read_start(self.name(), self.rules(), fen).map(|start| self.position(start))
+        read_start(rule_set.name(), rule_set.rules(), &fen).map(|start| rule_set.position(start))
+    }
+}
+
+impl RuleSet {
+    #[doc(hidden)]
+    pub fn parse_fen(self, fen: &str) -> Result<Position, FenError> {
+        Position::from_fen(self, fen)
     }
 }
 

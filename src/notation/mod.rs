@@ -1,14 +1,12 @@
 //! Rule sets, positions, turns and games as text.
 
 mod board_text;
-mod built_in;
 mod diagram;
 mod excerpt;
 mod fen;
 mod game_line;
 pub mod pgn;
 mod rule_file;
-mod summary;
 mod text_file;
 mod turn;
 

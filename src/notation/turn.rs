@@ -1,5 +1,6 @@
 //! Both spellings of turns: `xb2,c2-c3` for people and `xb2c2c3` on the protocol.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use super::Excerpt;
@@ -16,11 +17,15 @@ pub enum TurnError {
     /// The turn can be read, but the rules refuse it here.
     #[error("{} is illegal: {}", Excerpt::of(.0), .1)]
     Illegal(String, IllegalTurn),
+    /// The text leaves out landings, and several captures fit. Here are two of them.
+    #[error("{} could be {} or {}: name every point landed on", Excerpt::of(.0), .1[0], .1[1])]
+    Ambiguous(String, Box<[Turn; 2]>),
 }
 
 impl Position {
     /// Reads a turn in either spelling and letter case, by any of its routes. A jump may also be
-    /// written `c4:c2` or `c4*c2`.
+    /// written `c4:c2` or `c4*c2`. A capture may leave out landings, as in `a1xc3`, if that is no
+    /// turn in itself and only one fits.
     ///
     /// ```
     /// use alquerque_engine::{Position, Variant};
@@ -33,13 +38,52 @@ impl Position {
         if route == Route::default() {
             return Err(TurnError::Unreadable(text.to_owned()));
         }
-        self.turn_along(&route).map_err(|refusal| TurnError::Illegal(text.to_owned(), refusal))
+        self.turn_along(&route).or_else(|refusal| {
+            // A bare pair of points is the protocol's spelling, which leaves none out.
+            let has_jump_sign = as_typed(text).trim()[1..].contains(['x', 'X', ':', '*']);
+            let captures = if has_jump_sign { self.captures_through(&route) } else { Vec::new() };
+            match captures[..] {
+                [turn] => Ok(turn),
+                [a, b] => Err(TurnError::Ambiguous(text.to_owned(), Box::new([a, b]))),
+                _ => Err(TurnError::Illegal(text.to_owned(), refusal)),
+            }
+        })
+    }
+
+    /// Up to two of the longer captures that have the ends of `route`, and land on its other points.
+    fn captures_through(&self, route: &Route) -> Vec<Turn> {
+        let [from, ref named @ .., to] = route.path[..] else { return Vec::new() };
+        let ends = [from, to].map(|point| self.rules().board.site(point));
+        let lands_on_named =
+            |path: Vec<Point>| named.iter().all(|point| path[1..path.len() - 1].contains(point));
+        let fits = |turn: &Turn| {
+            turn.mv.captured.len() as usize > named.len() + 1
+                && [turn.mv.from, turn.mv.to].map(Some) == ends
+                && turn.huff() == route.huff
+                && lands_on_named(turn.path())
+        };
+        self.turns().into_iter().filter(fits).take(2).collect()
     }
 }
 
 /// Reads a turn or the beginning of one, without regard to any position.
 pub(crate) fn parse_route(text: &str) -> Result<Route, TurnError> {
-    read_route(text.trim().as_bytes()).ok_or_else(|| TurnError::Unreadable(text.to_owned()))
+    read_route(as_typed(text).trim().as_bytes())
+        .ok_or_else(|| TurnError::Unreadable(text.to_owned()))
+}
+
+/// Undoes what word processors and web pages do to spaces, quotes, hyphens and the letter x.
+pub(super) fn as_typed(text: &str) -> Cow<'_, str> {
+    let typed = |character| match character {
+        '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}' => None,
+        '\u{A0}' | '\u{2000}'..='\u{200A}' | '\u{202F}' | '\u{205F}' | '\u{3000}' => Some(' '),
+        '\u{2010}'..='\u{2015}' | '\u{2212}' => Some('-'),
+        '‘'..='‛' => Some('\''),
+        '“'..='‟' | '«' | '»' => Some('"'),
+        '×' => Some('x'),
+        other => Some(other),
+    };
+    if text.is_ascii() { text.into() } else { text.chars().filter_map(typed).collect() }
 }
 
 fn read_route(mut text: &[u8]) -> Option<Route> {

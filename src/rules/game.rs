@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use rustc_hash::FxHashMap;
+
+use super::words::turns;
 use super::{IllegalTurn, Position, Rules, Side, State, Turn};
 
 /// Why a game ended. `{}` names it in a word or two, such as `no men`.
@@ -60,9 +63,9 @@ impl Outcome {
 impl State {
     /// How the game has ended, if the men alone say that it has: history and counters aside.
     pub fn outcome(&self, rules: Rules) -> Option<Outcome> {
-        Some(if self.them.is_empty() {
+        Some(if self.is_opponent_beaten(rules) {
             Outcome::won(self.side, Ending::NoMen)
-        } else if self.us.is_empty() {
+        } else if self.is_beaten(rules) {
             Outcome::won(self.side.opponent(), Ending::NoMen)
         } else if self.has_turn(rules) {
             return None;
@@ -86,7 +89,7 @@ impl fmt::Display for Outcome {
             Ending::FullBoard => "the board is full",
             Ending::Repetition => "the same position for the third time",
             Ending::NoProgress => {
-                return write!(f, "no man has left the board in {} turns", self.quiet_limit);
+                return write!(f, "no man has left the board in {}", turns(self.quiet_limit));
             }
             Ending::MoveLimit => "the move limit is reached",
         })
@@ -107,6 +110,10 @@ impl fmt::Display for Outcome {
 pub struct Game {
     /// The position before each turn.
     earlier: Vec<Position>,
+    /// How often each state has stood, the last included.
+    occurrences: FxHashMap<State, u32>,
+    /// Each that has stood twice, and after how many turns it did.
+    repeated: Vec<(usize, State)>,
     turns: Vec<Turn>,
     position: Position,
     draw_rules: bool,
@@ -115,7 +122,9 @@ pub struct Game {
 impl Game {
     /// A game that begins at `start`, which counts as its own first occurrence.
     pub fn new(start: Position) -> Game {
-        Game { earlier: Vec::new(), turns: Vec::new(), position: start, draw_rules: true }
+        let (earlier, repeated, turns) = Default::default();
+        let occurrences = FxHashMap::from_iter([(start.state, 1)]);
+        Game { earlier, occurrences, repeated, turns, position: start, draw_rules: true }
     }
 
     /// Turns the draws by repetition and by the count of quiet turns on or off. They begin on.
@@ -146,26 +155,37 @@ impl Game {
 
     /// Takes back the last turn, if there is one.
     pub fn undo(&mut self) -> Option<Turn> {
-        self.position = self.earlier.pop()?;
+        let undone = std::mem::replace(&mut self.position, self.earlier.pop()?).state;
+        match self.occurrences(&undone) {
+            1 => self.occurrences.remove(&undone),
+            count => self.occurrences.insert(undone, count - 1),
+        };
+        self.repeated.pop_if(|&mut (ply, _)| ply == self.turns.len());
         self.turns.pop()
     }
 
     /// How the game has ended in the position that stands; `None` while it goes on.
     pub fn outcome(&self) -> Option<Outcome> {
-        let (position, state) = (&self.position, self.position.state());
-        if self.position.turns_until_move_limit() == Some(0) {
+        self.outcome_at(&self.position, self.occurrences(&self.position.state))
+    }
+
+    /// How the game would stand after one of its position's turns.
+    pub(crate) fn outcome_after(&self, turn: Turn) -> Option<Outcome> {
+        let next = self.position.after(turn);
+        self.outcome_at(&next, self.occurrences(&next.state) + 1)
+    }
+
+    fn outcome_at(&self, position: &Position, occurrence: u32) -> Option<Outcome> {
+        if position.turns_until_move_limit() == Some(0) {
             return Some(Outcome::drawn(Ending::MoveLimit));
         }
         let stalled = || {
             let quiet_limit = self.quiet_turn_limit().filter(|&n| position.quiet_turns >= n)?;
             Some(Outcome { quiet_limit, ..Outcome::drawn(Ending::NoProgress) })
         };
-        let repeated = || {
-            let mut occurrences = self.repeatable().iter().filter(|past| past.state == *state);
-            let is_third = self.draws_by_repetition() && occurrences.nth(1).is_some();
-            is_third.then(|| Outcome::drawn(Ending::Repetition))
-        };
-        state.outcome(position.rules()).or_else(stalled).or_else(repeated)
+        let is_third = self.draws_by_repetition() && occurrence >= 3;
+        let repeated = is_third.then(|| Outcome::drawn(Ending::Repetition));
+        position.state.outcome(position.rules()).or_else(stalled).or(repeated)
     }
 
     /// Plays a turn that the position gave, without the check that [`Game::play`] makes: see
@@ -185,11 +205,28 @@ impl Game {
         self.earlier.push(self.position);
         self.turns.push(turn);
         self.position = self.position.after(turn);
+        let count = self.occurrences.entry(self.position.state).or_default();
+        *count += 1;
+        if *count == 2 {
+            self.repeated.push((self.turns.len(), self.position.state));
+        }
     }
 
     /// The position before each turn.
     pub(crate) fn earlier(&self) -> &[Position] {
         &self.earlier
+    }
+
+    /// How often `state` has stood, the position that stands included.
+    pub(crate) fn occurrences(&self, state: &State) -> u32 {
+        self.occurrences.get(state).copied().unwrap_or(0)
+    }
+
+    /// The states that would draw if they stood again, and still can.
+    pub(crate) fn stood_twice(&self) -> impl Iterator<Item = State> {
+        let first = self.earlier.len() - self.repeatable().len();
+        let counts = move |&&(ply, _): &&(usize, State)| self.draws_by_repetition() && ply >= first;
+        self.repeated.iter().rev().take_while(counts).map(|&(_, state)| state)
     }
 
     /// The earlier positions with as many men as the one that stands, oldest first.

@@ -1,7 +1,42 @@
-//! What sets one rule set apart from another: the keys of its file, as the hot code reads them.
+//! What sets one rule set apart from another: the keys of its file, and the questions that other
+//! folders ask in their place.
 
-use super::Side;
-use crate::board::{Bitboard, Board};
+use std::fmt;
+
+use crate::board::{Bitboard, Board, Grid};
+
+/// One of the two players.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    /// Moves first, from the low ranks.
+    White,
+    /// Moves second, from the high ranks.
+    Black,
+}
+
+impl Side {
+    /// The other player.
+    #[inline(always)]
+    #[must_use]
+    pub const fn opponent(self) -> Side {
+        match self {
+            Side::White => Side::Black,
+            Side::Black => Side::White,
+        }
+    }
+
+    /// The change of rank of a forward step.
+    #[inline(always)]
+    pub(crate) const fn forward(self) -> i32 {
+        1 - 2 * self as i32
+    }
+}
+
+impl fmt::Display for Side {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
+}
 
 /// The duty to capture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +66,7 @@ pub(crate) enum Stepping {
 
 /// Functions that take it are inlined: given a constant they compile to code for those rules alone,
 /// and given a variable they serve any.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Rules {
     pub board: Board,
     pub capturing: Capturing,
@@ -45,7 +80,86 @@ pub(crate) struct Rules {
     pub move_limit: Option<u32>,
 }
 
+/// A key of a rule set's file. Its value is the place of a word, 0 or 1, or a limit.
+pub(crate) struct RuleKey {
+    pub name: &'static str,
+    pub kind: KeyKind,
+    pub get: fn(Rules) -> u32,
+    pub set: fn(&mut Rules, u32),
+}
+
+pub(crate) enum KeyKind {
+    Word([&'static str; 3]),
+    Flag,
+    /// 0 stands for none.
+    Limit,
+}
+
+pub(super) const CAPTURE_WORDS: [&str; 3] = ["optional", "huffed", "compulsory"];
+
+/// In the order of a file, on which every stored fingerprint depends.
+pub(crate) const RULE_KEYS: [RuleKey; 6] = [
+    RuleKey {
+        name: "capture",
+        kind: KeyKind::Word(CAPTURE_WORDS),
+        get: |rules| rules.capturing as u32,
+        set: |rules, word| {
+            rules.capturing =
+                [Capturing::Optional, Capturing::Huffed, Capturing::Compulsory][word as usize]
+        },
+    },
+    RuleKey {
+        name: "chain",
+        kind: KeyKind::Word(["none", "may-stop", "to-the-end"]),
+        get: |rules| rules.chaining as u32,
+        set: |rules, word| {
+            rules.chaining = [Chaining::None, Chaining::MayStop, Chaining::ToTheEnd][word as usize]
+        },
+    },
+    RuleKey {
+        name: "steps",
+        kind: KeyKind::Word(["free", "forward", "no-return"]),
+        get: |rules| rules.stepping as u32,
+        set: |rules, word| {
+            rules.stepping = [Stepping::Free, Stepping::Forward, Stepping::NoReturn][word as usize]
+        },
+    },
+    RuleKey {
+        name: "repetition",
+        kind: KeyKind::Flag,
+        get: |rules| rules.repetition.into(),
+        set: |rules, flag| rules.repetition = flag > 0,
+    },
+    RuleKey {
+        name: "quiet_limit",
+        kind: KeyKind::Limit,
+        get: |rules| rules.quiet_limit.unwrap_or(0),
+        set: |rules, limit| rules.quiet_limit = (limit > 0).then_some(limit),
+    },
+    RuleKey {
+        name: "move_limit",
+        kind: KeyKind::Limit,
+        get: |rules| rules.move_limit.unwrap_or(0),
+        set: |rules, limit| rules.move_limit = (limit > 0).then_some(limit),
+    },
+];
+
 impl Rules {
+    /// What a file with no base begins from: no duty, no bar and no draw.
+    pub const PLAIN: Rules = Rules {
+        board: Board::Square(Grid::SMALL),
+        capturing: Capturing::Optional,
+        chaining: Chaining::MayStop,
+        stepping: Stepping::Free,
+        repetition: false,
+        quiet_limit: None,
+        move_limit: None,
+    };
+
+    pub fn on(self, board: Board) -> Rules {
+        Rules { board, ..self }
+    }
+
     /// Whether a man that passes up a jump may be huffed.
     #[inline(always)]
     pub fn has_huffs(self) -> bool {
@@ -143,6 +257,12 @@ impl Rules {
     #[inline(always)]
     pub fn with_compulsory_capture(self) -> Rules {
         Rules { capturing: Capturing::Compulsory, ..self }
+    }
+
+    /// The same, and that a chain must go to its end.
+    pub fn with_compulsory_chains(self) -> Rules {
+        let chaining = if self.has_chains() { Chaining::ToTheEnd } else { Chaining::None };
+        Rules { chaining, ..self.with_compulsory_capture() }
     }
 
     /// Whether a side that has only `men` has lost.

@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use fearless_simd::Simd;
 
-use super::chain::MAX_CHAINS;
-use super::{Allowance, Capturing, Position, RulesType, Specialized, SpillVec, State};
+use super::generate::MAX_CHAINS;
+use super::{Allowance, Position, RulesType, Specialized, SpillVec, State};
 
 /// Deeper counts are refused: none would finish, and each level takes stack.
 pub(crate) const MAX_PERFT_DEPTH: u32 = 64;
@@ -54,7 +54,7 @@ impl Specialized for Perft<'_> {
         let counter = Counter { rules, simd, stop: self.stop, allowance };
         let count = match self.depth {
             0 => 1,
-            _ if self.state.them.is_empty() => 0,
+            _ if self.state.is_decided(rules.get()) => 0,
             1 => counter.count_turns(&self.state),
             depth => counter.count_sequences(&self.state, depth),
         };
@@ -75,11 +75,14 @@ impl<R: RulesType, S: Simd> Counter<'_, R, S> {
         let rules = self.rules.get();
         self.allowance.renew(rules);
         let mut count = state.count_moves(rules, &self.allowance);
-        if rules.capturing == Capturing::Huffed && state.us.any() {
+        if rules.has_huffs() && !state.is_beaten(rules) {
             for man in state.marked {
                 let rest = state.after_huff(rules, Some(man));
-                count +=
-                    if rest.them.is_empty() { 1 } else { rest.count_moves(rules, &self.allowance) };
+                count += if rest.is_opponent_beaten(rules) {
+                    1
+                } else {
+                    rest.count_moves(rules, &self.allowance)
+                };
             }
         }
         count
@@ -111,11 +114,7 @@ impl<R: RulesType, S: Simd> Counter<'_, R, S> {
             #[inline(always)]
             move || {
                 let (rules, mut sum, mut huffs) = (self.rules.get(), 0, state.huff_choices());
-                let mut huff = if rules.capturing == Capturing::Huffed {
-                    huffs.next().flatten()
-                } else {
-                    None
-                };
+                let mut huff = if rules.has_huffs() { huffs.next().flatten() } else { None };
                 loop {
                     let state = state.after_huff(rules, huff);
                     let launch_points = state.launch_points(rules);

@@ -1,4 +1,6 @@
-use super::{IllegalTurn, Move, RuleSet, Rules, Side, State, Turn, Variant};
+//! A position: the men, whose turn it is, and the counters.
+
+use super::{Move, RuleSet, Rules, Side, Start, State, Turn};
 use crate::board::Point;
 
 /// A valid position under one rule set: what a FEN describes. `{}` writes that FEN.
@@ -20,16 +22,32 @@ pub struct Position {
     pub(super) move_number: u32,
 }
 
+impl RuleSet {
+    pub(crate) fn position(self, Start { state, quiet_turns, move_number }: Start) -> Position {
+        Position { rule_set: self, state, quiet_turns, move_number }
+    }
+
+    #[doc(hidden)]
+    pub fn start(self) -> Position {
+        Position::start(self)
+    }
+}
+
 impl Position {
+    /// The position in which a game begins, under a [`RuleSet`] or a [`Variant`](super::Variant).
+    pub fn start(rule_set: impl Into<RuleSet>) -> Position {
+        let rule_set = rule_set.into();
+        rule_set.position(rule_set.0.start)
+    }
+
     /// The rule set.
     pub fn rule_set(&self) -> RuleSet {
         self.rule_set
     }
 
-    /// The built-in rule set. Under a user's own this is only its `base`: see
-    /// [`Position::rule_set`].
-    pub fn variant(&self) -> Variant {
-        self.rule_set.0.base
+    #[doc(hidden)]
+    pub fn variant(&self) -> super::Variant {
+        self.rule_set.variant().unwrap_or_default()
     }
 
     /// The side to move.
@@ -67,11 +85,6 @@ impl Position {
         let mut turns = Vec::new();
         self.state.for_each_turn_until(self.rules(), is_stopped, |mv| turns.push(self.turn(mv)));
         turns
-    }
-
-    /// The position after `turn`, or why that turn cannot be played here.
-    pub fn play(&self, turn: Turn) -> Result<Position, IllegalTurn> {
-        self.turn_along(&turn.route()).map(|turn| self.after(turn))
     }
 
     /// The position after a turn that this position gave, without the check that

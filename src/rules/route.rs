@@ -26,6 +26,12 @@ pub struct Route {
     pub path: Vec<Point>,
 }
 
+impl Turn {
+    pub(crate) fn route(&self) -> Route {
+        Route { huff: self.huff(), path: self.path() }
+    }
+}
+
 /// How a half-entered turn can go on.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -88,6 +94,11 @@ pub enum IllegalTurn {
 }
 
 impl Position {
+    /// The position after `turn`, or why that turn cannot be played here.
+    pub fn play(&self, turn: Turn) -> Result<Position, IllegalTurn> {
+        self.turn_along(&turn.route()).map(|turn| self.after(turn))
+    }
+
     /// The turn that a whole [`Route`] plays.
     pub fn turn_along(&self, route: &Route) -> Result<Turn, IllegalTurn> {
         let progress = self.follow(route)?;
@@ -126,7 +137,7 @@ impl Position {
             Mover { rule_set: self.rule_set, rules, state: self.state.after_huff(rules, huff) };
         let progress = match path[..] {
             [] => mover.before_moving(huff.is_some())?,
-            _ if mover.state.them.is_empty() => return Err(IllegalTurn::GameOver),
+            _ if mover.state.is_opponent_beaten(rules) => return Err(IllegalTurn::GameOver),
             [from, ref landings @ ..] => mover.follow(from, landings)?,
         };
         Ok(Progress { so_far: progress.so_far.after_huffing(huff), ..progress })
@@ -134,7 +145,7 @@ impl Position {
 }
 
 fn check_huff(rules: Rules, state: &State, man: Site) -> Result<(), IllegalTurn> {
-    if rules.capturing != Capturing::Huffed {
+    if !rules.has_huffs() {
         Err(IllegalTurn::NoHuffing)
     } else if !state.them.contains(man) {
         Err(IllegalTurn::NothingToHuff(rules.board.point(man)))
@@ -165,7 +176,7 @@ impl Mover {
     }
 
     fn before_moving(&self, has_huffed: bool) -> Result<Progress, IllegalTurn> {
-        let complete = self.state.them.is_empty();
+        let complete = self.state.is_opponent_beaten(self.rules);
         let men = self.state.us.only_if(!complete).into_iter();
         let next: Bitboard = men.filter(|&man| self.destinations(man).any()).collect();
         if has_huffed && !complete && next.is_empty() {

@@ -1,36 +1,140 @@
-//! A rule set as a value: its name, board, keys and start.
+//! A rule set as a value, and the names of the built-in ones.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::str::FromStr;
 
-use super::{Position, Rules, State, Variant};
+use super::{Rules, State};
 use crate::board::{Lines, Point};
+
+/// A built-in rule set, by name. [`RuleSet`] has its board and rules, and can hold
+/// a user's own too.
+///
+/// ```
+/// use alquerque_engine::Variant;
+///
+/// assert_eq!("Forced".parse(), Ok(Variant::Forced));
+/// assert_eq!(Variant::default().to_string(), "huffing");
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Variant {
+    /// Capturing is optional, but a man that passes it up may be huffed.
+    #[default]
+    Huffing,
+    /// Capturing is compulsory.
+    Forced,
+    /// Capturing is compulsory, and men never step backward.
+    Forward,
+    /// Capturing is compulsory, on a 7x7 board, for 100 moves.
+    CodeCup,
+    /// Capturing is optional, as Alfonso X describes the game.
+    Optional,
+    /// Sixteen Soldiers: the 5x5 board with a triangle at each end.
+    SholoGuti,
+    /// The 5x5 board with a triangle on all four sides, and 23 men each.
+    Peralikatuma,
+    /// Two triangles that meet at a point, and nine men each.
+    LauKataKati,
+    /// The same with a line across the centre, and ten men each.
+    DashGuti,
+    /// Two small triangles, and six men each.
+    Felli,
+    /// Three long ranks joined by diagonals, and twelve men each.
+    Awithlaknannai,
+}
+
+impl Variant {
+    /// Every built-in rule set.
+    pub const ALL: &'static [Variant] = &[
+        Variant::Huffing,
+        Variant::Forced,
+        Variant::Forward,
+        Variant::CodeCup,
+        Variant::Optional,
+        Variant::SholoGuti,
+        Variant::Peralikatuma,
+        Variant::LauKataKati,
+        Variant::DashGuti,
+        Variant::Felli,
+        Variant::Awithlaknannai,
+    ];
+
+    /// The name used on the command line, on the protocol and in game records.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Variant::Huffing => "huffing",
+            Variant::Forced => "forced",
+            Variant::Forward => "forward",
+            Variant::CodeCup => "codecup",
+            Variant::Optional => "optional",
+            Variant::SholoGuti => "sholo-guti",
+            Variant::Peralikatuma => "peralikatuma",
+            Variant::LauKataKati => "lau-kata-kati",
+            Variant::DashGuti => "dash-guti",
+            Variant::Felli => "felli",
+            Variant::Awithlaknannai => "awithlaknannai",
+        }
+    }
+
+    /// The names, for a message.
+    pub(crate) fn names() -> String {
+        Variant::ALL.iter().map(|variant| variant.name()).collect::<Vec<_>>().join(", ")
+    }
+}
+
+impl fmt::Display for Variant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// A name that is no built-in rule set's.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0:?} is not a rule set: choose one of {names}", names = Variant::names())]
+pub struct UnknownVariant(String);
+
+impl FromStr for Variant {
+    type Err = UnknownVariant;
+
+    fn from_str(name: &str) -> Result<Variant, UnknownVariant> {
+        let known = Variant::ALL.iter().find(|variant| variant.name().eq_ignore_ascii_case(name));
+        known.copied().ok_or_else(|| UnknownVariant(name.to_owned()))
+    }
+}
 
 /// A rule set: built in, or a user's own. `{}` writes its name.
 ///
-/// Two are equal if they have the same name and rules. Each is kept for the life of the program, in
-/// some tens of kilobytes, which is what lets it and a [`Position`] be `Copy`.
+/// Two are equal if they have the same name and rules. So that it and a
+/// [`Position`](super::Position) can be `Copy`, each is kept for the life of the program, within
+/// [a limit](RuleSet::from_toml).
 ///
 /// ```
-/// use alquerque_engine::{RuleSet, Variant};
+/// use alquerque_engine::{Position, RuleSet, Variant};
 ///
 /// let own = RuleSet::from_toml("name = 'single-jump'\nbase = 'optional'\nchain = 'none'")?;
-/// assert_eq!(own.start().perft(4), 210);
-/// assert_eq!(RuleSet::from(Variant::Optional).start().perft(4), 218);
+/// assert_eq!(Position::start(own).perft(4), 210);
+/// assert_eq!(Position::start(Variant::Optional).perft(4), 218);
 /// # Ok::<(), alquerque_engine::RuleSetError>(())
 /// ```
 #[derive(Clone, Copy)]
 pub struct RuleSet(pub(crate) &'static Definition);
 
-#[derive(Clone)]
+#[derive(PartialEq, Eq)]
 pub(crate) struct Definition {
-    pub name: String,
-    /// The built-in rule set that this is, or that gave the keys which its file left out.
+    pub name: Box<str>,
+    pub variant: Option<Variant>,
     pub base: Variant,
-    pub lines: Lines,
+    pub lines: &'static Lines,
     pub rules: Rules,
     pub start: Start,
     pub fingerprint: u64,
+}
+
+impl Hash for Definition {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (&self.name, self.fingerprint).hash(hasher);
+    }
 }
 
 /// A position that does not know its rule set yet.
@@ -49,12 +153,7 @@ impl RuleSet {
 
     /// Which of the built-in rule sets this is; `None` for a user's own.
     pub fn variant(self) -> Option<Variant> {
-        (self.name() == self.0.base.name()).then_some(self.0.base)
-    }
-
-    /// The position in which a game begins.
-    pub fn start(self) -> Position {
-        self.position(self.0.start)
+        self.0.variant
     }
 
     /// The points of the board, in text order.
@@ -88,10 +187,6 @@ impl RuleSet {
     #[inline(always)]
     pub(crate) fn rules(self) -> Rules {
         self.0.rules
-    }
-
-    pub(crate) fn position(self, Start { state, quiet_turns, move_number }: Start) -> Position {
-        Position { rule_set: self, state, quiet_turns, move_number }
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::chain::MAX_CHAINS;
+use super::generate::MAX_CHAINS;
 use super::state::Bar;
-use super::{Capturing, Position, RuleSet, Rules, Side, Start, State, Stepping};
+use super::{Position, RuleSet, Rules, Side, Start, State, Stepping};
 use crate::board::{Bitboard, Board, Grid, Point, Site};
 
 /// On the 7x7 board. With 33 there would be ten million captures.
@@ -112,7 +112,7 @@ impl Setup {
                 site.ok_or(Cause::MarkWithoutMan(man))
             };
             match mark {
-                Mark::Huff(_) if rules.capturing != Capturing::Huffed => {
+                Mark::Huff(_) if !rules.has_huffs() => {
                     Err(Cause::NoHuffing(name.to_owned()))?;
                 }
                 Mark::Bar(..) if rules.stepping == Stepping::Free => {

@@ -1,7 +1,57 @@
 //! The men, marks and bars as the side to move sees them, and how a turn changes them.
 
-use super::{Capturing, Chaining, Move, Rules, Side, Stepping};
+use super::{Rules, Side, Stepping};
 use crate::board::{Bitboard, Site};
+
+/// A turn as hot code holds it: sites, which mean something only on their own board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Move {
+    pub captured: Bitboard,
+    pub from: Site,
+    pub to: Site,
+    huff: Site,
+}
+
+impl Move {
+    /// No step and no capture: what follows the huff of the last man.
+    pub const STAY: Move = Move::step(Site::NOWHERE, Site::NOWHERE);
+
+    #[inline(always)]
+    pub const fn step(from: Site, to: Site) -> Move {
+        Move::capture(from, to, Bitboard::EMPTY)
+    }
+
+    #[inline(always)]
+    pub const fn capture(from: Site, to: Site, captured: Bitboard) -> Move {
+        Move { captured, from, to, huff: Site::NOWHERE }
+    }
+
+    #[inline(always)]
+    pub fn after_huffing(self, huff: Option<Site>) -> Move {
+        Move { huff: huff.unwrap_or(Site::NOWHERE), ..self }
+    }
+
+    #[inline(always)]
+    pub fn huff(&self) -> Option<Site> {
+        (self.huff != Site::NOWHERE).then_some(self.huff)
+    }
+
+    /// Whether no position from before this turn can come again, so that the count of quiet turns
+    /// begins anew.
+    #[inline(always)]
+    pub fn is_irreversible(&self) -> bool {
+        self.removes_men()
+    }
+
+    /// Whether a man leaves the board.
+    pub fn removes_men(&self) -> bool {
+        self.men_removed() > 0
+    }
+
+    pub fn men_removed(&self) -> u32 {
+        self.captured.len() + u32::from(self.huff().is_some())
+    }
+}
 
 /// A step that a man may not make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,7 +76,7 @@ pub(crate) struct State {
     /// The men of the side to move.
     pub us: Bitboard,
     pub them: Bitboard,
-    /// [`Capturing::Huffed`]: the men of `them` that may be huffed.
+    /// The men of `them` that may be huffed.
     pub marked: Bitboard,
     /// [`Stepping::Forward`]: the men of both sides that may not step to the first of the sites
     /// [beside](crate::board::Board::beside) them, and those that may not step to the second.
@@ -176,7 +226,7 @@ impl State {
         debug_assert!(self.us.contains(from) && self.empty(rules).contains(to));
         let (origin, target) = (Bitboard::of(from), Bitboard::of(to));
         let mut next = State::unmarked(self.them, self.us ^ origin ^ target, self.side.opponent());
-        if rules.capturing == Capturing::Huffed {
+        if rules.has_huffs() {
             next.marked = jumpers ^ (origin | target).only_if(jumpers.contains(from));
         }
         match rules.stepping {
@@ -202,7 +252,7 @@ impl State {
         );
         let (origin, target) = (Bitboard::of(capture.from), Bitboard::of(capture.to));
         let mut next = self.after_removal(rules, origin, target, capture.captured);
-        if rules.capturing == Capturing::Huffed && rules.chaining == Chaining::MayStop {
+        if rules.huffs_short_chains() {
             let onward = rules.board.jump_landings(capture.to, next.us, next.empty(rules));
             next.marked = target.only_if(onward.any());
         }
@@ -236,7 +286,7 @@ impl State {
     #[inline(always)]
     pub fn after(&self, rules: Rules, mv: Move) -> State {
         let state = self.after_huff(rules, mv.huff());
-        if state.them.is_empty() {
+        if state.is_opponent_beaten(rules) {
             state.after_removal(rules, Bitboard::EMPTY, Bitboard::EMPTY, Bitboard::EMPTY)
         } else if mv.captured.any() {
             state.after_capture(rules, mv)

@@ -7,7 +7,7 @@ use rand::prelude::*;
 
 use super::perft::Perft;
 use super::specialize::COMPILED;
-use super::{Continuations, Position, Route, RuleSet, Variant};
+use super::{Continuations, Game, Position, Route, RuleSet, Variant};
 
 /// The positions of some random games under each rule set.
 fn positions() -> Vec<Position> {
@@ -59,6 +59,24 @@ fn the_portable_path_counts_like_the_fast_one() {
             "{position:?}"
         );
     }
+}
+
+#[test]
+fn a_game_knows_what_a_turn_would_repeat() {
+    let mut game = Game::new(Position::from_fen(Variant::Optional, "4b/5/5/b4/w4 w").unwrap());
+    let mut play = |turns: &str| {
+        for text in turns.split(' ') {
+            let turn = game.position().parse_turn(text).unwrap();
+            let predicted = game.outcome_after(turn);
+            game.push(turn);
+            assert_eq!(predicted, game.outcome(), "{text}");
+        }
+        (game.stood_twice().count(), game.outcome().is_some())
+    };
+    assert_eq!(play("a1b1 e5d5 b1a1"), (0, false));
+    assert_eq!(play("d5e5 a1b1"), (2, false));
+    assert_eq!(play("e5d5 b1a1 d5e5"), (4, true));
+    assert_eq!(play("a1a3"), (0, false));
 }
 
 #[test]

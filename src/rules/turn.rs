@@ -1,8 +1,10 @@
+//! A turn as users of the library see it.
+
 use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHashSet;
 
-use super::{Move, Route, RuleSet};
+use super::{Move, RuleSet};
 use crate::board::{Bitboard, Board, Point, Site};
 
 /// One player's whole turn: an optional huff, then a step or a capture.
@@ -87,10 +89,6 @@ impl Turn {
 
     pub(crate) fn men_removed(&self) -> u32 {
         self.mv.men_removed()
-    }
-
-    pub(crate) fn route(&self) -> Route {
-        Route { huff: self.huff(), path: self.path() }
     }
 }
 

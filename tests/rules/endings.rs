@@ -59,6 +59,16 @@ fn marks_make_a_position_another_one() {
 }
 
 #[test]
+fn a_position_that_is_taken_back_has_not_occurred() {
+    let mut undone = game(Forced, "4b/5/5/5/w4 w", &THERE_AND_BACK.repeat(3));
+    for _ in 0..8 {
+        undone.undo();
+    }
+    assert_eq!(verdict(&undone), "none");
+    assert_eq!(undone, game(Forced, "4b/5/5/5/w4 w", THERE_AND_BACK));
+}
+
+#[test]
 fn draw_rules_can_be_turned_off_but_the_move_limit_cannot() {
     for (mut game, still_ends) in [
         (game(Forced, "4b/5/5/5/w4 w", &THERE_AND_BACK.repeat(2)), false),

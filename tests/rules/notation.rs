@@ -92,8 +92,31 @@ fn each_refused_fen_says_why() {
 #[test]
 fn a_jump_is_read_in_the_spellings_of_other_archives() {
     let position = Position::from_fen(Forced, "5/b4/5/b4/w4 w").unwrap();
-    for text in ["a1:a3:a5", "a1*a3*a5", "A1XA3XA5"] {
+    for text in ["a1:a3:a5", "a1*a3*a5", "A1XA3XA5", "a1×a3×a5", "a1–a3–a5\u{a0}", "a1xa5", "a1:a5"]
+    {
         assert_eq!(position.parse_turn(text), position.parse_turn("a1a3a5"), "{text}");
+    }
+}
+
+#[test]
+fn a_capture_is_read_by_its_ends_if_only_one_fits() {
+    let read = |variant, fen, text| match Position::from_fen(variant, fen).unwrap().parse_turn(text)
+    {
+        Ok(turn) => turn.to_string(),
+        Err(error) => error.to_string(),
+    };
+    assert_eq!(read(Huffing, "4b/5/1b3/b4/w4 w e5", "xe5,a1xc3"), "xe5,a1xa3xc3");
+    assert_eq!(read(Forced, "1b3/b4/5/b4/w4 w", "a1xa5xc5"), "a1xa3xa5xc5");
+    // Both ways round the loop take the same men.
+    assert_eq!(read(Forced, "5/5/1b3/b1b2/wb3 w", "a1xa1"), "a1xa3xc3xc1xa1");
+    // A single jump is named in full, though longer captures end there too.
+    assert_eq!(read(Huffing, "5/5/1b3/bb3/w4 w", "a1xc3"), "a1xc3");
+    assert_eq!(
+        read(Huffing, "5/5/1b3/b1b2/wb3 w", "a1xc3"),
+        "\"a1xc3\" could be a1xa3xc3 or a1xc1xc3: name every point landed on"
+    );
+    for text in ["a1c3", "a1-c3", "a1xa3"] {
+        assert!(read(Forced, "5/5/1b3/b4/w4 w", text).contains("is illegal"), "{text}");
     }
 }
 
@@ -106,6 +129,8 @@ fn startpos_stands_for_a_fen() {
 fn an_untidy_fen_reads_like_a_clean_one() {
     let position = Position::from_fen(Huffing, " 3BB/5/23/5/W4\tW  E5,d5\r\n").unwrap();
     assert_eq!(position.to_string(), "3bb/5/5/5/w4 w d5,e5 0 1");
+    let pasted = Position::from_fen(Forced, "\u{feff}4b/5/5/5/w4\u{a0}w – 0 1").unwrap();
+    assert_eq!(pasted.to_string(), "4b/5/5/5/w4 w - 0 1");
 }
 
 /// One character of `text` replaced by `patch`.

@@ -59,6 +59,8 @@ fn each_bad_file_gets_its_line_and_cause() {
         ("lines = ['a1, b1']", "line 2: \"a1,\" is no point"),
         ("lines = ['w1 x1']", "line 2: \"x1\" is no point"),
         ("lines = ['a9 a10']", "line 2: \"a10\" is no point"),
+        ("lines = ['a1 b1 \u{441}1']", "(the line has 'с', U+0441, which is not ASCII)"),
+        ("chain \u{ff1d} 'none'", "U+FF1D, which is not ASCII"),
         (&too_many, "line 4: in \"a3 b3"),
         (&too_many, "the board has more than 64 points"),
         ("steps = 'forward'\nlines = ['a1 b1 c1', 'b1 d1']\nstart = 'w2b w'", "and b1 has more"),
@@ -88,6 +90,8 @@ fn a_file_is_the_same_however_it_is_typed() {
     let untidy = "\u{feff}# mine\r\n\r\nstart = \"B/W11 w - 0 1\"\r\n\"name\"\t= \"own\"\r\n\
         chain = 'None' # one\r\nlines = [\r\n ' A2  a1 ',\r\n \"c1\tb1 a1\",\r\n]";
     assert_eq!(RuleSet::from_toml(untidy), Ok(clean));
+    let pasted = "name\u{a0}= “own”\u{200b} # é\n\u{2003}chain = ‘to–the–end’";
+    assert_eq!(RuleSet::from_toml(pasted), Ok(own("chain = 'to-the-end'")));
 }
 
 #[test]
@@ -102,10 +106,8 @@ fn a_built_in_rule_set_is_written_whole_and_read_back() {
     for &variant in Variant::ALL {
         let rule_set = RuleSet::from(variant);
         assert_eq!((rule_set.name(), rule_set.variant()), (variant.name(), Some(variant)));
-        assert_eq!(Position::start(variant).variant(), variant);
+        assert_eq!(Position::start(variant).rule_set(), variant);
         assert_eq!(RuleSet::from_toml(&rule_set.to_toml()), Ok(rule_set));
-        let lines = rule_set.points().flat_map(|point| [point.file(), point.rank()]);
-        assert_eq!(lines.max(), Some(variant.board_size() - 1));
     }
 }
 
@@ -120,6 +122,7 @@ fn the_limits_of_a_file_end_its_games() {
     };
     let twice = "a1b1 e5d5 b1a1 d5e5 ".repeat(2);
     assert_eq!(verdict("quiet_limit = 2", "a1b1"), "");
+    assert_eq!(verdict("quiet_limit = 1", "a1b1"), "Draw: no man has left the board in 1 turn");
     assert_eq!(
         verdict("quiet_limit = 2", "a1b1 e5d5"),
         "Draw: no man has left the board in 2 turns"
