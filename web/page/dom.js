@@ -19,12 +19,14 @@ export const part = (id) => find(id, HTMLElement);
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {Partial<HTMLElementTagNameMap[Tag]> & {"aria-label"?: string}} properties
  * @param {(Node | string)[]} children
  * @returns {NoInfer<HTMLElementTagNameMap[Tag]>}
  */
-export function make(tag, properties, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
+export function make(tag, { "aria-label": label, ...properties }, ...children) {
+  const element = document.createElement(tag);
+  Object.assign(element, properties);
+  if (label) element.setAttribute("aria-label", label);
   element.append(...children);
   return element;
 }
@@ -67,13 +69,15 @@ export function setShown(shown) {
  * @param {Record<string, unknown>} usable by id
  */
 export function setUsable(usable) {
-  for (const [id, isUsable] of Object.entries(usable)) part(id).ariaDisabled = `${!isUsable}`;
+  for (const [id, isUsable] of Object.entries(usable)) {
+    part(id).setAttribute("aria-disabled", `${!isUsable}`);
+  }
 }
 
 /** @param {Record<string, () => unknown>} actions by id */
 export function onPress(actions) {
   for (const [id, action] of Object.entries(actions)) {
-    part(id).addEventListener("click", () => part(id).ariaDisabled !== "true" && action());
+    part(id).addEventListener("click", () => !part(id).matches("[aria-disabled=true]") && action());
   }
 }
 
@@ -128,4 +132,41 @@ export function oncePerFrame(draw) {
     cancelAnimationFrame(request);
     request = requestAnimationFrame(draw);
   };
+}
+
+/** @type {Node | null} Where a pointer is down. A button replaced now would never get its click. */
+let pressed = null;
+/** @type {Map<Element, Node[]>} */
+const postponed = new Map();
+
+/**
+ * Redraws a list without losing the click or the focus that a player has put on it.
+ * @type {(element: Element, children: Node[]) => void}
+ */
+export function refill(element, children) {
+  postponed.delete(element);
+  const old = element.childNodes;
+  const same = children.length === old.length && children.every((c, i) => c.isEqualNode(old[i]));
+  if (same) return;
+  if (element.contains(pressed)) return void postponed.set(element, children);
+  const focused = element.querySelector("button:focus");
+  element.replaceChildren(...children);
+  if (!(focused instanceof HTMLButtonElement)) return;
+  const buttons = [...element.querySelectorAll("button")];
+  const heir = buttons.find(({ value }) => value === focused.value) ?? buttons[0];
+  heir?.focus({ preventScroll: true });
+}
+
+function release() {
+  pressed = null;
+  for (const [element, children] of postponed) refill(element, children);
+}
+
+addEventListener("pointerdown", ({ target }) => {
+  pressed = target instanceof Node ? target : null;
+});
+// The click comes after the pointer is up, and has found its button by the time that it begins.
+addEventListener("click", release, { capture: true });
+for (const name of ["pointerup", "pointercancel", "contextmenu"]) {
+  addEventListener(name, () => setTimeout(release));
 }

@@ -1,6 +1,7 @@
 // One engine process, which lives as long as its socket. A new job ends the one before.
 
-import { Socket } from "./socket.js";
+import * as rules from "./rules.js";
+import { Disconnected, Socket } from "./socket.js";
 
 /** @import { GameText, Turn } from "./rules.js" */
 
@@ -17,6 +18,8 @@ export const FULL_STRENGTH = 10;
 
 export class Engine {
   #socket = new Socket("/engine");
+  /** Goes up whenever a job is given up. */
+  #epoch = 0;
 
   /**
    * Chooses among the turns given or, if none is, among all.
@@ -38,17 +41,28 @@ export class Engine {
 
   /** The job's promise never settles. */
   stop() {
+    this.#epoch++;
     if (this.#socket.forget()) this.#begin({ ask: "stop" }).catch(() => this.quit());
   }
 
   /** Ends the process. The next job starts another. */
   quit() {
+    this.#epoch++;
     this.#socket.close();
   }
 
   /** @type {Socket["ask"]} */
-  #begin(job, onProgress) {
+  async #begin(job, onProgress) {
+    const epoch = ++this.#epoch;
     this.#socket.forget();
-    return this.#socket.ask(job, onProgress);
+    try {
+      return await this.#socket.ask(job, onProgress);
+    } catch (error) {
+      if (!(error instanceof Disconnected)) throw error;
+      // This fails too if the connection has gone. If not, waiting for it would mend nothing.
+      await rules.about();
+      if (epoch !== this.#epoch) return new Promise(() => {});
+      throw new Error("the engine cannot be reached: check the connection, and try again");
+    }
   }
 }

@@ -16,15 +16,12 @@ import { Builder } from "./engines/builder.js";
 import { Opponents } from "./engines/opponents.js";
 import { Reviewer } from "./engines/reviewer.js";
 import { Entry } from "./game/entry.js";
-import { listenToAnalysis, showAnalysis } from "./panels/analysis.js";
-import { listenToBuild, showBuild } from "./panels/build.js";
-import { listenToControls, showControls } from "./panels/controls.js";
+import { listenToAnalysis, listenToBuild, showAnalysis, showBuild } from "./panels/analysis.js";
+import { keepingFocus, listenToControls, showControls } from "./panels/controls.js";
 import { Editor } from "./panels/editor.js";
-import { keepingFocus, listenToKeys } from "./panels/keys.js";
 import { listenToNotes, showNotes } from "./panels/notes.js";
 import { listenToReview, showReview } from "./panels/review.js";
-import { showSeats } from "./panels/seats.js";
-import { showStatus } from "./panels/status.js";
+import { showSeats, showStatus } from "./panels/status.js";
 import { TurnList } from "./panels/turn-list.js";
 import * as rules from "./rules.js";
 import { RuleSets } from "./storage/rule-sets.js";
@@ -32,19 +29,34 @@ import * as tab from "./storage/tab.js";
 import { sentence } from "./text.js";
 
 const CLOCK_TICK_MS = 100;
+const RETRY_MS = 2000;
+
+/** Tries until it succeeds, and meanwhile says what is wrong. */
+async function load() {
+  for (;;) {
+    try {
+      const about = await rules.about();
+      const ruleSets = await RuleSets.load(about);
+      const session = await firstSession(about, ruleSets);
+      await followAddress(session, about);
+      return { about, ruleSets, session };
+    } catch (error) {
+      setText("loading", sentence(error));
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+  }
+}
 
 async function start() {
-  const about = await rules.about();
-  const ruleSets = await RuleSets.load(about);
-  const session = await firstSession(about, ruleSets);
-  await followAddress(session, about);
-
+  const { about, ruleSets, session } = await load();
   const board = new Board(session.game.ruleSet);
   const view = new View(board);
   const turnList = new TurnList(session);
   const share = new ShareDialog(session);
-  const editor = new Editor(session, ruleSets, new NewGameDialog(session, about, ruleSets));
+  const newGame = new NewGameDialog(session, about, ruleSets);
+  const editor = new Editor(session, ruleSets, newGame);
   const entry = new Entry(session, (moved) => {
+    adviser.follow(entry);
     draw();
     if (moved) board.animate(moved, session.node.position.side);
   });
@@ -97,19 +109,23 @@ async function start() {
     drop: (from, to) => entry.drop(from, to),
   });
   listenToControls(session, entry, adviser);
-  listenToKeys(session);
   listenToAnalysis(session);
   listenToBuild(builder);
   listenToReview(session, reviewer);
   listenToNotes(session);
   listenToDetails(session);
   listenToOpen(session, about);
-  listenToHelp(session, ruleSets);
+  listenToHelp(session, ruleSets, newGame);
   for (const dialog of document.querySelectorAll("dialog")) {
     onChoice(dialog.id, (value) => value === "close" && dialog.close());
   }
   watchConnection(session);
   session.addEventListener("change", follow);
+  session.addEventListener("leave", save);
+  addEventListener("tableschange", () => {
+    adviser.restart();
+    adviser.sync();
+  });
   // A phone may end a hidden tab with no further word.
   document.addEventListener("visibilitychange", save);
   addEventListener("pagehide", save);
@@ -121,4 +137,4 @@ async function start() {
   follow();
 }
 
-start().catch((error) => setText("detail", sentence(error)));
+start();

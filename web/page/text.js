@@ -1,7 +1,7 @@
 // Turns, scores, results and errors in plain words.
 
 /** @import { Node } from "./game/tree.js" */
-/** @import { Move, Result } from "./rules.js" */
+/** @import { Move, Result, Setup } from "./rules.js" */
 
 const LIST = new Intl.ListFormat("en-GB");
 
@@ -23,6 +23,10 @@ export function sentence(error) {
 
 /** @param {Result} result */
 export const resultInWords = ({ winner }) => (winner ? `${capitalized(winner)} wins` : "Draw");
+
+/** @param {Result} result */
+export const resultWithCause = (result) =>
+  [resultInWords(result), result.cause].filter(Boolean).join(": ");
 
 /** @type {(move: Move, step: string, jump: string) => string} */
 function movement({ path, taken }, step, jump) {
@@ -53,7 +57,10 @@ export function account({ turn, parent }) {
   return `${capitalized(parent.position.side)} ${deeds}.`;
 }
 
-/** @param {string} score such as +0.29, #-14, 1-0 or 1/2 */
+/**
+ * An estimate is no count of men: one man more may be worth several units in an ending.
+ * @param {string} score such as +0.29, #-14, 1-0 or 1/2
+ */
 export function scoreInWords(score) {
   if (score === "1/2") return "it is a draw with best play";
   if (score === "1-0") return "White wins with best play";
@@ -61,6 +68,12 @@ export function scoreInWords(score) {
   const lead = Number(score.replace("#", ""));
   const [leader, size] = [lead < 0 ? "Black" : "White", Math.abs(lead)];
   if (score.startsWith("#")) return `${leader} wins within ${counted(size, "move")}`;
-  if (size === 0) return "the sides are level";
-  return `${leader} is about ${counted(size, "man", "men")} ahead`;
+  if (size < 0.25) return "the chances are about even";
+  return `${leader} stands ${size < 0.75 ? "a little " : size < 2 ? "" : "much "}better`;
+}
+
+/** @param {Setup} setup */
+export function menInWords({ white, black }) {
+  if (white.length === black.length) return `Each side has ${counted(white.length, "man", "men")}.`;
+  return `White has ${counted(white.length, "man", "men")} and Black ${black.length}.`;
 }

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { open } from "./harness.js";
+import { open, SERVER_ONLY } from "./harness.js";
 
 const PEOPLE = { who: "Two people" };
 /** White can jump a2, and then b3. */
@@ -132,6 +132,30 @@ test("a hint is in words, keeps the guidance, and follows the chain", async (t) 
   await tab.sees("#detail", "Jump again");
 });
 
+test("a hint for a turn that was begun goes when it is begun again", async (t) => {
+  const tab = await open(t);
+  await tab.load("FEN", "1b1b1/4b/1b3/b3b/w3w w");
+  await tab.analyse(false);
+  for (const withdraw of ["Start over", "Take back"]) {
+    await tab.click("a1 a3");
+    await tab.hears("a2, empty");
+    await tab.press("Hint");
+    await tab.sees("#advice-text", "Hint: jump from a3 to c3");
+    await tab.press(withdraw);
+    await tab.hears("a2, black man");
+    assert.equal(await tab.page.textContent("#advice-text"), "");
+    await tab.lacks(".arrow");
+  }
+});
+
+test("Esc releases a man", async (t) => {
+  const tab = await open(t);
+  await tab.click("c2");
+  await tab.hears("c2, white man, selected");
+  await tab.keys("Escape");
+  await tab.hears("c2, white man, can move");
+});
+
 test("a refused turn is explained", async (t) => {
   const tab = await open(t);
   await tab.newGame({ ...PEOPLE, rules: "forced" });
@@ -213,6 +237,49 @@ test("the first turn earns no increment, and a flag falls in any position shown"
   assert.match((await tab.shared()).pgn, /\[Result "1-0"\]/);
 });
 
+test("a timed game that is left keeps the time that was used", async (t) => {
+  const tab = await open(t);
+  await tab.page.clock.install();
+  await tab.reload();
+  await tab.newGame({ ...PEOPLE, rules: "felli", clock: "30 min + 20 s" });
+  await tab.type("c2-c3");
+  await tab.page.clock.fastForward(600_000);
+  await tab.newGame({ ...PEOPLE, rules: "forced" });
+  await tab.press("Open");
+  await tab.press(/felli, 1 turn/);
+  await tab.sees("#far-clock", /^(1\d:\d\d|20:00)$/);
+});
+
+test("Play again offers the players, rules, clock and start of the game on screen", async (t) => {
+  const tab = await open(t);
+  await tab.load("PGN", '[Variant "forced"]\n[FEN "4b/5/5/1b3/w4 w"]\n*');
+  await tab.newGame({ side: "White", from: "The position shown", clock: "5 min + 3 s" });
+  await tab.press("Resign");
+  await tab.press("Yes, resign");
+  await tab.press("New game");
+  const dialog = tab.page.getByRole("dialog");
+  await dialog.getByLabel("Two people").check();
+  await dialog.getByLabel("Rule set").selectOption("felli");
+  await dialog.getByLabel("Clock").selectOption("None");
+  await tab.press("Cancel");
+  await tab.press("Play again");
+  await tab.press("Start");
+  await tab.sees("#headline", "Your turn");
+  await tab.sees("#variant", "forced");
+  await tab.sees("#near-seat", /You\s*1 white man\s*5:00/);
+  await tab.sees("#far-name", "Level 3");
+});
+
+test("a rule set can be started from its rules", async (t) => {
+  const tab = await open(t);
+  await tab.press(/^Rules/);
+  await tab.page.getByRole("dialog").getByLabel("Rule set").selectOption("felli");
+  await tab.press("Play these rules");
+  await tab.press("Start");
+  await tab.sees("#variant", "felli");
+  await tab.sees("#near-men", "6 white men");
+});
+
 test("no game begins from a finished position", async (t) => {
   const tab = await open(t);
   await tab.load("FEN", "5/5/5/5/w4 b");
@@ -220,4 +287,39 @@ test("no game begins from a finished position", async (t) => {
   await tab.page.getByLabel("Begin from").selectOption("The position shown");
   await tab.press("Start");
   await tab.sees("#new-game-error", "That game is over (White wins: Black has no men left)");
+});
+
+test(
+  "a page that cannot start says so, offers no button, and tries again",
+  SERVER_ONLY,
+  async (t) => {
+    const tab = await open(t);
+    let isAway = true;
+    await tab.page.routeWebSocket(/\/rules/, (socket) => {
+      if (isAway) socket.close();
+      else socket.connectToServer();
+    });
+    await tab.page.reload();
+    await tab.sees("#loading", "The server does not answer");
+    assert.equal(await tab.page.getByRole("button").count(), 0);
+    isAway = false;
+    await tab.sees("#headline", "Your turn");
+    await tab.lacks("#loading");
+  },
+);
+
+test("an engine that cannot be reached pauses the game once", SERVER_ONLY, async (t) => {
+  const tab = await open(t);
+  let attempts = 0;
+  await tab.page.routeWebSocket(/\/engine/, (socket) => {
+    if (attempts++ === 0) socket.close();
+    else socket.connectToServer();
+  });
+  await tab.reload();
+  await tab.type("c2-c3");
+  await tab.sees("#notice-text", "The engine cannot be reached");
+  await tab.sees("#headline", "Paused");
+  await tab.press("Resume the game");
+  await tab.turns(2);
+  assert.equal(attempts, 2);
 });

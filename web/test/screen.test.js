@@ -90,6 +90,46 @@ test("the board, the status and the rule set are in sight on every screen", asyn
   await fit(`${always}, #steps`);
 });
 
+test("no button moves as the status grows", async (t) => {
+  const tab = await open(t);
+  for (const [width, height] of [
+    [320, 640],
+    [667, 375],
+    [1366, 650],
+  ]) {
+    await tab.page.setViewportSize({ width, height });
+    await tab.newGame({ who: "Two people" });
+    const place = () => tab.page.locator("#hint").boundingBox();
+    const before = await place();
+    await tab.type("c2-c3 c4xc2 d3-c3");
+    await tab.press("Hint");
+    await tab.sees("#advice-text", "Hint:");
+    await tab.page.evaluate(() => scrollTo(0, 0));
+    assert.deepEqual(await place(), before);
+  }
+});
+
+test("on a phone a long board is turned to fit, and its coordinates can be read", async (t) => {
+  const tab = await open(t, { viewport: { width: 390, height: 750 } });
+  await tab.newGame({ who: "Two people", rules: "awithlaknannai" });
+  /** @param {string} point */
+  const place = async (point) => (await tab.point(point).boundingBox()) ?? assert.fail();
+  const [first, last, near, far] = await Promise.all(["a2", "q2", "b1", "b3"].map(place));
+  assert.ok(first.x === last.x && first.y < last.y && near.x < far.x);
+  const letter = tab.page.locator("#coordinates").getByText("q");
+  const { y, height } = (await letter.boundingBox()) ?? assert.fail();
+  assert.ok(height >= 12 && Math.abs(y + height / 2 - (last.y + last.height / 2)) < 1);
+  await tab.click("h1 i2");
+  assert.deepEqual(await tab.turns(1), ["h1-i2"]);
+
+  await tab.page.setViewportSize({ width: 750, height: 390 });
+  await tab.page.waitForFunction(() => {
+    const { clientWidth = 0, clientHeight = 0 } = document.getElementById("board") ?? {};
+    return clientWidth > clientHeight;
+  });
+  await tab.hears("i2, white man");
+});
+
 for (const [colorScheme, width] of /** @type {const} */ ([
   ["light", 320],
   ["dark", 1280],

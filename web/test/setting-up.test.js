@@ -39,6 +39,17 @@ test("a position that is set up is the one shown, and can be played from", async
   await tab.sees("#headline", "White wins");
 });
 
+test("clearing the board clears its marks and counters too", async (t) => {
+  const tab = await open(t);
+  await tab.load("FEN", "3bb/5/5/5/w4 w e5 100 60");
+  await tab.press("Set up");
+  await tab.press("Clear the board");
+  await tab.click("a1 b1 c1");
+  await tab.page.getByLabel("Black men").check();
+  await tab.click("e5");
+  await hasFen(tab, "4b/5/5/5/www2 w - 0 1");
+});
+
 test("a typed FEN outlasts a click, another rule set and a reload", async (t) => {
   const tab = await open(t);
   const editor = tab.page.locator("#editor");

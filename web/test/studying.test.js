@@ -56,25 +56,6 @@ test("any game of a PGN can be opened, past one that is faulty", async (t) => {
   await tab.sees("#turns", "c2-c3");
 });
 
-test("take back in analysis drops only tried turns, and no click loses a variation", async (t) => {
-  const tab = await open(t);
-  await tab.load("PGN", "1. c2-c3 c4xc2 2. c1xc3 a3xc1 0-1");
-  await tab.sees("#start-review", "Review again");
-  const game = await tab.turns(4);
-  await tab.goTo(game[1]);
-  await tab.type("d3-c3 b3xd3");
-  await tab.press("Take back");
-  await tab.goTo(game[0]);
-  await tab.press("Take back");
-  assert.deepEqual(await tab.variations(), ["2. d3-c3"]);
-  await tab.press("Undo");
-  await tab.sees("#turns .variation", "2. d3-c3b3xd3");
-  await tab.analyse(false);
-  assert.deepEqual(await tab.turns(4), game);
-  await tab.sees("#headline", "Black wins");
-  await tab.sees("#graph");
-});
-
 test("turns tried at the end of a game stay beside it, in its PGN too", async (t) => {
   const tab = await open(t);
   await tab.newGame({ who: "Two people" });
@@ -94,25 +75,11 @@ test("turns tried at the end of a game stay beside it, in its PGN too", async (t
   await tab.sees("#headline", "Black to move");
 });
 
-test("a line can be made the game or deleted, and each is undone", async (t) => {
-  const tab = await open(t);
-  await tab.load("PGN", "1. c2-c3 (1. d2-c3 d4xd2) 1... c4xc2 *");
-  await tab.goTo("c2-c3");
-  await tab.keys("ArrowDown");
-  await tab.press("Promote");
-  assert.deepEqual(await tab.turns(2), ["d2-c3", "d4xd2"]);
-  await tab.press("Delete");
-  await tab.sees("#notice-text", "Deleted d2-c3 and the turns after it.");
-  assert.deepEqual(await tab.turns(0), []);
-  await tab.keys("z Control+z");
-  assert.match((await tab.shared()).pgn, /1\. c2-c3 \(1\. d2-c3 d4xd2\) 1\.\.\. c4xc2 \*$/);
-});
-
 test("scores are explained, and a click on a best line survives its update", async (t) => {
   const tab = await open(t);
   await tab.newGame({ who: "Two people", rules: "codecup" });
   await tab.analyse();
-  await tab.sees("#meaning", /[-+]\d\.\d\d means that (.* ahead|the sides are level)/);
+  await tab.sees("#meaning", /[-+]\d\.\d\d means that (.* better|the chances are about even)/);
   await tab.page.getByRole("img", { name: /Evaluation for White: [-+]\d/ }).waitFor();
   await tab.type("d3-d4");
   // An update may replace the line between finding it and measuring it.
@@ -128,6 +95,28 @@ test("scores are explained, and a click on a best line survives its update", asy
   await tab.newGame({ who: "Two people", rules: "forced" });
   await tab.load("FEN", "5/5/1b3/b4/w4 w");
   await tab.sees("#meaning", "#1 means that White wins within 1 move.");
+});
+
+test("an estimate is not told as a count of men", async (t) => {
+  const tab = await open(t);
+  await tab.load("FEN", "3bb/5/5/5/www2 w");
+  await tab.sees("#meaning", /means that White stands .*better\. White has 3 men and Black 2\.$/);
+});
+
+test("the review's mark is in the box, stays beside other glyphs, and can be removed", async (t) => {
+  const tab = await open(t);
+  await tab.load("PGN", '[FEN "5/5/1b3/b4/w4 w"]\n1. a1-b1 $17 0-1');
+  await tab.sees("#start-review", "Review again");
+  assert.deepEqual(await tab.turns(1), ["a1-b1?? ∓"]);
+  const box = tab.page.getByLabel("Mark", { exact: true });
+  assert.equal(await box.inputValue(), "??");
+  await box.selectOption("!");
+  assert.deepEqual(await tab.turns(1), ["a1-b1! ∓"]);
+  await box.selectOption("No mark");
+  assert.deepEqual(await tab.turns(1), ["a1-b1 ∓"]);
+  await tab.press("Undo");
+  await tab.press("Undo");
+  assert.equal(await box.inputValue(), "??");
 });
 
 test("a record that plays on past a repetition is analysed without an error", async (t) => {

@@ -1,8 +1,7 @@
 // Shows men on the board. The picture is always the present; animation only replays the way there.
 
-import { find, make, part } from "../dom.js";
+import { find, make, part, refill } from "../dom.js";
 import { opponent } from "../game/side.js";
-import { refill } from "../refill.js";
 import * as drawing from "./drawing.js";
 import { Layout } from "./layout.js";
 
@@ -19,7 +18,7 @@ import { Layout } from "./layout.js";
  * @property {Side} [mover] whose men may be dragged
  * @property {string[]} [choices] the men that can move, or where the selected one can go
  * @property {string[]} [captures] the choices that make a capture
- * @property {Map<string, Value>} [values] the best that each choice can lead to
+ * @property {Map<string, Value | undefined>} [values] the best that each choice can lead to
  * @property {string | null} [selected]
  * @property {Move | null} [trail]
  * @property {Move | null} [advice]
@@ -35,6 +34,7 @@ export class Board {
   /** @type {Map<string, HTMLElement>} */
   men = new Map();
   #restsAt = 0;
+  #room = new DOMRect();
 
   /** @param {RuleSet} ruleSet */
   constructor(ruleSet) {
@@ -42,12 +42,21 @@ export class Board {
     this.scene = { ruleSet, men: new Map(), marked: [], bars: [] };
     this.layout = new Layout(ruleSet, false);
     this.#lay();
+    new ResizeObserver(([{ contentRect }]) => {
+      this.#room = contentRect;
+      this.show(this.scene, this.layout.flipped);
+    }).observe(part("room"));
   }
 
   /** @type {(scene: Scene, flipped: boolean) => void} */
   show(scene, flipped) {
-    if (scene.ruleSet.variant !== this.layout.ruleSet.variant || flipped !== this.layout.flipped) {
-      this.layout = new Layout(scene.ruleSet, flipped);
+    const { ruleSet } = scene;
+    const isSame =
+      ruleSet.variant === this.layout.ruleSet.variant && flipped === this.layout.flipped;
+    const usual = isSame ? this.layout : new Layout(ruleSet, flipped);
+    const isTurned = usual.fitsBetterTurned(this.#room);
+    if (!isSame || isTurned !== usual.isTurned) {
+      this.layout = new Layout(ruleSet, flipped, isTurned);
       this.#lay();
     }
     this.scene = scene;
@@ -108,7 +117,8 @@ export class Board {
     for (const svg of this.element.querySelectorAll("svg")) {
       svg.setAttribute("viewBox", layout.viewBox);
     }
-    find("grid", SVGElement).replaceChildren(...drawing.grid(layout), ...drawing.labels(layout));
+    find("grid", SVGElement).replaceChildren(...drawing.grid(layout));
+    part("coordinates").replaceChildren(...coordinates(layout));
     this.men.clear();
     part("men").replaceChildren();
     // The same buttons serve a flipped board, so that one can keep the focus.
@@ -138,7 +148,7 @@ export class Board {
     if (value) button.dataset.value = value;
     else delete button.dataset.value;
     const label = [point, side ? `${side} man` : "empty", words, value];
-    button.ariaLabel = label.filter(Boolean).join(", ");
+    button.setAttribute("aria-label", label.filter(Boolean).join(", "));
   }
 
   /** @type {(point: string, side: Side) => HTMLElement} */
@@ -162,6 +172,25 @@ export class Board {
     style.left = `${(100 * x) / this.layout.width}%`;
     style.top = `${(100 * y) / this.layout.height}%`;
   }
+}
+
+/**
+ * The files' letters and the ranks' numbers. They are no part of the drawing, so that they can
+ * stay legible however small that is.
+ * @param {Layout} layout
+ */
+function coordinates({ places, width, height, isTurned }) {
+  const labels = new Map();
+  for (const [point, [x, y]] of places) {
+    const [file, rank] = [point[0], point.slice(1)];
+    labels.set(isTurned ? rank : file, { left: `${(100 * x) / width}%` });
+    labels.set(isTurned ? file : rank, { top: `${(100 * y) / height}%` });
+  }
+  return [...labels].map(([text, place]) => {
+    const label = make("span", {}, text);
+    Object.assign(label.style, place);
+    return label;
+  });
 }
 
 /** @type {(point: string, scene: Scene) => [look: string, words: string]} */

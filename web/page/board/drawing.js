@@ -6,8 +6,6 @@ import { GAP } from "./layout.js";
 /** @import { Move, Setup } from "../rules.js" */
 /** @import { Layout } from "./layout.js" */
 
-const LABEL_INSET = 3.2;
-
 /** @param {Layout} layout */
 export function grid(layout) {
   const { lines } = layout.ruleSet;
@@ -16,16 +14,6 @@ export function grid(layout) {
     shape("path", { d, class: "groove-light" }),
     shape("path", { d, class: "groove" }),
     ...[...layout.places.keys()].map((point) => disc(layout, point, 0.055, "pit")),
-  ];
-}
-
-/** The files' letters and the ranks' numbers. @param {Layout} layout */
-export function labels({ places, height }) {
-  const files = new Map([...places].map(([[file], [x]]) => [file, x]));
-  const ranks = new Map([...places].map(([[, rank], [, y]]) => [rank, y]));
-  return [
-    ...[...files].map(([file, x]) => label(file, x, height - LABEL_INSET)),
-    ...[...ranks].map(([rank, y]) => label(rank, LABEL_INSET, y)),
   ];
 }
 
@@ -82,9 +70,6 @@ export function bar(layout, ends) {
   const d = `M${(x1 + x2) / 2 - dx},${(y1 + y2) / 2 - dy}l${2 * dx},${2 * dy}`;
   return shape("path", { d, class: "bar" });
 }
-
-/** @type {(text: string, x: number, y: number) => SVGElement} */
-const label = (text, x, y) => shape("text", { x, y, class: "coordinate" }, text);
 
 /** @type {(layout: Layout, path: string[], name: string) => SVGElement} */
 function polyline(layout, path, name) {

@@ -10,6 +10,10 @@ const MARGIN = 13;
 /** A board more than this many times as long as it is wide is widened, so that its men are larger. */
 const MAX_ELONGATION = 3;
 const MAX_WIDENING = 1.75;
+/** A board is turned on its side if its points would be closer than this many pixels, */
+const SMALL_GAP_PX = 56;
+/** and turning it makes it larger by this factor. */
+const TURNING_GAIN = 1.15;
 
 export class Layout {
   /** @type {Map<string, Place>} */
@@ -18,17 +22,19 @@ export class Layout {
   /**
    * @param {RuleSet} ruleSet
    * @param {boolean} flipped
+   * @param {boolean} isTurned so that the near side is on the left
    */
-  constructor(ruleSet, flipped) {
+  constructor(ruleSet, flipped, isTurned = false) {
     this.ruleSet = ruleSet;
     this.flipped = flipped;
+    this.isTurned = isTurned;
     const { points } = ruleSet;
-    const turned = flipped ? -1 : 1;
-    const files = fromZero(points.map(({ file }) => turned * file));
-    const ranks = fromZero(points.map(({ rank }) => -turned * rank));
-    const [across, down] = [Math.max(...files), Math.max(...ranks)];
-    const xs = files.map((file) => file * widening(across, down));
-    const ys = ranks.map((rank) => rank * widening(down, across));
+    const sign = flipped ? -1 : 1;
+    const columns = fromZero(points.map(({ file, rank }) => sign * (isTurned ? rank : file)));
+    const rows = fromZero(points.map(({ file, rank }) => sign * (isTurned ? file : -rank)));
+    const [across, down] = [Math.max(...columns), Math.max(...rows)];
+    const xs = columns.map((column) => column * widening(across, down));
+    const ys = rows.map((row) => row * widening(down, across));
     const distances = xs.flatMap((x, i) =>
       xs.slice(0, i).map((other, j) => Math.hypot(x - other, ys[i] - ys[j])),
     );
@@ -38,6 +44,14 @@ export class Layout {
     this.places = new Map(
       points.map(({ name }, i) => [name, [MARGIN + xs[i] * scale, MARGIN + ys[i] * scale]]),
     );
+  }
+
+  /** Whether the board should lie on its side in a room. @param {DOMRectReadOnly} room */
+  fitsBetterTurned(room) {
+    const [width, height] = this.isTurned ? [this.height, this.width] : [this.width, this.height];
+    const upright = Math.min(room.width / width, room.height / height);
+    const turned = Math.min(room.width / height, room.height / width);
+    return upright * GAP < SMALL_GAP_PX && turned > upright * TURNING_GAIN;
   }
 
   get viewBox() {
@@ -67,7 +81,7 @@ export class Layout {
   }
 
   /**
-   * The next point along the rank, or the nearest on the next rank, so that every one is reached.
+   * The next point along the row, or the nearest on the next row, so that every one is reached.
    * @type {(point: string, direction: Place) => string}
    */
   beside(point, [dx, dy]) {

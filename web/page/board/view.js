@@ -11,6 +11,9 @@ import { SIDES } from "../game/side.js";
 /** @import { Move, Setup } from "../rules.js" */
 /** @import { Board } from "./board.js" */
 
+/** @type {(Value | undefined)[]} A turn of unknown value may be better than a draw. */
+const ORDER = ["win", undefined, "draw", "loss"];
+
 export class View {
   #board;
   /** @type {{node?: Node, begun?: Move | null}} */
@@ -69,22 +72,19 @@ function menOf(setup, move) {
 
 /**
  * For each point that can be chosen next, the best value of the turns that go that way.
- * @type {(entry: Entry, values: ExactValue[]) => Map<string, Value>}
+ * @type {(entry: Entry, values: ExactValue[]) => Map<string, Value | undefined>}
  */
 function valuesAhead({ progress, selected }, values) {
   if (!progress || values.length === 0) return new Map();
   const { move, next } = progress;
   const known = new Map(values.map(({ turn, value }) => [turn.text, value]));
-  const ways = Map.groupBy(next.completions ?? [], ({ huff, path }) =>
-    huff === move.huff ? (path[move.path.length] ?? selected) : huff,
-  );
+  /** @type {Map<string, Value | undefined>} */
   const best = new Map();
-  for (const [point, turns] of ways) {
-    const found = turns.map(({ text }) => known.get(text));
-    // A turn of unknown value may be better than a draw.
-    const order = /** @type {const} */ (["win", undefined, "draw", "loss"]);
-    const value = order.find((candidate) => found.includes(candidate));
-    if (value) best.set(point, value);
+  for (const { text, huff, path } of next.completions ?? []) {
+    const point = (huff === move.huff ? (path[move.path.length] ?? selected) : huff) ?? "";
+    const value = known.get(text);
+    const isBest = !best.has(point) || ORDER.indexOf(value) < ORDER.indexOf(best.get(point));
+    if (isBest) best.set(point, value);
   }
   return best;
 }

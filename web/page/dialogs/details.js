@@ -1,8 +1,9 @@
 // Shows and edits a game's tags and its result.
 
 import { attempt, field, find, make, onPress, onSubmit, part, setText } from "../dom.js";
-import { pgnOf } from "../game/record.js";
+import { recordOf } from "../game/record.js";
 import { SIDES } from "../game/side.js";
+import * as rules from "../rules.js";
 
 /** @import { Game } from "../game/game.js" */
 /** @import { Session } from "../game/session.js" */
@@ -10,6 +11,10 @@ import { SIDES } from "../game/side.js";
 const USUAL_TAGS = ["White", "Black", "Event", "Site", "Date", "Round"];
 const dialog = find("details-dialog", HTMLDialogElement);
 const form = find("details-form", HTMLFormElement);
+/** The game goes on behind the dialog, so a result that was left alone must not be applied. */
+let resultAsOpened = "";
+
+const resultAsEntered = () => `${field(form, "winner").value} ${field(form, "cause").value.trim()}`;
 
 /** @param {Session} session */
 export function showDetails({ game }) {
@@ -34,6 +39,7 @@ function open({ tags, end, result }) {
   part("tags").replaceChildren(...tags.map(([name, value]) => row(name, value)), ...blanks);
   field(form, "winner").value = result ? (result.winner ?? "draw") : "";
   field(form, "cause").value = result?.cause ?? "";
+  resultAsOpened = resultAsEntered();
   find("result-choice", HTMLFieldSetElement).disabled = Boolean(result && !end.notes.verdict);
   setText("details-error", "");
   dialog.showModal();
@@ -44,8 +50,8 @@ function row(name, value) {
   return make(
     "li",
     {},
-    make("input", { type: "text", name: "tag", value: name, ariaLabel: "Name of a tag" }),
-    make("input", { type: "text", name: "value", value, ariaLabel: name || "Its value" }),
+    make("input", { type: "text", name: "tag", value: name, "aria-label": "Name of a tag" }),
+    make("input", { type: "text", name: "value", value, "aria-label": name || "Its value" }),
   );
 }
 
@@ -58,15 +64,14 @@ async function apply(session) {
   const tags = entries.getAll("tag").map((name, index) => [`${name}`, values[index]]);
   const filled = tags.filter(([, value]) => value);
   // Tags that no PGN can hold are refused now, and not when the game is to be saved.
-  await pgnOf(game, filled);
-  game.setTags(filled);
+  if (`${filled}` !== `${game.tags}`) await rules.writePgn({ ...recordOf(game), tags: filled });
 
-  const [choice, cause] = [entries.get("winner"), `${entries.get("cause")}`.trim()];
+  const [choice, cause] = [field(form, "winner").value, field(form, "cause").value.trim()];
   const winner = SIDES.find((side) => side === choice) ?? null;
-  const verdict = choice ? { winner, cause } : undefined;
-  const before = game.end.notes.verdict;
-  const isSame = verdict?.winner === before?.winner && verdict?.cause === before?.cause;
-  if (choice !== null && !isSame) game.decide(verdict);
+  session.act("the change of details", () => {
+    game.setTags(filled);
+    if (resultAsEntered() !== resultAsOpened) game.decide(choice ? { winner, cause } : undefined);
+  });
   dialog.close();
   session.changed();
 }

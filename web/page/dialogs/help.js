@@ -1,12 +1,12 @@
 // The rules in words: of the game on the board beside it, and of any rule set in a dialog.
 
-import { find, make, onPress, part, setShown, setText } from "../dom.js";
-import { refill } from "../refill.js";
+import { find, make, onPress, part, refill, setShown, setText } from "../dom.js";
 import { RuleSetPicker } from "./rule-set-picker.js";
 
 /** @import { Session } from "../game/session.js" */
 /** @import { RuleSet } from "../rules.js" */
 /** @import { RuleSets } from "../storage/rule-sets.js" */
+/** @import { NewGameDialog } from "./new-game.js" */
 
 /** @param {Session} session */
 export function showRules({ shown, state, game }) {
@@ -15,18 +15,25 @@ export function showRules({ shown, state, game }) {
   refill(part("primer-rules"), paragraphs(shown.ruleSet));
 }
 
-/** @type {(session: Session, ruleSets: RuleSets) => void} */
-export function listenToHelp(session, ruleSets) {
+/** @type {(session: Session, ruleSets: RuleSets, newGame: NewGameDialog) => void} */
+export function listenToHelp(session, ruleSets, newGame) {
+  const dialog = find("rules-dialog", HTMLDialogElement);
+  let chosen = session.shown.ruleSet;
   const picker = new RuleSetPicker("help-rule-set", ruleSets, show);
   /** @param {RuleSet} ruleSet */
   function show(ruleSet) {
+    chosen = ruleSet;
     picker.show(ruleSet);
     part("help-rules").replaceChildren(...paragraphs(ruleSet));
   }
   onPress({
     "open-rules"() {
       show(session.shown.ruleSet);
-      find("rules-dialog", HTMLDialogElement).showModal();
+      dialog.showModal();
+    },
+    "play-rules"() {
+      dialog.close();
+      newGame.open({ ruleSet: chosen });
     },
   });
 }

@@ -1,10 +1,11 @@
 // The dialog that begins a game. Its choices are kept across visits.
 
 import { attempt, field, find, onPress, onSubmit, setShown, setText } from "../dom.js";
-import { newGame } from "../game/lineup.js";
+import { lineupOf, newGame } from "../game/lineup.js";
 import { loadSettings, saveSettings } from "../storage/settings.js";
 import { RuleSetPicker } from "./rule-set-picker.js";
 
+/** @import { Game } from "../game/game.js" */
 /** @import { Lineup } from "../game/lineup.js" */
 /** @import { Session } from "../game/session.js" */
 /** @import { About, RuleSet } from "../rules.js" */
@@ -18,8 +19,8 @@ export class NewGameDialog {
   #picker;
   /** @type {RuleSet} */
   #ruleSet;
-  /** What was on the board when the dialog opened. */
-  #shown;
+  /** @type {Record<string, Session["shown"]>} The other starts, as they were when it opened. */
+  #starts = {};
 
   /**
    * @param {Session} session
@@ -29,10 +30,9 @@ export class NewGameDialog {
   constructor(session, about, ruleSets) {
     this.#session = session;
     this.#engine = about.engine;
-    this.#shown = session.shown;
     const { lineup, ruleSet } = loadSettings(about, ruleSets);
     this.#ruleSet = ruleSet;
-    for (const [name, value] of Object.entries(lineup)) this.#field(name).value = value;
+    this.#fill(lineup);
     this.#picker = new RuleSetPicker("new-rule-set", ruleSets, (picked) => {
       this.#ruleSet = picked;
       this.#showChoices();
@@ -40,12 +40,22 @@ export class NewGameDialog {
     this.#form.addEventListener("change", () => this.#showChoices());
     this.#form.addEventListener("input", () => this.#showLevels());
     onSubmit("new-game-form", () => attempt("new-game-error", () => this.#start()));
-    onPress({ "new-game": () => this.open("start"), "play-again": () => this.open("start") });
+    onPress({
+      "new-game": () => this.open({}),
+      "play-again": () => {
+        const { game } = session;
+        this.#fill(lineupOf(game));
+        this.open({ ruleSet: game.ruleSet, from: hasOwnStart(game) ? "again" : "start" });
+      },
+    });
   }
 
-  /** @param {"start" | "here"} from */
-  open(from) {
-    this.#shown = this.#session.shown;
+  /** @param {{from?: "start" | "here" | "again", ruleSet?: RuleSet}} choices */
+  open({ from = "start", ruleSet = this.#ruleSet }) {
+    const { shown, game } = this.#session;
+    this.#ruleSet = ruleSet;
+    this.#starts = { here: shown, again: { ruleSet: game.ruleSet, position: game.root.position } };
+    find("from-again", HTMLOptionElement).disabled = !hasOwnStart(game);
     this.#field("from").value = from;
     this.#showChoices();
     this.#dialog.showModal();
@@ -56,15 +66,23 @@ export class NewGameDialog {
     return field(this.#form, name);
   }
 
-  get #isFromHere() {
-    return this.#field("from").value === "here";
+  /** @param {Partial<Lineup>} lineup */
+  #fill(lineup) {
+    for (const [name, value] of Object.entries(lineup)) {
+      if (value !== undefined) this.#field(name).value = value;
+    }
+  }
+
+  get #beginning() {
+    const first = { ruleSet: this.#ruleSet, position: this.#ruleSet.start };
+    return this.#starts[this.#field("from").value] ?? first;
   }
 
   #showChoices() {
     const who = this.#field("who").value;
     const { levels } = this.#engine;
-    this.#picker.show(this.#isFromHere ? this.#shown.ruleSet : this.#ruleSet);
-    find("new-rule-set", HTMLFieldSetElement).disabled = this.#isFromHere;
+    this.#picker.show(this.#beginning.ruleSet);
+    find("new-rule-set", HTMLFieldSetElement).disabled = this.#field("from").value !== "start";
     setShown({
       "side-choice": who === "engine",
       "level-choice": levels && who !== "people",
@@ -90,8 +108,7 @@ export class NewGameDialog {
     ].map((name) => this.#field(name).value);
     /** @type {Lineup} */
     const lineup = { who, side, level, blackLevel, clock };
-    const first = { ruleSet: this.#ruleSet, position: this.#ruleSet.start };
-    const { ruleSet, position } = this.#isFromHere ? this.#shown : first;
+    const { ruleSet, position } = this.#beginning;
     if (!position) throw new Error("the position shown is not a legal one");
     const game = await newGame(lineup, this.#engine, ruleSet, position.fen);
     this.#ruleSet = ruleSet;
@@ -100,3 +117,6 @@ export class NewGameDialog {
     this.#session.begin(game, "playing");
   }
 }
+
+/** @param {Game} game */
+const hasOwnStart = ({ root, ruleSet }) => root.position.fen !== ruleSet.start.fen;

@@ -15,6 +15,8 @@ export class Adviser {
   seeksHint = false;
   #engine = new Engine();
   #subject = "";
+  /** @type {{isMidTurn: boolean} | null} The hint that is shown or sought. */
+  #request = null;
   #session;
   #onChange;
 
@@ -32,8 +34,8 @@ export class Adviser {
     const subject = [state, takesTurn, node.id].join();
     if (subject === this.#subject) return;
     this.#subject = subject;
-    this.analysis = this.hint = null;
-    this.seeksHint = false;
+    this.analysis = null;
+    this.#dropHint();
     if (state !== "analysing") return this.#engine.quit();
     if (!takesTurn) return this.#engine.stop();
     const analysed = this.#engine.analyse(game.textUpTo(node), (news) => {
@@ -41,6 +43,16 @@ export class Adviser {
       this.#onChange();
     });
     analysed.catch(fail);
+  }
+
+  /**
+   * A hint on how to go on is worth nothing once the turn has been begun again.
+   * @param {Entry} entry
+   */
+  follow(entry) {
+    if (!this.#request?.isMidTurn || entry.begun) return;
+    this.#dropHint();
+    this.#engine.stop();
   }
 
   /** The next `sync` starts a fresh engine. */
@@ -54,20 +66,29 @@ export class Adviser {
    * @param {Entry} entry
    */
   async askHint(entry) {
-    const subject = this.#subject;
+    const request = { isMidTurn: false };
     const game = this.#session.game.textUpTo(this.#session.node);
+    this.#dropHint();
+    this.#request = request;
     this.seeksHint = true;
     this.#onChange();
     try {
       const among = await entry.openTurns();
-      if (subject !== this.#subject) return;
+      request.isMidTurn = among.length > 0;
+      this.follow(entry);
+      if (request !== this.#request) return;
       const text = await this.#engine.turn(game, FULL_STRENGTH, null, among);
       if (among[0] && !among.includes(text)) throw new Error("this engine hints only whole turns");
       const { turn } = await rules.play(game, text);
-      if (subject === this.#subject) this.hint = turn;
+      if (request === this.#request) this.hint = turn;
     } finally {
-      this.seeksHint = false;
+      if (request === this.#request) this.seeksHint = false;
       this.#onChange();
     }
+  }
+
+  #dropHint() {
+    this.hint = this.#request = null;
+    this.seeksHint = false;
   }
 }

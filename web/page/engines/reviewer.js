@@ -37,7 +37,10 @@ export class Reviewer {
   sync() {
     const { game, connected } = this.#session;
     const { end, result, ruleSet } = game;
-    if (this.progress?.end !== end) this.#end();
+    if (this.progress && this.progress.end !== end) {
+      this.#end();
+      this.#lastEnd = null;
+    }
     if (!connected) this.#lastEnd = null;
     const isDue = connected && result && end.parent && plays(this.#profile, ruleSet);
     if (isDue && this.#lastEnd !== end && !this.isDone) this.review();
@@ -58,6 +61,7 @@ export class Reviewer {
       this.#onChange();
     });
     reviewed.catch(session.fail).finally(() => {
+      if (this.progress !== progress) return;
       this.#end();
       session.changed(session.notice);
     });

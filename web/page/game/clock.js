@@ -1,6 +1,8 @@
 /** @import { Times } from "../engine.js" */
 /** @import { Side } from "./side.js" */
 
+export const LOW_TIME_MS = 10_000;
+
 /** A game clock with an increment. */
 export class Clock {
   /** @type {{side: Side, since: number} | null} */
@@ -26,21 +28,15 @@ export class Clock {
     return { ...this.#left, [side]: Math.max(0, left) };
   }
 
+  /** Stops the clock at these times. */
+  set times(times) {
+    this.#running = null;
+    this.#left = times;
+  }
+
   /** @param {Side | null} side whose time runs from now on */
   run(side) {
     this.#left = this.times;
     this.#running = side && { side, since: performance.now() };
-  }
-
-  /** @param {Side} side that has finished a timed turn */
-  press(side) {
-    const { times } = this;
-    this.set({ ...times, [side]: times[side] + times.increment });
-  }
-
-  /** Stops the clock at these times. @param {Times} times */
-  set(times) {
-    this.#running = null;
-    this.#left = times;
   }
 }

@@ -84,7 +84,11 @@ export class Draft {
   }
 
   clear() {
-    return this.#edit((setup) => keeping(setup, () => false));
+    return this.#edit((setup) => ({
+      ...keeping(setup, () => false),
+      quietTurns: 0,
+      moveNumber: 1,
+    }));
   }
 
   /**

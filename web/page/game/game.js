@@ -1,6 +1,7 @@
 // One game: its tree, the line of it that was played, its players and its clock.
 
-import { capitalized } from "../text.js";
+import { capitalized, resultWithCause } from "../text.js";
+import { History } from "./history.js";
 import { SIDES } from "./side.js";
 import { Node } from "./tree.js";
 
@@ -22,8 +23,7 @@ export class Game {
   isStudy = false;
   /** Goes up with every change. */
   revision = 0;
-  /** @type {(() => Node)[]} Each puts something back, takes nothing away, and says what to show. */
-  #undoings = [];
+  history = new History();
 
   /**
    * @param {RuleSet} ruleSet
@@ -55,10 +55,6 @@ export class Game {
     return earlier.findLast(({ position }) => this.people.includes(position.side));
   }
 
-  get canUndo() {
-    return this.#undoings.length > 0;
-  }
-
   /** A tag's value, unless it is PGN's "unknown". @param {string} name */
   tag(name) {
     const value = this.tags.find(([key]) => key.toLowerCase() === name.toLowerCase())?.[1];
@@ -75,6 +71,11 @@ export class Game {
     return this.end.path().includes(node);
   }
 
+  /** A node that was deleted or undone still knows its parent. @param {Node} node */
+  has(node) {
+    return node.path().every((at) => at.parent?.children.includes(at) ?? at === this.root);
+  }
+
   /** @type {(node: Node) => GameText} */
   textUpTo(node) {
     const turns = node.path().flatMap(({ turn }) => turn?.text ?? []);
@@ -82,88 +83,125 @@ export class Game {
   }
 
   /**
-   * Adds a turn to the tree, unless it is there, and not to the game.
+   * Adds a turn beside the game. Only a study that has no result grows by it.
    * @type {(parent: Node, step: Step) => Node}
    */
-  add(parent, { turn, position }) {
-    const known = parent.children.find((child) => child.turn?.text === turn.text);
+  tryTurn(parent, step) {
+    const known = childBy(parent, step);
     if (known) return known;
-    const node = new Node(position, turn, parent);
-    if (this.isStudy && parent === this.end) this.end = node;
-    this.revision++;
+    const node = Object.assign(this.#add(parent, step), { wasTried: true });
+    if (this.isStudy && parent === this.end && !this.result) this.#set("end", node);
     return node;
   }
 
   /** @param {Step} step the game's next */
   play(step) {
     const { end, root, clock } = this;
-    if (end !== root) clock?.press(end.position.side);
-    this.end = this.add(end, step);
-    this.end.promote();
-    this.annotate(this.end, { times: clock?.times, verdict: undefined });
+    const node = childBy(end, step) ?? this.#add(end, step);
+    const { side } = end.position;
+    // The first turn is not timed.
+    if (clock && end !== root) {
+      const { times } = clock;
+      this.#write(clock, "times", { ...times, [side]: times[side] + times.increment });
+    }
+    this.annotate(node, { times: clock?.times });
+    this.#set("isStudy", false);
+    this.playOnFrom(node);
   }
 
   /** @type {(node: Node, notes: Notes) => void} */
   annotate(node, notes) {
-    Object.assign(node.notes, notes);
-    this.revision++;
+    for (const key of /** @type {(keyof Notes)[]} */ (Object.keys(notes))) {
+      this.#write(node.notes, key, notes[key]);
+    }
   }
 
   /** @param {Game["tags"]} tags */
   setTags(tags) {
-    this.tags = tags;
-    this.revision++;
+    if (JSON.stringify(tags) !== JSON.stringify(this.tags)) this.#set("tags", tags);
   }
 
   /** @param {Result | undefined} verdict */
   decide(verdict) {
-    const { end } = this;
-    const before = end.notes.verdict;
+    const { end, clock } = this;
     this.annotate(end, { verdict });
-    this.#undoings.push(() => {
-      end.notes.verdict = before;
-      return end;
-    });
+    if (!clock || clock.times[end.position.side] > 0) return;
+    // Without the time that the turn began with, the flag would fall again as soon as the result
+    // was withdrawn, whether now or by undo.
+    const [spent, whole] = [clock.times, end.notes.times ?? clock.times];
+    if (verdict) clock.times = whole;
+    this.#write(clock, "times", verdict ? spent : whole);
   }
 
-  /** Makes the game end at a node. Its other turns stay, as a variation. @param {Node} node */
+  /**
+   * Makes the game end at a node. Its other turns stay as a variation, with their result.
+   * A result that the game now goes past becomes a comment.
+   * @param {Node} node
+   */
   endAt(node) {
-    const { end } = this;
-    const times = this.clock?.times;
-    this.#moveEnd(node);
-    this.#undoings.push(() => this.#moveEnd(end, times));
+    for (const at of node.path()) {
+      const { parent } = at;
+      if (at !== node) this.#retire(at);
+      if (!parent || parent.children[0] === at) continue;
+      this.#write(parent, "children", [at, ...parent.children.filter((other) => other !== at)]);
+    }
+    this.#set("end", node);
+    const reached = node.path().findLast(({ notes }) => notes.times)?.notes.times;
+    if (this.clock && reached) this.#write(this.clock, "times", reached);
   }
 
-  /** Takes a node out of the tree, with all that follows it. @param {Node} node */
+  /** @param {Node} node where the game is to stand, unfinished unless the rules end it */
+  playOnFrom(node) {
+    this.#retire(node);
+    this.endAt(node);
+  }
+
+  /** Takes a node out of the tree, with the turns after it. The result stays. @param {Node} node */
   remove(node) {
-    const { end } = this;
     const { parent } = node;
     if (!parent) return;
-    const [index, wasPlayed] = [parent.children.indexOf(node), this.wasPlayed(node)];
-    parent.children.splice(index, 1);
-    if (wasPlayed) this.#moveEnd(this.isStudy ? parent.leaf() : parent);
-    this.revision++;
-    this.#undoings.push(() => {
-      parent.children.splice(index, 0, node);
-      if (wasPlayed) this.#moveEnd(end);
-      this.end.promote();
-      return node;
-    });
+    const { verdict } = this.end.notes;
+    const others = parent.children.filter((other) => other !== node);
+    this.#write(parent, "children", others);
+    if (!this.wasPlayed(node)) return;
+    this.endAt(this.isStudy ? parent.leaf() : parent);
+    if (verdict && !this.result) this.annotate(this.end, { verdict });
   }
 
-  /** Reverses the last `decide`, `endAt` or `remove`, and returns the node that it concerned. */
-  undo() {
+  /** @param {"undo" | "redo"} way */
+  reverse(way) {
     this.revision++;
-    return this.#undoings.pop()?.();
+    return this.history[way]();
   }
 
-  /** @type {(node: Node, times?: Notes["times"]) => Node} */
-  #moveEnd(node, times) {
-    this.end = node;
-    node.promote();
-    const reached = times ?? node.path().findLast(({ notes }) => notes.times)?.notes.times;
-    if (reached) this.clock?.set(reached);
+  /** @type {(parent: Node, step: Step) => Node} */
+  #add(parent, { turn, position }) {
+    // The node joins a copy of the list, so that undo has the old one.
+    this.#write(parent, "children", [...parent.children]);
+    return new Node(position, turn, parent);
+  }
+
+  /** Turns the result at a node, if it has one, into a comment. @param {Node} node */
+  #retire(node) {
+    const { verdict, comment = "" } = node.notes;
+    if (!verdict) return;
+    const words = resultWithCause(verdict);
+    const remarks = comment.includes(words) ? [comment] : [comment, words];
+    this.annotate(node, { verdict: undefined, comment: remarks.filter(Boolean).join("; ") });
+  }
+
+  /** @type {<K extends "end" | "tags" | "isStudy">(key: K, value: Game[K]) => void} */
+  #set(key, value) {
+    this.#write(/** @type {Game} */ (this), key, value);
+  }
+
+  /** @type {History["write"]} */
+  #write(object, key, value) {
+    this.history.write(object, key, value);
     this.revision++;
-    return node;
   }
 }
+
+/** @type {(parent: Node, step: Step) => Node | undefined} */
+const childBy = ({ children }, { turn }) =>
+  children.find((child) => child.turn?.text === turn.text);

@@ -2,7 +2,7 @@
 
 import { FULL_STRENGTH } from "../engine.js";
 import * as rules from "../rules.js";
-import { capitalized, resultInWords } from "../text.js";
+import { capitalized, resultWithCause } from "../text.js";
 import { Clock } from "./clock.js";
 import { Game } from "./game.js";
 import { SIDES } from "./side.js";
@@ -30,9 +30,7 @@ export async function newGame(lineup, engine, ruleSet, fen) {
     throw new Error(`the engine does not play ${ruleSet.name}`);
   }
   const game = new Game(ruleSet, await rules.readFen(ruleSet.variant, fen));
-  if (game.result) {
-    throw new Error(`that game is over (${resultInWords(game.result)}: ${game.result.cause})`);
-  }
+  if (game.result) throw new Error(`that game is over (${resultWithCause(game.result)})`);
   const roll = who === "engine" && lineup.side === "dice" ? rollDice() : null;
   game.story = roll?.story ?? "";
   game.tags.push(["Date", today()]);
@@ -49,6 +47,33 @@ export async function newGame(lineup, engine, ruleSet, fen) {
     game.root.notes.times = game.clock.times;
   }
   return game;
+}
+
+/**
+ * The choices that would begin such a game again.
+ * @type {(game: Game) => Partial<Lineup>}
+ */
+export function lineupOf({ people, levels, root, story }) {
+  const { times } = root.notes;
+  const clock = times ? `${times.white / 60_000}+${times.increment / 1000}` : "";
+  const [level, blackLevel] = SIDES.flatMap((side) => levels[side]?.toString() ?? []);
+  if (people.length === 2) return { who: "people", clock };
+  if (people.length === 0) return { who: "watch", level, blackLevel, clock };
+  return { who: "engine", side: story ? "dice" : people[0], level, clock };
+}
+
+/**
+ * A PGN tells who plays only by name. The engine takes each seat that bears a name of its own.
+ * @type {(game: Game, engine?: EngineProfile) => void}
+ */
+export function seatEngines(game, engine) {
+  if (!engine || game.people.length < 2 || !plays(engine, game.ruleSet)) return;
+  for (const side of SIDES) {
+    const name = game.player(side);
+    const level = name.match(/^Level ([1-9]|10)( \(.*\))?$/)?.[1];
+    if (!level && name !== engine.name) continue;
+    game.levels[side] = level && engine.levels ? Number(level) : FULL_STRENGTH;
+  }
 }
 
 /** As PGN writes a date. */

@@ -1,9 +1,11 @@
 // This tab's game, what is being done with it, and the node that is shown.
-// Every change sends a "change" event.
+// Every change sends a "change" event, and "leave" comes before a game gives way to another.
 
 import * as rules from "../rules.js";
 import { Disconnected } from "../socket.js";
 import { capitalized, sentence } from "../text.js";
+import { LOW_TIME_MS } from "./clock.js";
+import { seatEngines } from "./lineup.js";
 import { opponent } from "./side.js";
 
 /** @import { Draft } from "./draft.js" */
@@ -24,16 +26,19 @@ export class Session extends EventTarget {
   flipped = false;
   connected = true;
   #maxTurns;
+  #engine;
 
   /**
    * @param {Game} game
    * @param {number} maxTurns
+   * @param {rules.EngineProfile} [engine] to take the seats that a record gives it
    */
-  constructor(game, maxTurns) {
+  constructor(game, maxTurns, engine) {
     super();
     this.game = game;
     this.node = game.end;
     this.#maxTurns = maxTurns;
+    this.#engine = engine;
   }
 
   get state() {
@@ -66,9 +71,15 @@ export class Session extends EventTarget {
     return this.atEnd && this.mover !== null && this.game.people.includes(this.mover);
   }
 
+  get canTakeBack() {
+    return Boolean(this.state === "analysing" ? this.node.parent : this.game.takeBackNode);
+  }
+
   /** @type {(game: Game, state: State) => void} */
   begin(game, state) {
     this.game.clock?.run(null);
+    this.dispatchEvent(new Event("leave"));
+    seatEngines(game, this.#engine);
     Object.assign(this, { game, node: game.end, draft: null, states: ["playing"] });
     this.flipped = game.people.join() === "black";
     this.enter(state);
@@ -79,6 +90,7 @@ export class Session extends EventTarget {
    * @param {Game} game
    */
   resume(game) {
+    seatEngines(game, this.#engine);
     const wouldRun = game.clock || !game.people.includes(game.end.position.side);
     if (game.isStudy) this.begin(game, "analysing");
     else this.begin(game, wouldRun && !game.result ? "paused" : "playing");
@@ -113,16 +125,47 @@ export class Session extends EventTarget {
     return this.state === "analysing" ? this.tryLine(this.node, [turn]) : this.play(turn);
   }
 
+  /**
+   * Changes the game in one step of undo.
+   * @param {string} name
+   * @param {() => Node | void} deed may give a node to show
+   * @param {unknown} [topic] joins this to the last act, if that has the same
+   */
+  act(name, deed, topic) {
+    const before = this.node;
+    this.node = this.game.history.record({ name, topic, before }, () => deed() ?? before);
+  }
+
+  /** @param {"undo" | "redo"} way */
+  reverse(way) {
+    const { game } = this;
+    const act = game.reverse(way);
+    if (!act) return;
+    const concerned = way === "undo" ? act.before : act.after;
+    this.node = this.state === "analysing" ? concerned : game.end;
+    // An engine's turn or a fallen flag would be a new act, and leave nothing to redo.
+    const { mover } = this;
+    const isLow = mover && game.clock && game.clock.times[mover] < LOW_TIME_MS;
+    const wouldAct = isLow || (mover && !game.people.includes(mover));
+    if (wouldAct && game.history.undone.length > 0) this.states.push("paused");
+    this.tell(`${way === "undo" ? "Undone" : "Redone"}: ${act.name}.`);
+  }
+
   /** @param {string} turn the game's next */
   async play(turn) {
     const { game } = this;
     const { end } = game;
-    const step = await this.#step(game, end, turn);
+    const [step] = await this.#steps(end, [turn]);
     this.watchFlag();
     if (this.game !== game || game.end !== end || !this.mover) return;
-    game.isStudy = false;
-    game.play(step);
-    this.show(this.node === end ? game.end : null);
+    // An engine's reply is undone with the turn that it answers.
+    const topic = game.people.includes(this.mover) ? end : end.parent;
+    const deed = () => {
+      game.play(step);
+      if (this.node === end) return game.end;
+    };
+    this.act(step.turn.text, deed, topic);
+    this.changed();
   }
 
   /**
@@ -131,23 +174,62 @@ export class Session extends EventTarget {
    */
   async tryLine(from, turns, stop = turns.length) {
     const { game, node: shown } = this;
-    const nodes = [from];
-    for (const turn of turns) {
-      const last = nodes[nodes.length - 1];
-      if (!last.position.result) nodes.push(game.add(last, await this.#step(game, last, turn)));
-    }
-    this.show(this.node === shown ? nodes[Math.min(stop, nodes.length - 1)] : null);
+    const steps = await this.#steps(from, turns);
+    if (!this.game.has(from)) return;
+    this.act(steps.map(({ turn }) => turn.text).join(" "), () => {
+      const nodes = [from];
+      for (const step of steps) nodes.push(game.tryTurn(nodes[nodes.length - 1], step));
+      if (this.node === shown) return nodes[Math.min(stop, steps.length)];
+    });
+    this.changed();
   }
 
-  /** @type {(loser: Side, cause: string) => void} */
-  forfeit(loser, cause) {
-    this.game.decide({ winner: opponent(loser), cause: `${capitalized(loser)} ${cause}` });
-    this.changed();
+  /** In analysis this only steps back, unless the turn was just tried and nothing hangs on it. */
+  takeBack() {
+    const { state, node, game } = this;
+    if (state === "analysing") {
+      const isSpare = node.wasTried && (game.isStudy || !game.wasPlayed(node));
+      const isBare = node.children.length === 0 && !node.hasRemarks;
+      return isSpare && isBare ? this.remove() : this.show(node.parent);
+    }
+    const { takeBackNode } = game;
+    if (!takeBackNode) return;
+    this.act("the take back", () => {
+      game.playOnFrom(takeBackNode);
+      return takeBackNode;
+    });
+    this.tell("Taken back, and kept as a variation.", "undoable");
+  }
+
+  /** Deletes the turn shown and all after it. */
+  remove() {
+    const { node, game } = this;
+    const { parent, turn, children } = node;
+    if (!parent) return;
+    this.act(`deleting ${turn?.text}`, () => {
+      game.remove(node);
+      return parent;
+    });
+    const rest = children.length > 0 ? " and the turns after it" : "";
+    this.tell(`Deleted ${turn?.text}${rest}.`, "undoable");
+  }
+
+  /** Makes the line shown the game. */
+  promote() {
+    this.act("the change of main line", () => this.game.endAt(this.node.leaf()));
+    this.tell("This line is now the game.", "undoable");
+  }
+
+  resign() {
+    const { mover, game } = this;
+    const loser = game.people.length === 1 ? game.people[0] : mover;
+    if (mover && loser) this.#forfeit(loser, "resigns", "the resignation");
   }
 
   watchFlag() {
     const { mover } = this;
-    if (mover && this.game.clock?.times[mover] === 0) this.forfeit(mover, "has run out of time");
+    if (!mover || this.game.clock?.times[mover] !== 0) return;
+    this.#forfeit(mover, "has run out of time", "the loss on time");
   }
 
   flip() {
@@ -167,10 +249,9 @@ export class Session extends EventTarget {
     this.changed({ text, kind });
   }
 
-  /** @param {unknown} error */
+  /** A lost connection has its own status. @param {unknown} error */
   fail = (error) => {
-    if (error instanceof Disconnected) this.setConnected(false);
-    else this.tell(sentence(error), "error");
+    if (!(error instanceof Disconnected)) this.tell(sentence(error), "error");
   };
 
   /** @param {Notice | null} notice */
@@ -182,11 +263,30 @@ export class Session extends EventTarget {
     this.dispatchEvent(new Event("change"));
   }
 
-  /** @type {(game: Game, node: Node, turn: string) => Promise<rules.Step>} */
-  async #step(game, node, turn) {
-    if (game.root.subtree().length > this.#maxTurns) {
+  /** @type {(loser: Side, cause: string, name: string) => void} */
+  #forfeit(loser, cause, name) {
+    const verdict = { winner: opponent(loser), cause: `${capitalized(loser)} ${cause}` };
+    this.act(name, () => this.game.decide(verdict));
+    this.changed();
+  }
+
+  /**
+   * Has the rules judge a line, as far as its game goes.
+   * @type {(from: Node, turns: string[]) => Promise<rules.Step[]>}
+   */
+  async #steps(from, turns) {
+    const { game } = this;
+    if (game.root.subtree().length - 1 + turns.length > this.#maxTurns) {
       throw new Error(`a game and its variations may have ${this.#maxTurns} turns at most`);
     }
-    return rules.play(game.textUpTo(node), turn);
+    const line = game.textUpTo(from);
+    /** @type {rules.Step[]} */
+    const steps = [];
+    for (const turn of turns) {
+      if ((steps.at(-1) ?? from).position.result) break;
+      const played = [...line.turns, ...steps.map((step) => step.turn.text)];
+      steps.push(await rules.play({ ...line, turns: played }, turn));
+    }
+    return steps;
   }
 }

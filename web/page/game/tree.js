@@ -8,7 +8,7 @@
  * @property {string} [preface] the comment before the turn
  * @property {string} [comment]
  * @property {string[]} [glyphs] such as "!?" and "$14"
- * @property {Result} [verdict] an end that is not on the board, such as a resignation
+ * @property {Result} [verdict] an end of this line that is not on the board, such as a resignation
  * @property {Times} [times] the clock as the position was reached
  * @property {Score} [score] of the position, by the review
  * @property {Fault} [fault] of the turn, by the review
@@ -22,6 +22,8 @@ export class Node {
   children = [];
   /** @type {Notes} */
   notes = {};
+  /** Whether it was added in analysis since the game was opened. */
+  wasTried = false;
 
   /**
    * @param {Position} position
@@ -63,11 +65,22 @@ export class Node {
     return nodes;
   }
 
-  /** Makes the way to this node the first choice at every fork. */
-  promote() {
-    for (const node of this.path()) {
-      const siblings = node.parent?.children;
-      siblings?.unshift(...siblings.splice(siblings.indexOf(node), 1));
-    }
+  /** Whether a person has written anything here. */
+  get hasRemarks() {
+    const { preface, comment, glyphs, verdict } = this.notes;
+    return Boolean(preface || comment || glyphs?.length || verdict);
+  }
+
+  /** What is said of the turn itself: by a person, or else by the review. */
+  get mark() {
+    return this.notes.glyphs?.find(isMark) ?? this.notes.fault?.mark;
+  }
+
+  /** PGN's other glyphs, such as $14, which speak of the position. */
+  get otherGlyphs() {
+    return this.notes.glyphs?.filter((glyph) => !isMark(glyph)) ?? [];
   }
 }
+
+/** @param {string} glyph */
+const isMark = (glyph) => !glyph.startsWith("$");

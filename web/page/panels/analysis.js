@@ -1,11 +1,12 @@
-// The evaluation bar, the best lines, and the exact values of the endgame tables.
+// The evaluation bar, the best lines, the exact values of the endgame tables, and the offer to build
+// the tables that are lacking.
 
-import { make, onChoice, part, setShown, setText } from "../dom.js";
-import { refill } from "../refill.js";
-import { capitalized, instruction, resultInWords, scoreInWords } from "../text.js";
+import { find, make, onChoice, onPress, part, refill, setShown, setText } from "../dom.js";
+import { capitalized, instruction, menInWords, resultInWords, scoreInWords } from "../text.js";
 
 /** @import { BestLine, ExactValue } from "../engine.js" */
 /** @import { Adviser } from "../engines/adviser.js" */
+/** @import { Builder, Offer } from "../engines/builder.js" */
 /** @import { Session } from "../game/session.js" */
 
 const VALUE_ORDER = ["win", "draw", "loss"];
@@ -31,7 +32,9 @@ export function showAnalysis({ state, node, flipped }, { analysis }) {
   });
   setText("depth", best ? `depth ${best.depth}` : "");
   const meaning = best ? `${best.score.text} means that ${scoreInWords(best.score.text)}.` : "";
-  setText("meaning", result ? "The game is over here." : meaning);
+  const isEstimate = best?.score.text.includes(".");
+  const men = isEstimate ? ` ${menInWords(node.position)}` : "";
+  setText("meaning", result ? "The game is over here." : meaning + men);
   refill(part("lines"), lines.map(lineItem));
   setText("values-title", `Exact values for ${capitalized(side)}`);
   const rank = (/** @type {ExactValue} */ { value }) => VALUE_ORDER.indexOf(value);
@@ -43,7 +46,8 @@ export function showAnalysis({ state, node, flipped }, { analysis }) {
   const advantage = decided ?? best?.score.advantage;
   if (advantage === undefined) return;
   gauge.style.setProperty("--share", `${Math.round(50 + 50 * advantage)}%`);
-  gauge.ariaLabel = `Evaluation for White: ${result ? resultInWords(result) : best?.score.text}`;
+  const words = result ? resultInWords(result) : best?.score.text;
+  gauge.setAttribute("aria-label", `Evaluation for White: ${words}`);
 }
 
 /** @param {BestLine} line */
@@ -56,8 +60,12 @@ function lineItem({ score, turns }) {
     const properties = { value, title: capitalized(instruction(turn)), tabIndex: -1 };
     return make("button", properties, turn.text);
   });
-  const first = make("button", { className, title, value: texts[0] }, score.text);
-  first.ariaLabel = `${score.text}: ${instruction(turns[0])}`;
+  const label = `${score.text}: ${instruction(turns[0])}`;
+  const first = make(
+    "button",
+    { className, title, value: texts[0], "aria-label": label },
+    score.text,
+  );
   return make("li", {}, first, make("span", {}, ...choices));
 }
 
@@ -66,4 +74,31 @@ function valueItem({ turn, value, spoiled }) {
   const properties = { value: turn.text, className: value, title: capitalized(instruction(turn)) };
   const word = make("b", {}, spoiled ? `${value}*` : value);
   return make("li", {}, make("button", properties, turn.text, " ", word));
+}
+
+/** @param {Builder} builder */
+export function listenToBuild(builder) {
+  onPress({ build: () => (builder.status?.stage ? builder.stop() : builder.build()) });
+}
+
+/** @type {(session: Session, builder: Builder) => void} */
+export function showBuild({ node }, { status, matters }) {
+  const { stage, offer } = status ?? {};
+  setShown({ "build-offer": stage || (offer && matters), "build-progress": stage });
+  setText("build", stage ? "Stop" : "Build");
+  const progress = find("build-progress", HTMLProgressElement);
+  if (typeof stage?.fraction === "number") progress.value = stage.fraction;
+  else progress.removeAttribute("value");
+  const men = node.position.white.length + node.position.black.length;
+  setText("build-text", stage?.text ?? (offer ? promise(offer, men) : ""));
+}
+
+/** @type {(offer: Offer, menShown: number) => string} */
+function promise({ menNow, men, solves }, menShown) {
+  if (menShown > menNow && menShown <= men) {
+    return "Build would settle this position: win, draw or loss for every turn.";
+  }
+  const tables = men > menNow ? [`every position with up to ${men} men`] : [];
+  const settled = [...(solves ? ["the first position"] : []), ...tables].join(", and ");
+  return `Build would settle ${settled}. It may take some minutes.`;
 }

@@ -1,17 +1,35 @@
-// The buttons beside the board: which of them apply, and what they do.
+// The buttons beside the board: which of them apply, what they do, and the keys that press them.
 
-import { find, onPress, onSubmit, setShown, setUsable } from "../dom.js";
-import * as edits from "../game/edits.js";
+import { find, onPress, onSubmit, part, setShown, setUsable } from "../dom.js";
 
+/** @import { Board } from "../board/board.js" */
 /** @import { Adviser } from "../engines/adviser.js" */
 /** @import { Entry } from "../game/entry.js" */
 /** @import { Session } from "../game/session.js" */
+
+/** @type {Record<string, string>} The element that each key presses. */
+const BUTTONS = {
+  arrowleft: "previous",
+  arrowright: "next",
+  home: "first",
+  end: "last",
+  a: "analyse",
+  f: "flip",
+  h: "hint",
+  s: "stop-chain",
+  u: "take-back",
+  y: "redo",
+  z: "undo",
+};
+/** @type {Record<string, number>} */
+const SIBLINGS = { arrowup: -1, arrowdown: 1 };
 
 /** @type {(session: Session, entry: Entry) => void} */
 export function showControls(session, entry) {
   const { state, game, node, mover, atEnd, takesTurn, nextNode } = session;
   const next = entry.progress?.next;
   const midTurn = entry.begun && next?.points.length;
+  const [done, undone] = [game.history.done.at(-1), game.history.undone.at(-1)];
   const analysing = state === "analysing";
   setShown({
     "stop-chain": midTurn && next?.complete,
@@ -26,17 +44,20 @@ export function showControls(session, entry) {
     delete: analysing,
   });
   setUsable({
-    "take-back": entry.begun || edits.canTakeBack(session),
+    "take-back": entry.begun || session.canTakeBack,
     hint: takesTurn,
     resign: mover && game.people.length > 0,
     "make-main": !game.wasPlayed(node),
     delete: node.parent,
-    undo: game.canUndo,
+    undo: done,
+    redo: undone,
     first: node.parent,
     previous: node.parent,
     next: nextNode,
     last: nextNode,
   });
+  part("undo").title = done ? `Undo ${done.name}` : "";
+  part("redo").title = undone ? `Redo ${undone.name}` : "";
   find("analyse", HTMLInputElement).checked = analysing;
 }
 
@@ -54,12 +75,13 @@ export function listenToControls(session, entry, adviser) {
     resume: () => session.leave(),
     analyse: () => (session.state === "analysing" ? session.leave() : session.enter("analysing")),
     resign: () => find("resign-dialog", HTMLDialogElement).showModal(),
-    "confirm-resign": () => edits.resign(session),
-    "take-back": () => (entry.begun ? entry.cancel() : edits.takeBack(session)),
-    "make-main": () => edits.makeMainLine(session),
-    delete: () => edits.remove(session),
-    undo: () => edits.undo(session),
-    "undo-notice": () => edits.undo(session),
+    "confirm-resign": () => session.resign(),
+    "take-back": () => (entry.begun ? entry.cancel() : session.takeBack()),
+    "make-main": () => session.promote(),
+    delete: () => session.remove(),
+    undo: () => session.reverse("undo"),
+    redo: () => session.reverse("redo"),
+    "undo-notice": () => session.reverse("undo"),
     "stop-chain": () => entry.stop(),
     "cancel-turn": () => entry.cancel(),
   });
@@ -68,6 +90,37 @@ export function listenToControls(session, entry, adviser) {
     if (!session.takesTurn) return session.tell("No turn can be entered now.", "error");
     session.move(box.value).then(() => box.form?.reset(), session.fail);
   });
+  document.addEventListener("keydown", (event) => onKey(event, session, entry));
+}
+
+/** @type {(event: KeyboardEvent, session: Session, entry: Entry) => void} */
+function onKey(event, session, entry) {
+  const { target, altKey, ctrlKey, metaKey, shiftKey } = event;
+  // A browser that fills in a form sends a keydown with no key.
+  const pressed = event.key?.toLowerCase();
+  const key = pressed === "z" && shiftKey ? "y" : pressed;
+  const typing = target instanceof Element && target.closest("form");
+  if (typing || document.querySelector("dialog[open]")) return;
+  const isChord = altKey || ((ctrlKey || metaKey) && key !== "z" && key !== "y");
+  if (isChord || (session.state === "settingUp" && key !== "f")) return;
+  const siblings = session.node.parent?.children ?? [];
+  const sibling = siblings[siblings.indexOf(session.node) + SIBLINGS[key]];
+  if (sibling) session.show(sibling);
+  else if (key === "escape") entry.cancel();
+  else if (!Object.hasOwn(BUTTONS, key)) return;
+  else if (!part(BUTTONS[key]).hidden) part(BUTTONS[key]).click();
+  event.preventDefault();
+}
+
+/**
+ * Redraws, and if that hides the element that the keyboard was on, gives the board the focus.
+ * @type {(board: Board, draw: () => void) => void}
+ */
+export function keepingFocus(board, draw) {
+  const focused = document.querySelector(":focus-visible");
+  draw();
+  const isLost = document.activeElement === document.body || focused?.closest("[hidden]");
+  if (focused && isLost) board.tabStop?.focus({ preventScroll: true });
 }
 
 /** The game's own line ends where the game does. @param {Session} session */

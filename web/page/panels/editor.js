@@ -5,7 +5,7 @@ import { field, find, onPress, onSubmit, setShown, setText, setUsable, setValue 
 import { Draft } from "../game/draft.js";
 import { Game } from "../game/game.js";
 import { SIDES } from "../game/side.js";
-import { resultInWords } from "../text.js";
+import { resultWithCause } from "../text.js";
 
 /** @import { NewGameDialog } from "../dialogs/new-game.js" */
 /** @import { Session } from "../game/session.js" */
@@ -33,7 +33,7 @@ export class Editor {
     });
     onSubmit("editor", async () => {
       await session.draft?.checked;
-      if (session.draft?.position?.result === null) newGame.open("here");
+      if (session.draft?.position?.result === null) newGame.open({ from: "here" });
     });
     onPress({
       edit() {
@@ -63,9 +63,7 @@ export class Editor {
     setValue(field(this.#form, "fen"), fen);
     setValue(field(this.#form, "side"), setup.side);
     const result = position?.result;
-    const ending = result
-      ? `The game is over here. ${resultInWords(result)}: ${result.cause}.`
-      : "";
+    const ending = result ? `The game is over here. ${resultWithCause(result)}.` : "";
     setText("editor-error", problem || ending);
     setUsable({ "editor-play": position && !result, "editor-analyse": position });
   }
@@ -83,7 +81,8 @@ export class Editor {
 
   /** @param {(draft: Draft) => Promise<void>} action */
   async #change(action) {
-    if (this.#session.draft) await action(this.#session.draft);
+    if (!this.#session.draft) return;
+    await action(this.#session.draft);
     this.#session.changed();
   }
 }

@@ -1,34 +1,39 @@
 // Edits the comment and the mark of the turn shown.
 
-import { field, find, onSubmit, part, setShown, setValue } from "../dom.js";
+import { field, find, part, setShown, setValue } from "../dom.js";
 
 /** @import { Session } from "../game/session.js" */
 
 const form = find("notes", HTMLFormElement);
 
-/** PGN's other glyphs, such as $14, speak of the position, and are left as they are. */
-const judgesTurn = (/** @type {string} */ glyph) => !glyph.startsWith("$");
-
 /** @param {Session} session */
 export function listenToNotes(session) {
+  /** What is typed in one visit to a box is undone as one. */
+  let visit = 0;
+  form.addEventListener("focusin", () => visit++);
   form.addEventListener("input", ({ target }) => {
     const { name, value } = /** @type {HTMLInputElement} */ (target);
     const { game, node } = session;
-    const others = node.notes.glyphs?.filter((glyph) => !judgesTurn(glyph)) ?? [];
-    const glyphs = value ? [value, ...others] : others;
-    game.annotate(node, name === "glyph" ? { glyphs } : { [name]: value });
+    if (name === "glyph") {
+      // With no mark of a person's, the review's would show again.
+      const glyphs = node.otherGlyphs;
+      const notes = value ? { glyphs: [value, ...glyphs] } : { glyphs, fault: undefined };
+      session.act("the mark", () => game.annotate(node, notes));
+    } else {
+      const topic = `${name} ${node.id} ${visit}`;
+      session.act("the comment", () => game.annotate(node, { [name]: value }), topic);
+    }
     session.changed();
   });
-  onSubmit("notes", () => {});
 }
 
 /** @param {Session} session */
 export function showNotes({ state, node }) {
-  const { preface, comment = "", glyphs } = node.notes;
+  const { preface, comment = "" } = node.notes;
   const isWritingPreface = document.activeElement === part("preface");
   setShown({ notes: state === "analysing", preface: preface || isWritingPreface });
   setValue(field(form, "preface"), preface ?? "");
   setValue(field(form, "comment"), comment);
-  setValue(field(form, "glyph"), glyphs?.find(judgesTurn) ?? "");
+  setValue(field(form, "glyph"), node.mark ?? "");
   find("glyph", HTMLSelectElement).disabled = !node.turn;
 }

@@ -1,8 +1,7 @@
 // The graph of a game's score, with its errors marked.
 
-import { find, onPress, part, setShown, setText, setUsable, shape } from "../dom.js";
+import { find, onPress, part, refill, setShown, setText, setUsable, shape } from "../dom.js";
 import { SIDES } from "../game/side.js";
-import { refill } from "../refill.js";
 import { capitalized } from "../text.js";
 
 /** @import { Reviewer } from "../engines/reviewer.js" */

@@ -1,9 +1,13 @@
-// Says what has just happened, what is going on, and what to do next.
+// Says what has just happened, what is going on, and what to do next; and who plays, with how many
+// men and how much time.
 
 import { part, setShown, setText } from "../dom.js";
-import { account, capitalized, instruction, resultInWords, sentence } from "../text.js";
+import { LOW_TIME_MS } from "../game/clock.js";
+import { SIDES } from "../game/side.js";
+import { account, capitalized, counted, instruction, resultInWords, sentence } from "../text.js";
 import { WHEN_LOST } from "../transport.js";
 
+/** @import { Scene } from "../board/board.js" */
 /** @import { Adviser } from "../engines/adviser.js" */
 /** @import { Entry } from "../game/entry.js" */
 /** @import { Session } from "../game/session.js" */
@@ -83,4 +87,28 @@ function guidance({ game }, { progress }, otherwise) {
   if (next.huffs.length === 0) return capture || otherwise;
   const verb = next.points.length > 0 ? "may" : "must";
   return `You ${verb} first huff a man ringed in red: it passed up a capture. ${capture}`.trim();
+}
+
+/** @type {(session: Session, scene: Scene) => void} */
+export function showSeats({ game, flipped, mover, draft }, { men }) {
+  SIDES.forEach((side, index) => {
+    const seat = (index === 0) === flipped ? "far" : "near";
+    const count = [...men.values()].filter((man) => man === side).length;
+    const time = draft ? undefined : game.clock?.times[side];
+    part(`${seat}-seat`).dataset.side = side;
+    part(`${seat}-seat`).classList.toggle("to-move", side === mover);
+    setText(`${seat}-name`, draft ? "" : game.player(side));
+    setText(`${seat}-men`, counted(count, `${side} man`, `${side} men`));
+    const clock = part(`${seat}-clock`);
+    clock.hidden = time === undefined;
+    clock.classList.toggle("low", (time ?? 0) < LOW_TIME_MS);
+    setText(clock.id, clockFace(time ?? 0));
+  });
+}
+
+/** @param {number} milliseconds */
+function clockFace(milliseconds) {
+  const seconds = Math.floor(milliseconds / 1000);
+  const tenths = seconds < 10 ? `.${Math.floor(milliseconds / 100) % 10}` : "";
+  return `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}${tenths}`;
 }

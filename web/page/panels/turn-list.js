@@ -1,8 +1,7 @@
 // The game's turns in two columns, broken by their comments and variations.
 
-import { make, onChoice, part } from "../dom.js";
-import { refill } from "../refill.js";
-import { account } from "../text.js";
+import { make, onChoice, part, refill } from "../dom.js";
+import { account, resultWithCause } from "../text.js";
 
 /** @import { Game } from "../game/game.js" */
 /** @import { Session } from "../game/session.js" */
@@ -10,7 +9,7 @@ import { account } from "../text.js";
 
 /** @type {Record<string, string>} */
 const GLYPH_CLASSES = { "?!": "inaccuracy", "?": "mistake", "??": "blunder" };
-/** @type {Record<string, string>} The usual signs for PGN's verdicts on a position. */
+/** @type {Record<string, string>} The usual signs for what PGN's glyphs say of a position. */
 const GLYPH_SIGNS = {
   $10: "=",
   $13: "∞",
@@ -41,6 +40,7 @@ export class TurnList {
     const isStale = version !== this.#drawn;
     this.#drawn = version;
     if (isStale) refill(this.#element, rows(game));
+    part("middle").classList.toggle("has-turns", this.#element.hasChildNodes());
 
     const current = this.#element.querySelector(`[value="${node.id}"]`);
     const previous = this.#element.querySelector("[aria-current]");
@@ -50,7 +50,7 @@ export class TurnList {
     if (current === previous) return;
     previous?.removeAttribute("aria-current");
     if (!(current instanceof HTMLElement)) return;
-    current.ariaCurrent = "step";
+    current.setAttribute("aria-current", "step");
     if (previous === document.activeElement) current.focus({ preventScroll: true });
     // scrollIntoView would scroll the page too, and take the board off a phone's screen.
     const box = part("record");
@@ -108,6 +108,7 @@ function line(first) {
     const followsTurn = words.at(-1) instanceof HTMLButtonElement;
     const number = side === "white" ? `${moveNumber}. ` : followsTurn ? "" : `${moveNumber}… `;
     words.push(...aside(notes.preface), turnButton(node, number), ...aside(notes.comment));
+    words.push(...aside(notes.verdict && resultWithCause(notes.verdict)));
     if (children[0]) waiting.push({ node: children[0], opens: false });
     const others = opens ? [] : (parent?.children.slice(1) ?? []);
     for (const other of others.reverse()) waiting.push(") ", { node: other, opens: true }, " (");
@@ -120,8 +121,7 @@ const aside = (comment) => (comment ? [make("span", { className: "comment" }, co
 
 /** @type {(node: Node, number: string) => HTMLElement} */
 function turnButton(node, number) {
-  const { glyphs, fault } = node.notes;
-  const marks = glyphs?.length ? glyphs : fault ? [fault.mark] : [];
+  const marks = [node.mark ?? [], node.otherGlyphs].flat();
   const properties = {
     value: `${node.id}`,
     className: [node.parent?.position.side, ...marks.map((mark) => GLYPH_CLASSES[mark])].join(" "),
