@@ -37,12 +37,8 @@ pub fn run(args: &Args) -> Result<()> {
         }
         None => {
             for rule_set in RuleSet::built_in() {
-                let (points, men) = (rule_set.points().count(), rule_set.start().state().us.len());
-                writeln!(
-                    out,
-                    "{rule_set:15} {points} points, {men:2} men a side. {}",
-                    rule_set.summary()
-                )?;
+                let (points, men) = (rule_set.points().count(), rule_set.armies());
+                writeln!(out, "{rule_set:15} {points} points, {men:>11}. {}", rule_set.summary())?;
             }
         }
     }

@@ -1,9 +1,9 @@
-//! What the network is told of a position. Weights depend on all of it, so a change here is a
-//! new version of their format.
+//! What the network is told of a position, and the sum that it adds to. Weights depend on all of it,
+//! so a change here is a new version of their format.
 
 use super::Shape;
 use crate::board::{Bitboard, Board};
-use crate::rules::{Rules, Side, State, Stepping};
+use crate::rules::{Rules, Side, State};
 
 /// A narrow network takes the first four of each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,13 +18,13 @@ impl Inputs {
     /// The planes that can have any points.
     #[inline(always)]
     pub fn planes_in_use(rules: Rules, shape: Shape) -> usize {
-        if rules.stepping == Stepping::Forward { shape.planes() } else { Shape::Narrow.planes() }
+        if rules.goes_forward() { shape.planes() } else { Shape::Narrow.planes() }
     }
 
     #[inline(always)]
     pub fn of(rules: Rules, state: &State) -> Inputs {
         let (board, State { us, them, side, .. }) = (rules.board, *state);
-        let (planes, room, [threats, freedom]) = if rules.stepping == Stepping::Forward {
+        let (planes, room, [threats, freedom]) = if rules.goes_forward() {
             let room =
                 [rules.ranks_to_cross(us, side), rules.ranks_to_cross(them, side.opponent())];
             let state = going_up(board, state);
@@ -37,9 +37,9 @@ impl Inputs {
             let room = [(near[0] | far[0]).len(), (near[1] | far[1]).len()];
             ([us, them, safe[0], safe[1], none, none], room, tactics(rules, state, safe))
         };
-        let lead = (us.len() as i32 - them.len() as i32).clamp(-8, 8) + 8;
+        let lead = state.lead(rules).clamp(-8, 8) + 8;
         let count = |number: u32| number.min(63) as u8;
-        let [men, ours, theirs] = [count((us | them).len()), count(room[0]), count(room[1])];
+        let [men, ours, theirs] = [count(state.men_in_all()), count(room[0]), count(room[1])];
         Inputs { planes, counts: [lead as u8, men, ours, theirs, threats, freedom] }
     }
 }
@@ -82,4 +82,26 @@ fn tactics(rules: Rules, state: &State, [ours, theirs]: [Bitboard; 2]) -> [u8; 2
         (16 * attacked.len().min(3) + 4 * attackers.len().min(3) + attacks.len().min(3)) as u8,
         (8 * ours.len().min(7) + theirs.len().min(7)) as u8,
     ]
+}
+
+pub(crate) const MAN: i32 = 100;
+/// For each man of a lead, times the points of the board over the men on it: trading down.
+const TRADE: i32 = 26;
+/// For each point of territory.
+const ROOM: i32 = 3;
+
+#[inline(always)]
+pub(crate) fn material(rules: Rules, state: &State) -> i32 {
+    let (lead, trade) = (state.lead(rules), TRADE * rules.board.sites().len() as i32);
+    MAN * lead + trade * lead / (state.us.len() + state.them.len()).max(1) as i32
+}
+
+/// The part of the evaluation that is not learned; the network predicts its change. A result would
+/// rate all won positions alike, but this grows all the way from a win to the end of the game.
+#[inline(always)]
+pub(crate) fn progress(rules: Rules, state: &State, inputs: &Inputs) -> i32 {
+    let [_, _, ours, theirs, ..] = inputs.counts;
+    // Where men only go forward, a game comes to its end by itself.
+    let room = if rules.goes_forward() { 0 } else { ROOM };
+    material(rules, state) + room * (i32::from(ours) - i32::from(theirs))
 }

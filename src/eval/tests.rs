@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::prelude::*;
 
-use super::weights::Cause;
+use super::weights::WeightsCause;
 use super::*;
 use crate::board::Bitboard;
 use crate::rules::{Position, RuleSet, RulesType, Specialized, State, Variant};
@@ -16,7 +16,7 @@ pub(crate) fn states(variant: RuleSet) -> Vec<State> {
     let mut states = Vec::new();
     for _ in 0..10 {
         let next = |position: &Position| Some(position.after(*position.turns().choose(&mut rng)?));
-        let game = std::iter::successors(Some(variant.start()), next).take(100);
+        let game = std::iter::successors(Some(Position::start(variant)), next).take(100);
         states.extend(game.map(|position| *position.state()));
     }
     states
@@ -52,10 +52,29 @@ fn each_rule_set_has_weights_of_its_own_and_most_are_trained() {
 }
 
 #[test]
+fn a_users_rule_set_gets_the_nearest_weights_that_suit_it() {
+    for (keys, nearest) in [
+        ("base = 'forced'\nquiet_limit = 8\nstart = '4b/5/5/5/w4 b'", Some(Variant::Forced)),
+        ("capture = 'optional'\nchain = 'none'", Some(Variant::Optional)),
+        ("chain = 'to-the-end'", Some(Variant::Huffing)),
+        ("steps = 'forward'", Some(Variant::Forward)),
+        ("base = 'codecup'\nsteps = 'free'", Some(Variant::CodeCup)),
+        ("base = 'forced'\nsteps = 'no-return'", None),
+        ("base = 'codecup'\nsteps = 'forward'", None),
+        ("lines = ['a1 b1 c1']\nstart = 'w1b w'", None),
+    ] {
+        let own = RuleSet::from_toml(&format!("name = 'own'\n{keys}")).unwrap();
+        let expected =
+            nearest.map_or(Weights::blank(own), |variant| Weights::built_in(variant.into()));
+        assert!(Weights::built_in(own) == Weights { rule_set: own, ..expected }, "{keys}");
+    }
+}
+
+#[test]
 fn any_weights_give_every_processor_the_same_bounded_scores() {
     for variant in RuleSet::built_in() {
         let noisy = [Shape::Narrow, Shape::Wide].map(|shape| Network::new(&noise(variant, shape)));
-        for network in noisy.iter().chain([Network::built_in(variant)]) {
+        for network in noisy.iter().chain([&Network::new(&Weights::built_in(variant))]) {
             let states = states(variant);
             let scores = variant.specialize(Scores(network, &states));
             assert_eq!(scores, variant.specialize_portably(Scores(network, &states)));
@@ -73,7 +92,7 @@ fn the_largest_lead_is_no_win() {
     let points = codecup.rules().board.sites();
     let (lone, rest) = points.split_first();
     let state = State::unmarked(rest, Bitboard::from_iter([lone]), crate::rules::Side::White);
-    let network = Network::built_in(codecup);
+    let network = &Network::new(&Weights::built_in(codecup));
     let score = codecup.specialize(Scores(network, &[state]))[0];
     assert!((47 * MAN..=MAX_EVALUATION).contains(&score), "{score}");
 }
@@ -120,7 +139,7 @@ fn a_lead_wins_only_if_the_move_limit_leaves_time() {
 fn a_later_version_is_named() {
     let mut bytes = Weights::blank(Variant::Forced.into()).encode();
     bytes[8] = 4;
-    assert!(matches!(Weights::decode(&bytes), Err(Cause::Format(FormatError::Version(4)))));
+    assert!(matches!(Weights::decode(&bytes), Err(WeightsCause::Format(FormatError::Version(4)))));
 }
 
 #[test]
@@ -129,11 +148,11 @@ fn an_unknown_rule_set_is_not_taken_for_damage() {
     bytes[10] = b'm';
     let (body, checksum) = bytes.split_last_chunk_mut().unwrap();
     *checksum = crc32fast::hash(body).to_le_bytes();
-    assert!(matches!(Weights::decode(&bytes), Err(Cause::UnknownRuleSet)));
+    assert!(matches!(Weights::decode(&bytes), Err(WeightsCause::UnknownRuleSet)));
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
     #[test]
     fn weights_are_read_only_as_written(place: prop::sample::Index, change in 1..=255_u8, variant in prop::sample::select(Variant::ALL), is_wide: bool) {

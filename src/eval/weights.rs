@@ -1,18 +1,140 @@
-//! One rule set's weights, and their file.
+//! The network's shape, which training and play share; one rule set's weights; and their file.
+//!
+//! Each point of a plane and each value of a count has a row. The rows that a position selects are
+//! summed and clipped to 0..1, a hidden layer clips at 0, and one output sums that.
 
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::{Layers, Odds, Shape};
-use crate::rules::{RuleSet, Variant};
+use super::Odds;
+use crate::board::Site;
+use crate::rules::{RuleSet, Rules, Variant};
 use crate::storage::{Format, FormatError, take};
+
+pub(crate) const NEURONS: usize = 16;
+
+/// What stands for 1 in the rows once they are integers, and in the later layers.
+pub(crate) const INPUT_ONE: i32 = 256;
+pub(crate) const WEIGHT_ONE: i32 = 1024;
+
+/// Turns the output into the expected gain, from -1 to 1. Every processor rounds a square root alike.
+#[inline(always)]
+pub(crate) fn squash(output: f32) -> f32 {
+    output / (1.0 + output * output).sqrt()
+}
+
+/// A wide network has longer rows and more [inputs](super::Inputs), and takes twice the time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shape {
+    Narrow,
+    Wide,
+}
+
+impl Shape {
+    /// The numbers in a row.
+    #[inline(always)]
+    pub const fn width(self) -> usize {
+        match self {
+            Shape::Narrow => 64,
+            Shape::Wide => 128,
+        }
+    }
+
+    #[inline(always)]
+    pub const fn of_width(width: usize) -> Shape {
+        if width == Shape::Wide.width() { Shape::Wide } else { Shape::Narrow }
+    }
+
+    #[inline(always)]
+    pub const fn planes(self) -> usize {
+        match self {
+            Shape::Narrow => 4,
+            Shape::Wide => 6,
+        }
+    }
+
+    #[inline(always)]
+    pub const fn counts(self) -> usize {
+        self.planes()
+    }
+
+    #[inline(always)]
+    pub fn site_row(plane: usize, site: Site) -> usize {
+        64 * plane + site.index()
+    }
+
+    #[inline(always)]
+    pub const fn count_row(self, count: usize, value: u8) -> usize {
+        64 * (self.planes() + count) + value as usize
+    }
+
+    /// The row that every position selects. It is the last.
+    #[inline(always)]
+    pub const fn bias_row(self) -> usize {
+        self.count_row(self.counts(), 0)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Layers<T> {
+    pub shape: Shape,
+    /// One row after another.
+    pub rows: Vec<T>,
+    /// A row for each neuron.
+    pub hidden: Vec<T>,
+    pub hidden_bias: [T; NEURONS],
+    pub output: [T; NEURONS],
+    pub output_bias: [T; 1],
+}
+
+impl<T: Copy + Default + PartialEq> Layers<T> {
+    pub fn zero(shape: Shape) -> Layers<T> {
+        let zero = T::default();
+        Layers {
+            shape,
+            rows: vec![zero; (shape.bias_row() + 1) * shape.width()],
+            hidden: vec![zero; NEURONS * shape.width()],
+            hidden_bias: [zero; NEURONS],
+            output: [zero; NEURONS],
+            output_bias: [zero],
+        }
+    }
+
+    /// Whether nothing has been learned.
+    pub fn is_zero(&self) -> bool {
+        *self == Layers::zero(self.shape)
+    }
+
+    /// Every number, in the order of a file. The rows come first.
+    pub fn parts(&self) -> [&[T]; 5] {
+        let Layers { rows, hidden, hidden_bias, output, output_bias, .. } = self;
+        [rows, hidden, hidden_bias, output, output_bias]
+    }
+
+    pub fn parts_mut(&mut self) -> [&mut [T]; 5] {
+        let Layers { rows, hidden, hidden_bias, output, output_bias, .. } = self;
+        [rows, hidden, hidden_bias, output, output_bias]
+    }
+}
 
 const FORMAT: Format = Format { magic: b"ALQWEIGH", noun: "a file of weights", latest_version: 3 };
 /// The earlier ones hold a narrow network.
 const WIDE_VERSION: u16 = 3;
 /// Nothing longer is read, whatever the path names.
 const MAX_BYTES: u64 = 1 << 20;
+
+static BUILT_IN: [(Variant, &[u8]); 9] = [
+    (Variant::Huffing, include_bytes!("../../weights/huffing.weights")),
+    (Variant::Forced, include_bytes!("../../weights/forced.weights")),
+    (Variant::Forward, include_bytes!("../../weights/forward.weights")),
+    (Variant::CodeCup, include_bytes!("../../weights/codecup.weights")),
+    (Variant::Optional, include_bytes!("../../weights/optional.weights")),
+    (Variant::SholoGuti, include_bytes!("../../weights/sholo-guti.weights")),
+    (Variant::LauKataKati, include_bytes!("../../weights/lau-kata-kati.weights")),
+    (Variant::DashGuti, include_bytes!("../../weights/dash-guti.weights")),
+    (Variant::Awithlaknannai, include_bytes!("../../weights/awithlaknannai.weights")),
+];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Weights {
@@ -25,11 +147,11 @@ pub(crate) struct Weights {
 #[error("cannot use the weights{place}: {cause}")]
 pub(crate) struct WeightsError {
     place: String,
-    cause: Cause,
+    cause: WeightsCause,
 }
 
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Cause {
+pub(super) enum WeightsCause {
     #[error(transparent)]
     Format(#[from] FormatError),
     #[error("it is for a rule set that this program does not know")]
@@ -46,21 +168,27 @@ impl Weights {
         }
     }
 
-    /// Blank ones, if the rule set has no others.
+    /// The nearest that suit the rule set, or blank ones.
     pub fn built_in(rule_set: RuleSet) -> Weights {
-        let bytes: &[u8] = match rule_set.plays_as() {
-            Some(Variant::Huffing) => include_bytes!("../../weights/huffing.weights"),
-            Some(Variant::Forced) => include_bytes!("../../weights/forced.weights"),
-            Some(Variant::Forward) => include_bytes!("../../weights/forward.weights"),
-            Some(Variant::CodeCup) => include_bytes!("../../weights/codecup.weights"),
-            Some(Variant::Optional) => include_bytes!("../../weights/optional.weights"),
-            Some(Variant::SholoGuti) => include_bytes!("../../weights/sholo-guti.weights"),
-            Some(Variant::LauKataKati) => include_bytes!("../../weights/lau-kata-kati.weights"),
-            Some(Variant::DashGuti) => include_bytes!("../../weights/dash-guti.weights"),
-            Some(Variant::Awithlaknannai) => include_bytes!("../../weights/awithlaknannai.weights"),
-            _ => return Weights::blank(rule_set),
+        let rules = rule_set.rules();
+        let distance = |&(variant, _): &(Variant, &[u8])| {
+            let theirs = RuleSet::from(variant).rules();
+            // In matches, a network that had never met a barred step did worse under one than none.
+            let suits = Weights::fit(theirs, rules) && (theirs.has_bars() || !rules.has_bars());
+            let duty = |rules: Rules| (rules.has_huffs(), rules.must_capture());
+            suits.then_some((!theirs.plays_like(rules), duty(theirs) != duty(rules)))
         };
+        // Comparing with the others would read all their files.
+        let own = BUILT_IN.into_iter().find(|&(variant, _)| rule_set == variant);
+        let nearest =
+            || BUILT_IN.into_iter().filter(|file| distance(file).is_some()).min_by_key(distance);
+        let Some((_, bytes)) = own.or_else(nearest) else { return Weights::blank(rule_set) };
         Weights { rule_set, ..Weights::decode(bytes).expect("a test reads the built-in weights") }
+    }
+
+    /// Whether a network has the same inputs under both.
+    pub fn fit(ours: Rules, theirs: Rules) -> bool {
+        ours.board == theirs.board && ours.goes_forward() == theirs.goes_forward()
     }
 
     pub fn read(path: &Path) -> Result<Weights, WeightsError> {
@@ -73,7 +201,8 @@ impl Weights {
             File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes)?;
             Ok(bytes)
         };
-        let weights = read().map_err(Cause::Format).and_then(|bytes| Weights::decode(&bytes));
+        let weights =
+            read().map_err(WeightsCause::Format).and_then(|bytes| Weights::decode(&bytes));
         weights.map_err(|cause| WeightsError { place: format!(" in {path:?}"), cause })
     }
 
@@ -99,7 +228,7 @@ impl Weights {
         bytes
     }
 
-    pub(super) fn decode(bytes: &[u8]) -> Result<Weights, Cause> {
+    pub(super) fn decode(bytes: &[u8]) -> Result<Weights, WeightsCause> {
         let rest = &mut &bytes[..];
         let (version, rule_set) = FORMAT.read_header_with_rules(rest)?;
         let [even, spread] = [take(rest)?, take(rest)?].map(u16::from_le_bytes);
@@ -116,7 +245,7 @@ impl Weights {
             Err(FormatError::TooLong)?;
         }
         Ok(Weights {
-            rule_set: rule_set.ok_or(Cause::UnknownRuleSet)?,
+            rule_set: rule_set.ok_or(WeightsCause::UnknownRuleSet)?,
             odds: Odds { even, spread },
             layers,
         })

@@ -71,7 +71,7 @@ fn write_position(f: &mut Formatter<'_>, position: &Position) -> fmt::Result {
 
 fn write_blank(f: &mut Formatter<'_>, rule_set: RuleSet) -> fmt::Result {
     let sheet = Sheet::of(rule_set);
-    let mut counters: Vec<Side> = rule_set.start().setup().men.into_values().collect();
+    let mut counters: Vec<Side> = Position::start(rule_set).setup().men.into_values().collect();
     counters.sort_by_key(|&side| side as u8);
     let pitch = |per_row: usize| BOARD_WIDTH / per_row as f32;
     let height = |per_row: usize| pitch(per_row) * counters.len().div_ceil(per_row) as f32;

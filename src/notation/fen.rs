@@ -11,10 +11,10 @@ use crate::rules::{Mark, Position, RuleSet, Rules, Setup, SetupError, Side, Star
 /// Text that describes no valid position. `{}` names the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("bad FEN: {0}")]
-pub struct FenError(Cause);
+pub struct FenError(FenCause);
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-enum Cause {
+enum FenCause {
     #[error("it needs at least the men and the side to move")]
     TooFewFields,
     #[error("{0} follows the fifth field")]
@@ -70,25 +70,25 @@ pub(super) fn read_start(name: &str, rules: Rules, fen: &str) -> Result<Start, F
     setup.start(name, rules).map_err(|error| FenError(error.into()))
 }
 
-fn read_setup(name: &str, board: Board, fen: &str) -> Result<Setup, Cause> {
+fn read_setup(name: &str, board: Board, fen: &str) -> Result<Setup, FenCause> {
     let mut fields = fen.split_whitespace();
     let (Some(men), Some(side)) = (fields.next(), fields.next()) else {
-        return Err(Cause::TooFewFields);
+        return Err(FenCause::TooFewFields);
     };
     let men = read_men(name, board, men)?;
     let side_to_move = match side {
         "w" | "W" => Side::White,
         "b" | "B" => Side::Black,
-        _ => return Err(Cause::Side(Excerpt::of(side))),
+        _ => return Err(FenCause::Side(Excerpt::of(side))),
     };
     let marks = match fields.next() {
         None | Some("-") => Vec::new(),
         Some(marks) => marks.split(',').map(read_mark).collect::<Result<_, _>>()?,
     };
-    let quiet_turns = read_number(fields.next(), 0).map_err(Cause::QuietTurns)?;
-    let move_number = read_number(fields.next(), 1).map_err(Cause::MoveNumber)?;
+    let quiet_turns = read_number(fields.next(), 0).map_err(FenCause::QuietTurns)?;
+    let move_number = read_number(fields.next(), 1).map_err(FenCause::MoveNumber)?;
     if let Some(extra) = fields.next() {
-        return Err(Cause::TooManyFields(Excerpt::of(extra)));
+        return Err(FenCause::TooManyFields(Excerpt::of(extra)));
     }
     Ok(Setup { men, side_to_move, marks, quiet_turns, move_number })
 }
@@ -99,10 +99,10 @@ fn ranks(board: Board) -> Vec<Vec<Point>> {
     ranks.filter(|rank| rank.any()).map(|rank| board.points(rank).collect()).collect()
 }
 
-fn read_men(name: &str, board: Board, text: &str) -> Result<BTreeMap<Point, Side>, Cause> {
+fn read_men(name: &str, board: Board, text: &str) -> Result<BTreeMap<Point, Side>, FenCause> {
     let (ranks, found) = (ranks(board), text.split('/').count());
     if found != ranks.len() {
-        return Err(Cause::RankCount { name: name.to_owned(), found, expected: ranks.len() });
+        return Err(FenCause::RankCount { name: name.to_owned(), found, expected: ranks.len() });
     }
     let mut men = BTreeMap::new();
     for (points, row) in ranks.iter().zip(text.split('/')) {
@@ -115,24 +115,24 @@ fn read_men(name: &str, board: Board, text: &str) -> Result<BTreeMap<Point, Side
                     found += symbol as usize - '0' as usize;
                     continue;
                 }
-                _ => return Err(Cause::Man(symbol, rank)),
+                _ => return Err(FenCause::Man(symbol, rank)),
             };
             men.extend(points.get(found).map(|&point| (point, side)));
             found += 1;
         }
         if found != points.len() {
-            return Err(Cause::RankLength { rank, found, expected: points.len() });
+            return Err(FenCause::RankLength { rank, found, expected: points.len() });
         }
     }
     Ok(men)
 }
 
-fn read_mark(text: &str) -> Result<Mark, Cause> {
+fn read_mark(text: &str) -> Result<Mark, FenCause> {
     let mark = match text.split_once('-') {
         None => text.parse().map(Mark::Huff),
         Some((man, target)) => man.parse().and_then(|man| Ok(Mark::Bar(man, target.parse()?))),
     };
-    mark.map_err(|_| Cause::Mark(Excerpt::of(text)))
+    mark.map_err(|_| FenCause::Mark(Excerpt::of(text)))
 }
 
 /// A field that defaults to its least value.

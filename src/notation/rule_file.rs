@@ -30,11 +30,11 @@ pub struct RuleSetError {
     line: Option<usize>,
     /// The first on that line that is not ASCII. It may look just like one that is.
     odd_character: Option<char>,
-    cause: Box<Cause>,
+    cause: Box<RuleFileCause>,
 }
 
-impl From<Cause> for RuleSetError {
-    fn from(cause: Cause) -> RuleSetError {
+impl From<RuleFileCause> for RuleSetError {
+    fn from(cause: RuleFileCause) -> RuleSetError {
         RuleSetError { line: None, odd_character: None, cause: Box::new(cause) }
     }
 }
@@ -53,7 +53,7 @@ impl fmt::Display for RuleSetError {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-enum Cause {
+enum RuleFileCause {
     #[error("a rule set's file may have {0} KiB at most")]
     TooLong(usize),
     #[error("this is not TOML: {0}")]
@@ -101,7 +101,7 @@ impl From<Variant> for RuleSet {
     fn from(variant: Variant) -> RuleSet {
         static READ: [OnceLock<RuleSet>; FILES.len()] = [const { OnceLock::new() }; _];
         *READ[variant as usize].get_or_init(|| {
-            File::parse(FILES[variant as usize])
+            RuleFile::parse(FILES[variant as usize])
                 .and_then(|file| file.rule_set(Some(variant)))
                 .expect("a test reads every built-in file")
         })
@@ -158,9 +158,9 @@ impl RuleSet {
     /// ```
     pub fn from_toml(text: &str) -> Result<RuleSet, RuleSetError> {
         if text.len() > RuleSet::MAX_FILE_BYTES {
-            return Err(Cause::TooLong(RuleSet::MAX_FILE_BYTES >> 10).into());
+            return Err(RuleFileCause::TooLong(RuleSet::MAX_FILE_BYTES >> 10).into());
         }
-        File::parse(&as_typed(text))?.rule_set(None)
+        RuleFile::parse(&as_typed(text))?.rule_set(None)
     }
 
     /// The whole file: every key, and no `base`.
@@ -275,10 +275,10 @@ impl Registry {
         // A built-in rule set must be there whenever it is first used.
         if definition.variant.is_none() && !self.definitions.contains(&definition) {
             if self.definitions.len() >= self.max_definitions {
-                return Err(Cause::TooMany(self.max_definitions, "rule sets").into());
+                return Err(RuleFileCause::TooMany(self.max_definitions, "rule sets").into());
             }
             if self.boards.len() >= self.max_boards && !self.boards.contains_key(definition.lines) {
-                return Err(Cause::TooMany(self.max_boards, "boards").into());
+                return Err(RuleFileCause::TooMany(self.max_boards, "boards").into());
             }
         }
         Ok(self.keep(definition))
@@ -295,23 +295,26 @@ impl Registry {
     }
 }
 
-struct File<'a> {
+struct RuleFile<'a> {
     text: &'a str,
     table: DeTable<'a>,
 }
 
-impl<'a> File<'a> {
-    fn parse(text: &'a str) -> Result<File<'a>, RuleSetError> {
-        let mut file = File { text, table: DeTable::new() };
+impl<'a> RuleFile<'a> {
+    fn parse(text: &'a str) -> Result<RuleFile<'a>, RuleSetError> {
+        let mut file = RuleFile { text, table: DeTable::new() };
         let syntax = |error: toml::de::Error| {
-            file.error(error.span(), Cause::Syntax(error.message().replace(char::is_control, " ")))
+            file.error(
+                error.span(),
+                RuleFileCause::Syntax(error.message().replace(char::is_control, " ")),
+            )
         };
         file.table = DeTable::parse(text).map_err(syntax)?.into_inner();
         let keys =
             [&["name", "base", "lines", "start"][..], &RULE_KEYS.map(|key| key.name)].concat();
         let unknown = file.table.keys().filter(|key| !keys.contains(&key.get_ref().as_ref()));
         if let Some(key) = unknown.min_by_key(|key| key.span().start) {
-            let cause = Cause::UnknownKey(Excerpt::of(key.get_ref()), keys.join(", "));
+            let cause = RuleFileCause::UnknownKey(Excerpt::of(key.get_ref()), keys.join(", "));
             return Err(file.error(Some(key.span()), cause));
         }
         Ok(file)
@@ -319,7 +322,7 @@ impl<'a> File<'a> {
 
     /// `variant` is the built-in rule set whose file this is.
     fn rule_set(&self, variant: Option<Variant>) -> Result<RuleSet, RuleSetError> {
-        let name = self.name()?.ok_or(Cause::NoName)?;
+        let name = self.name()?.ok_or(RuleFileCause::NoName)?;
         let names = format!("one of {}", Variant::names());
         let base = self.get("base", &names, |value| value.as_str()?.parse().ok())?;
         let base = base.or_else(|| variant.is_none().then(RuleSet::default));
@@ -329,7 +332,7 @@ impl<'a> File<'a> {
             (None, start, Some(base)) => {
                 (base.0.lines.clone(), start.unwrap_or_else(|| Position::start(base).to_string()))
             }
-            _ => return Err(self.error_in("lines", Cause::NoStart)),
+            _ => return Err(self.error_in("lines", RuleFileCause::NoStart)),
         };
         let mut rules = base.map_or(Rules::PLAIN, RuleSet::rules);
         for key in &RULE_KEYS {
@@ -344,7 +347,7 @@ impl<'a> File<'a> {
             let definition = define(&name, lines, rules, self.start(&name, rules, &start)?);
             match namesake {
                 Some((variant, fingerprint)) if fingerprint != definition.fingerprint => {
-                    Err(self.error_in("name", Cause::NameTaken(variant)))
+                    Err(self.error_in("name", RuleFileCause::NameTaken(variant)))
                 }
                 _ => Ok(Definition { variant: variant.or(namesake.unzip().0), ..definition }),
             }
@@ -356,9 +359,10 @@ impl<'a> File<'a> {
         let board = rules.board;
         let crowded = board.sites().into_iter().find(|&site| board.beside(site)[1].len() > 1);
         if let Some(site) = crowded.filter(|_| rules.goes_forward()) {
-            return Err(self.error_in("lines", Cause::TooManySideways(board.point(site))));
+            return Err(self.error_in("lines", RuleFileCause::TooManySideways(board.point(site))));
         }
-        read_start(name, rules, fen).map_err(|error| self.error_in("start", Cause::Start(error)))
+        read_start(name, rules, fen)
+            .map_err(|error| self.error_in("start", RuleFileCause::Start(error)))
     }
 
     fn name(&self) -> Result<Option<String>, RuleSetError> {
@@ -377,11 +381,13 @@ impl<'a> File<'a> {
         let mut lines = LinesBuilder::default();
         for item in items.ok_or_else(|| unfit(value))? {
             let text = item.get_ref().as_str().ok_or_else(|| unfit(item))?;
-            let point =
-                |name: &str| name.parse().map_err(|error| Cause::Point(Excerpt::of(name), error));
+            let point = |name: &str| {
+                name.parse().map_err(|error| RuleFileCause::Point(Excerpt::of(name), error))
+            };
             let points = text.split_whitespace().map(point).collect::<Result<_, _>>();
-            let add =
-                |points| lines.add(points).map_err(|error| Cause::Line(Excerpt::of(text), error));
+            let add = |points| {
+                lines.add(points).map_err(|error| RuleFileCause::Line(Excerpt::of(text), error))
+            };
             points.and_then(add).map_err(|cause| self.error(Some(item.span()), cause))?;
         }
         Ok(Some(lines.finish()))
@@ -435,14 +441,17 @@ impl<'a> File<'a> {
         let (span, value) = (value.span(), value.get_ref());
         let text = value.as_str().or(self.text.get(span.clone())).unwrap_or_default();
         let (kind, found) = (value.type_str(), Excerpt::of(text));
-        self.error(Some(span), Cause::Value { key, expected: expected.to_owned(), kind, found })
+        self.error(
+            Some(span),
+            RuleFileCause::Value { key, expected: expected.to_owned(), kind, found },
+        )
     }
 
-    fn error_in(&self, key: &str, cause: Cause) -> RuleSetError {
+    fn error_in(&self, key: &str, cause: RuleFileCause) -> RuleSetError {
         self.error(self.table.get(key).map(Spanned::span), cause)
     }
 
-    fn error(&self, span: Option<Range<usize>>, cause: Cause) -> RuleSetError {
+    fn error(&self, span: Option<Range<usize>>, cause: RuleFileCause) -> RuleSetError {
         let Some(span) = span else { return cause.into() };
         let index = self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
         let line = self.text.lines().nth(index).unwrap_or_default();
@@ -463,7 +472,12 @@ mod tests {
             lines.add(line.split(' ').map(|point| point.parse().unwrap()).collect()).unwrap();
             let kept = registry.admit(lines.finish(), |lines, board| {
                 let rules = Rules::PLAIN.on(board);
-                Ok(define(name, lines, rules, read_start(name, rules, fen).map_err(Cause::Start)?))
+                Ok(define(
+                    name,
+                    lines,
+                    rules,
+                    read_start(name, rules, fen).map_err(RuleFileCause::Start)?,
+                ))
             });
             kept.map_err(|error| error.to_string())
         };

@@ -51,7 +51,7 @@ impl Specialized for Perft<'_> {
     fn run<R: RulesType, S: Simd>(self, rules: R, simd: S) -> Self::Output {
         let is_stopped = || self.stop.load(Ordering::Relaxed);
         let allowance = Allowance::new(rules.get(), &is_stopped);
-        let counter = Counter { rules, simd, stop: self.stop, allowance };
+        let counter = PerftCounter { rules, simd, stop: self.stop, allowance };
         let count = match self.depth {
             0 => 1,
             _ if self.state.is_decided(rules.get()) => 0,
@@ -62,14 +62,14 @@ impl Specialized for Perft<'_> {
     }
 }
 
-struct Counter<'a, R, S> {
+struct PerftCounter<'a, R, S> {
     rules: R,
     simd: S,
     stop: &'a AtomicBool,
     allowance: Allowance<'a>,
 }
 
-impl<R: RulesType, S: Simd> Counter<'_, R, S> {
+impl<R: RulesType, S: Simd> PerftCounter<'_, R, S> {
     #[inline(always)]
     fn count_turns(&self, state: &State) -> u64 {
         let rules = self.rules.get();

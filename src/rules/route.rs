@@ -112,7 +112,7 @@ impl Position {
 
     /// The ways to go on from the beginning of a [`Route`].
     pub fn continuations(&self, prefix: &Route) -> Result<Continuations, IllegalTurn> {
-        let (rules, Progress { next, complete, .. }) = (self.rules(), self.follow(prefix)?);
+        let (rules, RouteProgress { next, complete, .. }) = (self.rules(), self.follow(prefix)?);
         let allowed = |&man: &Site| self.state.after_huff(rules, Some(man)).can_finish_turn(rules);
         let huffs = self.state.marked.only_if(*prefix == Route::default());
         Ok(Continuations {
@@ -122,7 +122,7 @@ impl Position {
         })
     }
 
-    fn follow(&self, route: &Route) -> Result<Progress, IllegalTurn> {
+    fn follow(&self, route: &Route) -> Result<RouteProgress, IllegalTurn> {
         let rules = self.rules();
         if !self.state.has_turn(rules) {
             return Err(IllegalTurn::GameOver);
@@ -140,7 +140,7 @@ impl Position {
             _ if mover.state.is_opponent_beaten(rules) => return Err(IllegalTurn::GameOver),
             [from, ref landings @ ..] => mover.follow(from, landings)?,
         };
-        Ok(Progress { so_far: progress.so_far.after_huffing(huff), ..progress })
+        Ok(RouteProgress { so_far: progress.so_far.after_huffing(huff), ..progress })
     }
 }
 
@@ -157,7 +157,7 @@ fn check_huff(rules: Rules, state: &State, man: Site) -> Result<(), IllegalTurn>
 }
 
 /// How far a route has come.
-struct Progress {
+struct RouteProgress {
     so_far: Move,
     next: Bitboard,
     complete: bool,
@@ -175,14 +175,14 @@ impl Mover {
         self.rules.board.point(site)
     }
 
-    fn before_moving(&self, has_huffed: bool) -> Result<Progress, IllegalTurn> {
+    fn before_moving(&self, has_huffed: bool) -> Result<RouteProgress, IllegalTurn> {
         let complete = self.state.is_opponent_beaten(self.rules);
         let men = self.state.us.only_if(!complete).into_iter();
         let next: Bitboard = men.filter(|&man| self.destinations(man).any()).collect();
         if has_huffed && !complete && next.is_empty() {
             return Err(IllegalTurn::HuffAlone);
         }
-        Ok(Progress { so_far: Move::STAY, next, complete })
+        Ok(RouteProgress { so_far: Move::STAY, next, complete })
     }
 
     fn destinations(&self, from: Site) -> Bitboard {
@@ -200,7 +200,7 @@ impl Mover {
         }
     }
 
-    fn follow(&self, from: Site, landings: &[Site]) -> Result<Progress, IllegalTurn> {
+    fn follow(&self, from: Site, landings: &[Site]) -> Result<RouteProgress, IllegalTurn> {
         if self.state.them.contains(from) {
             return Err(IllegalTurn::OpponentsMan(self.point(from)));
         }
@@ -214,11 +214,15 @@ impl Mover {
                     self.check_may_step()?;
                     return Err(IllegalTurn::Blocked(self.point(from)));
                 }
-                Ok(Progress { so_far: Move::STAY, next, complete: false })
+                Ok(RouteProgress { so_far: Move::STAY, next, complete: false })
             }
             [to] if self.is_step(from, to)? => {
                 self.check_step(from, to)?;
-                Ok(Progress { so_far: Move::step(from, to), next: Bitboard::EMPTY, complete: true })
+                Ok(RouteProgress {
+                    so_far: Move::step(from, to),
+                    next: Bitboard::EMPTY,
+                    complete: true,
+                })
             }
             _ => self.follow_jumps(from, landings),
         }
@@ -242,7 +246,7 @@ impl Mover {
         })
     }
 
-    fn follow_jumps(&self, from: Site, landings: &[Site]) -> Result<Progress, IllegalTurn> {
+    fn follow_jumps(&self, from: Site, landings: &[Site]) -> Result<RouteProgress, IllegalTurn> {
         let Rules { board, chaining, .. } = self.rules;
         let mut open = self.state.empty(self.rules) | Bitboard::of(from);
         let (mut at, mut prey) = (from, self.state.them);
@@ -264,7 +268,11 @@ impl Mover {
         }
         let next = board.jump_landings(at, prey, open).only_if(chaining != Chaining::None);
         let complete = next.is_empty() || chaining == Chaining::MayStop;
-        Ok(Progress { so_far: Move::capture(from, at, self.state.them ^ prey), next, complete })
+        Ok(RouteProgress {
+            so_far: Move::capture(from, at, self.state.them ^ prey),
+            next,
+            complete,
+        })
     }
 
     /// Whether two sites are a step apart; if not, they are a jump apart.

@@ -50,10 +50,10 @@ pub struct Setup {
 /// Why a [`Setup`] is no position of a rule set. `{}` names the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(transparent)]
-pub struct SetupError(#[from] Cause);
+pub struct SetupError(#[from] SetupCause);
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-enum Cause {
+enum SetupCause {
     #[error("the board is empty")]
     EmptyBoard,
     #[error("{0} is not on the board")]
@@ -109,17 +109,17 @@ impl Setup {
         for &mark in &self.marks {
             let site_of = |man| {
                 let site = rules.board.site(man).filter(|_| self.men.contains_key(&man));
-                site.ok_or(Cause::MarkWithoutMan(man))
+                site.ok_or(SetupCause::MarkWithoutMan(man))
             };
             match mark {
                 Mark::Huff(_) if !rules.has_huffs() => {
-                    Err(Cause::NoHuffing(name.to_owned()))?;
+                    Err(SetupCause::NoHuffing(name.to_owned()))?;
                 }
                 Mark::Bar(..) if rules.stepping == Stepping::Free => {
-                    Err(Cause::NoBars(name.to_owned()))?;
+                    Err(SetupCause::NoBars(name.to_owned()))?;
                 }
                 Mark::Huff(man) if self.men.get(&man) == Some(&state.side) => {
-                    Err(Cause::MarkOnMover(man))?;
+                    Err(SetupCause::MarkOnMover(man))?;
                 }
                 Mark::Huff(man) => state.marked |= Bitboard::of(site_of(man)?),
                 Mark::Bar(man, target) => add_bar(rules, &mut state, site_of(man)?, target)?,
@@ -127,35 +127,35 @@ impl Setup {
         }
         check_captures(rules, &state)?;
         if self.move_number == 0 {
-            Err(Cause::MoveNumber)?;
+            Err(SetupCause::MoveNumber)?;
         }
         Ok(Start { state, quiet_turns: self.quiet_turns, move_number: self.move_number })
     }
 
-    fn place_men(&self, board: Board) -> Result<State, Cause> {
+    fn place_men(&self, board: Board) -> Result<State, SetupCause> {
         let mut state = State::unmarked(Bitboard::EMPTY, Bitboard::EMPTY, self.side_to_move);
         for (&point, &side) in &self.men {
             let men = if side == state.side { &mut state.us } else { &mut state.them };
-            *men |= Bitboard::of(board.site(point).ok_or(Cause::OffBoard(point))?);
+            *men |= Bitboard::of(board.site(point).ok_or(SetupCause::OffBoard(point))?);
         }
-        if self.men.is_empty() { Err(Cause::EmptyBoard) } else { Ok(state) }
+        if self.men.is_empty() { Err(SetupCause::EmptyBoard) } else { Ok(state) }
     }
 }
 
 /// Refuses men that could be captured in more ways than a list should hold, now or a step later.
-fn check_captures(rules: Rules, state: &State) -> Result<(), Cause> {
+fn check_captures(rules: Rules, state: &State) -> Result<(), SetupCause> {
     for side in [Side::White, Side::Black] {
         let (men, prey) = (state.men(side), state.men(side.opponent()));
         match rules.board {
             Board::Square(Grid::LARGE) if men.len() > MAX_MEN_ON_LARGE_GRID => {
-                return Err(Cause::TooManyMen(side));
+                return Err(SetupCause::TooManyMen(side));
             }
             Board::Square(_) => {}
             Board::Other(_) => {
                 let to_move =
                     if side == state.side { *state } else { State::unmarked(men, prey, side) };
                 if !to_move.for_each_turn_until(rules, &|| false, drop) {
-                    return Err(Cause::TooManyCaptures(side));
+                    return Err(SetupCause::TooManyCaptures(side));
                 }
             }
         }
@@ -163,18 +163,18 @@ fn check_captures(rules: Rules, state: &State) -> Result<(), Cause> {
     Ok(())
 }
 
-fn add_bar(rules: Rules, state: &mut State, man: Site, to: Point) -> Result<(), Cause> {
+fn add_bar(rules: Rules, state: &mut State, man: Site, to: Point) -> Result<(), SetupCause> {
     let (board, from) = (rules.board, rules.board.point(man));
     let target = board.site(to).filter(|&site| board.neighbours_of(man).contains(site));
-    let target = target.ok_or(Cause::BarOffLine(from, to))?;
+    let target = target.ok_or(SetupCause::BarOffLine(from, to))?;
     if rules.stepping == Stepping::Forward {
         if (state.barred_left | state.barred_right).contains(man) {
-            return Err(Cause::TwoBarsOnMan(from));
+            return Err(SetupCause::TwoBarsOnMan(from));
         }
         match board.beside(man).map(|sites| sites.contains(target)) {
             [true, _] => state.barred_left |= Bitboard::of(man),
             [_, true] => state.barred_right |= Bitboard::of(man),
-            _ => return Err(Cause::BarNotSideways(from, to)),
+            _ => return Err(SetupCause::BarNotSideways(from, to)),
         }
         return Ok(());
     }
@@ -184,7 +184,7 @@ fn add_bar(rules: Rules, state: &mut State, man: Site, to: Point) -> Result<(), 
         (&mut state.their_bar, state.side.opponent())
     };
     if *slot != Bar::NONE {
-        return Err(Cause::TwoBarsOnSide(side));
+        return Err(SetupCause::TwoBarsOnSide(side));
     }
     *slot = Bar { man, target };
     Ok(())

@@ -15,7 +15,7 @@ fn positions() -> Vec<Position> {
     let mut positions = Vec::new();
     for rule_set in RuleSet::built_in().cycle().take(33) {
         let next = |last: &Position| last.turns().choose(&mut rng).map(|&turn| last.after(turn));
-        positions.extend(std::iter::successors(Some(rule_set.start()), next).take(60));
+        positions.extend(std::iter::successors(Some(Position::start(rule_set)), next).take(60));
     }
     positions
 }

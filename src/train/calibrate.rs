@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::record::Record;
+use super::games_file::TrainingGame;
 use crate::eval::{InTime, MAX_EVALUATION, Odds};
 
 /// Where few scores lie between those that draw and those that win, a sheer step would fit best.
@@ -13,7 +13,7 @@ const MIN_SPREAD: u16 = 20;
 pub(crate) struct Calibration(BTreeMap<(i32, InTime), [u64; 3]>);
 
 impl Calibration {
-    pub fn add(&mut self, record: &Record) {
+    pub fn add(&mut self, record: &TrainingGame) {
         for moment in &record.moments {
             if let Some(score) =
                 moment.score.map(i32::from).filter(|score| score.abs() <= MAX_EVALUATION)
@@ -61,21 +61,21 @@ impl Calibration {
         self.0.iter().map(of_score).sum()
     }
 
-    /// For each hundred of score: its lowest, the positions, and the shares won, as foretold and
+    /// For each hundred of score: its lowest, the positions, and the shares won, as predicted and
     /// as played.
     pub fn table(&self, odds: Odds) -> impl Iterator<Item = (i32, u64, f64, f64)> {
         (-1..5).map(|band| 100 * band).filter_map(move |lowest| {
-            let (mut positions, mut foretold, mut won) = (0, 0.0, 0);
+            let (mut positions, mut predicted, mut won) = (0, 0.0, 0);
             let band =
                 self.0.iter().filter(|((score, _), _)| (lowest..lowest + 100).contains(score));
             for (&(score, in_time), counts) in band {
                 let count: u64 = counts.iter().sum();
                 positions += count;
-                foretold += odds.chances(score, in_time)[0] * count as f64;
+                predicted += odds.chances(score, in_time)[0] * count as f64;
                 won += counts[2];
             }
             let all = positions as f64;
-            (positions > 0).then(|| (lowest, positions, foretold / all, won as f64 / all))
+            (positions > 0).then(|| (lowest, positions, predicted / all, won as f64 / all))
         })
     }
 }

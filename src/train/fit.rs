@@ -4,10 +4,9 @@ use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
 use super::model::{
-    Model, NARROW, View, WIDE, gains, random_layers, to_floats, to_integers, views,
+    LIMITS, Model, NARROW, View, WIDE, gains, random_layers, to_floats, to_integers, views,
 };
-use super::optimizer::Optimizer;
-use super::samples::{Sample, Samples};
+use super::samples::{TrainingSample, TrainingSet};
 use crate::batch::SeededRng;
 use crate::eval::{Layers, Shape, Weights};
 use crate::simd::vectorized;
@@ -18,28 +17,28 @@ const PARTS: usize = 4;
 /// The learning rate falls evenly from this to 0.
 const FIRST_RATE: f32 = 0.006;
 
-pub(crate) struct Fit {
+pub(crate) struct Fitter {
     pub epochs: u32,
     pub seed: u64,
     pub shape: Shape,
 }
 
 /// Mean squared errors.
-pub(crate) struct Errors {
+pub(crate) struct EpochErrors {
     pub training: Option<f64>,
     pub validation: f64,
 }
 
-impl Fit {
+impl Fitter {
     /// Goes on from `start`, on the current thread pool, or from random weights if it is blank or has
     /// another shape. Epoch 0 is `start` itself.
     pub fn run(
         &self,
         start: &Weights,
-        samples: Samples,
-        on_epoch: &mut dyn FnMut(u32, Errors),
+        samples: TrainingSet,
+        on_epoch: &mut dyn FnMut(u32, EpochErrors),
     ) -> Result<Weights> {
-        let Samples { variant, mut training, validation, .. } = samples;
+        let TrainingSet { variant, mut training, validation, .. } = samples;
         ensure!(
             !training.is_empty() && !validation.is_empty(),
             "there are too few games to keep some apart: play at least 100, and give every shard"
@@ -48,7 +47,7 @@ impl Fit {
         let mut layers = to_floats(&start.layers);
         on_epoch(
             0,
-            Errors { training: None, validation: mean_error(&layers, &validation, &views[0]) },
+            EpochErrors { training: None, validation: mean_error(&layers, &validation, &views[0]) },
         );
         if start.layers.is_zero() || start.layers.shape != self.shape {
             layers = random_layers(variant.rules(), self.shape, &mut rng);
@@ -77,7 +76,10 @@ impl Fit {
             }
             // What counts is the network that will play, rounded.
             let validation = mean_error(&to_floats(&to_integers(&layers)), &validation, &views[0]);
-            on_epoch(epoch, Errors { training: Some(error / training.len() as f64), validation });
+            on_epoch(
+                epoch,
+                EpochErrors { training: Some(error / training.len() as f64), validation },
+            );
         }
         Ok(Weights { layers: to_integers(&layers), ..*start })
     }
@@ -86,7 +88,7 @@ impl Fit {
 /// Leaves the batch's gradient in the first of `gradients`, and returns its summed squared error.
 fn find_gradient<const WIDTH: usize>(
     layers: &Layers<f32>,
-    batch: &[Sample],
+    batch: &[TrainingSample],
     views: &[View],
     gradients: &mut [Layers<f32>],
 ) -> f64 {
@@ -119,8 +121,47 @@ fn find_gradient<const WIDTH: usize>(
     errors.iter().sum()
 }
 
-fn mean_error(layers: &Layers<f32>, samples: &[Sample], view: &View) -> f64 {
+fn mean_error(layers: &Layers<f32>, samples: &[TrainingSample], view: &View) -> f64 {
     let gains = gains(layers, samples, view).into_iter().zip(samples);
     let squares = gains.map(|(gain, sample)| f64::from(gain - sample.target).powi(2));
     squares.sum::<f64>() / samples.len() as f64
+}
+
+/// How much of the running mean and mean square of the gradient each step keeps.
+const MEAN_KEPT: f32 = 0.9;
+const SQUARE_KEPT: f32 = 0.999;
+/// Positions of one game are much alike, so without it the network learns games by heart.
+const DECAY: f32 = 0.03;
+/// Keeps the running means from sinking into subnormal numbers, which are very slow.
+const TINY: f32 = 1e-12;
+
+/// Adam, with weight decay.
+struct Optimizer {
+    means: Layers<f32>,
+    squares: Layers<f32>,
+    /// The share of `squares` that is still its initial zero.
+    unfilled: f32,
+}
+
+impl Optimizer {
+    pub fn new(shape: Shape) -> Optimizer {
+        Optimizer { means: Layers::zero(shape), squares: Layers::zero(shape), unfilled: 1.0 }
+    }
+
+    #[inline(always)]
+    pub fn step(&mut self, layers: &mut Layers<f32>, gradient: &Layers<f32>, rate: f32) {
+        self.unfilled *= SQUARE_KEPT;
+        let (stride, kept) = (rate * (1.0 - self.unfilled).sqrt(), 1.0 - rate * DECAY);
+        let history = self.means.parts_mut().into_iter().zip(self.squares.parts_mut());
+        let parts = layers.parts_mut().into_iter().zip(gradient.parts()).zip(LIMITS);
+        for (((weights, slopes), limit), (means, squares)) in parts.zip(history) {
+            let history = means.iter_mut().zip(squares);
+            for ((weight, &slope), (mean, square)) in weights.iter_mut().zip(slopes).zip(history) {
+                *mean = MEAN_KEPT * *mean + (1.0 - MEAN_KEPT) * (slope + TINY);
+                *square = SQUARE_KEPT * *square + (1.0 - SQUARE_KEPT) * (slope * slope + TINY);
+                let moved = kept * *weight - stride * *mean / (square.sqrt() + 1e-3);
+                *weight = moved.clamp(-limit, limit);
+            }
+        }
+    }
 }

@@ -2,22 +2,17 @@
 
 mod calibrate;
 mod fit;
-mod frame;
 mod games_file;
 mod model;
-mod optimizer;
-mod record;
 mod samples;
 mod self_play;
-mod settings;
-mod starts;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use calibrate::Calibration;
-pub(crate) use fit::Fit;
-pub(crate) use games_file::{Reader, Writer};
-pub(crate) use record::{Moment, Record};
-pub(crate) use samples::Samples;
+pub(crate) use fit::Fitter;
+pub(crate) use games_file::SelfPlaySettings;
+pub(crate) use games_file::{GamesReader, GamesWriter};
+pub(crate) use games_file::{Moment, TrainingGame};
+pub(crate) use samples::TrainingSet;
 pub(crate) use self_play::SelfPlay;
-pub(crate) use settings::Settings;

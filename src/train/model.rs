@@ -4,11 +4,11 @@
 
 use arrayvec::ArrayVec;
 
-use super::samples::Sample;
+use super::samples::TrainingSample;
 use crate::batch::SeededRng;
 use crate::board::{Board, Symmetry};
 use crate::eval::{INPUT_ONE, Inputs, Layers, NEURONS, Shape, WEIGHT_ONE, squash};
-use crate::rules::{Rules, Stepping};
+use crate::rules::Rules;
 
 pub(super) const NARROW: usize = Shape::Narrow.width();
 pub(super) const WIDE: usize = Shape::Wide.width();
@@ -23,7 +23,7 @@ pub(super) type View = Vec<u16>;
 
 /// Those that the rules allow, the plain one first.
 pub(super) fn views(rules: Rules) -> Vec<View> {
-    let is_forward = rules.stepping == Stepping::Forward;
+    let is_forward = rules.goes_forward();
     let view = |symmetry: Symmetry| {
         let mut view = vec![0; Shape::Wide.count_row(0, 0)];
         // A mirror turns a bar on the left into one on the right.
@@ -90,7 +90,7 @@ fn convert<A: Copy + Default + PartialEq, B: Copy + Default + PartialEq>(
     converted
 }
 
-pub(super) fn gains(layers: &Layers<f32>, samples: &[Sample], view: &View) -> Vec<f32> {
+pub(super) fn gains(layers: &Layers<f32>, samples: &[TrainingSample], view: &View) -> Vec<f32> {
     match layers.shape {
         Shape::Narrow => Model::<NARROW>::new(layers).gains(samples, view),
         Shape::Wide => Model::<WIDE>::new(layers).gains(samples, view),
@@ -124,12 +124,16 @@ impl<'a, const WIDTH: usize> Model<'a, WIDTH> {
         Model { layers, rows, hidden, by_input }
     }
 
-    fn gains(&self, samples: &[Sample], view: &View) -> Vec<f32> {
+    fn gains(&self, samples: &[TrainingSample], view: &View) -> Vec<f32> {
         samples.iter().map(|sample| self.trace(sample, view).gain).collect()
     }
 
     #[inline(always)]
-    pub fn trace(&self, Sample { inputs, .. }: &Sample, view: &View) -> Trace<WIDTH> {
+    pub fn trace(
+        &self,
+        TrainingSample { inputs, .. }: &TrainingSample,
+        view: &View,
+    ) -> Trace<WIDTH> {
         let (shape, mut rows) = (Self::SHAPE, ArrayVec::new());
         for (plane, &sites) in inputs.planes[..shape.planes()].iter().enumerate() {
             for site in sites {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::record::Record;
+use super::games_file::TrainingGame;
 use crate::board::{Bitboard, Symmetry};
 use crate::eval::{Inputs, MAX_EVALUATION, MAX_GAIN, progress};
 use crate::rules::{Position, RuleSet};
@@ -17,26 +17,26 @@ const DISCOUNT: f32 = 0.995;
 const EXACT_SHARE: f32 = 0.5;
 
 #[derive(Clone, Copy)]
-pub(super) struct Sample {
+pub(super) struct TrainingSample {
     pub inputs: Inputs,
     /// The gain that the network should give.
     pub target: f32,
 }
 
-pub(crate) struct Samples {
+pub(crate) struct TrainingSet {
     pub(super) variant: RuleSet,
-    pub(super) training: Vec<Sample>,
-    pub(super) validation: Vec<Sample>,
+    pub(super) training: Vec<TrainingSample>,
+    pub(super) validation: Vec<TrainingSample>,
     /// The men of the side to move and of the other.
     excluded: FxHashSet<[Bitboard; 2]>,
     pub games: u64,
     pub games_excluded: u64,
 }
 
-impl Samples {
-    pub fn new(variant: RuleSet) -> Samples {
+impl TrainingSet {
+    pub fn new(variant: RuleSet) -> TrainingSet {
         let (training, validation, excluded) = Default::default();
-        Samples { variant, training, validation, excluded, games: 0, games_excluded: 0 }
+        TrainingSet { variant, training, validation, excluded, games: 0, games_excluded: 0 }
     }
 
     /// The positions to fit to, and those kept apart.
@@ -58,7 +58,7 @@ impl Samples {
         self.excluded.extend(board.symmetries().into_iter().map(image));
     }
 
-    pub fn add(&mut self, record: &Record) {
+    pub fn add(&mut self, record: &TrainingGame) {
         let mut states = record.moments.iter().map(|moment| moment.position.state());
         if states.any(|state| self.excluded.contains(&[state.us, state.them])) {
             self.games_excluded += 1;
@@ -72,7 +72,7 @@ impl Samples {
 }
 
 /// The game's quiet positions, last first.
-fn samples_of(record: &Record) -> impl Iterator<Item = Sample> {
+fn samples_of(record: &TrainingGame) -> impl Iterator<Item = TrainingSample> {
     let last_mover = record.moments[record.moments.len() - 1].position.side_to_move();
     // The score that later play bears out: unknown from a break back to the search before it.
     let mut hindsight = Some(score_of(record.result_for(last_mover.opponent())));
@@ -90,7 +90,7 @@ fn samples_of(record: &Record) -> impl Iterator<Item = Sample> {
         let target = searched.or(played)?;
         hindsight = Some(progress + MAX_GAIN * target);
         let exact = moment.exact.map(|value| gain(score_of(value as i32 - 1)));
-        Some(Sample { inputs, target: blend(target, exact, EXACT_SHARE) })
+        Some(TrainingSample { inputs, target: blend(target, exact, EXACT_SHARE) })
     })
 }
 

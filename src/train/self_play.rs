@@ -5,14 +5,14 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
-use super::games_file::Writer;
-use super::record::{Moment, Record};
-use super::settings::Settings;
-use super::starts::{is_scattered, random_start};
+use super::games_file::GamesWriter;
+use super::games_file::SelfPlaySettings;
+use super::games_file::{Moment, TrainingGame};
 use crate::batch::SeededRng;
+use crate::board::{Bitboard, Site};
 use crate::engine::Engine;
 use crate::eval::{MAX_EVALUATION, Weights};
-use crate::rules::{Game, Position, Stepping, Turn};
+use crate::rules::{Game, Position, RuleSet, Setup, Side, State, Turn};
 use crate::search::{Limits, Signals};
 use crate::tablebase::Tablebase;
 
@@ -31,14 +31,19 @@ const STAGNANT_TURNS: u32 = 50;
 const NODES_PER_MIB: u32 = 1 << 17;
 
 pub(crate) struct SelfPlay<'a> {
-    pub settings: Settings,
+    pub settings: SelfPlaySettings,
     pub weights: &'a Weights,
     pub tables: Option<&'a Tablebase>,
 }
 
 impl SelfPlay<'_> {
     /// Plays on the current thread pool until the file has `games`.
-    pub fn run(&self, writer: &mut Writer, games: u64, on_progress: impl Fn(u64)) -> Result<()> {
+    pub fn run(
+        &self,
+        writer: &mut GamesWriter,
+        games: u64,
+        on_progress: impl Fn(u64),
+    ) -> Result<()> {
         let threads = rayon::current_num_threads();
         let engines =
             (0..threads).map(|_| self.engine().map(Mutex::new)).collect::<Result<Vec<_>>>()?;
@@ -62,14 +67,14 @@ impl SelfPlay<'_> {
         Ok(engine)
     }
 
-    fn play(&self, engine: &mut Engine, number: u32) -> Result<Record> {
+    fn play(&self, engine: &mut Engine, number: u32) -> Result<TrainingGame> {
         engine.forget();
         let mut rng = SeededRng::new(self.settings.seed.rotate_left(32) ^ u64::from(number));
         let (mut game, mut moments) =
             (Game::new(self.start(engine, number, &mut rng)?), Vec::new());
         let rules = self.settings.variant.rules();
-        let can_stagnate = rules.quiet_limit.is_some()
-            || (rules.move_limit.is_none() && rules.stepping != Stepping::Forward);
+        let can_stagnate = rules.quiet_limit().is_some()
+            || (rules.move_limit().is_none() && !rules.goes_forward());
         let winner = loop {
             let position = *game.position();
             if let Some(outcome) = game.outcome() {
@@ -105,7 +110,7 @@ impl SelfPlay<'_> {
             }
             game.push(turn);
         };
-        Ok(Record { number, winner, moments })
+        Ok(TrainingGame { number, winner, moments })
     }
 
     /// Now and then, a random step that offers no man. Good play alone would show the network none of
@@ -134,7 +139,7 @@ impl SelfPlay<'_> {
                 return Ok(*game.position());
             }
         }
-        let start = self.settings.variant.start();
+        let start = Position::start(self.settings.variant);
         ensure!(Game::new(start).outcome().is_none(), "the game is over at its start");
         ensure!(
             u8::try_from(start.to_string().len()).is_ok(),
@@ -150,4 +155,45 @@ impl SelfPlay<'_> {
             engine.search(game, &limits, &Signals::new(), |report| score = report.points);
         (decision.turn.expect("the game goes on"), score)
     }
+}
+
+/// One start in this many is scattered, so that set-ups and endings are learned too.
+const SCATTERED: usize = 3;
+
+/// After random play, or from men scattered at random. `None` if the attempt came to nothing.
+fn random_start(variant: RuleSet, is_scattered: bool, rng: &mut SeededRng) -> Option<Position> {
+    let state = if is_scattered { scatter(variant, rng) } else { walk(variant, rng)? };
+    Setup::of(variant.rules().board, &state).validate(variant).ok()
+}
+
+fn is_scattered(game_number: u32) -> bool {
+    game_number as usize % SCATTERED == SCATTERED - 1
+}
+
+fn walk(variant: RuleSet, rng: &mut SeededRng) -> Option<State> {
+    // A random player would pass up captures at every turn.
+    let mut position = Position::start(variant.with_compulsory_capture());
+    let men = position.state().us.len() as usize;
+    let care = rng.below(4);
+    for _ in 0..4 + rng.below(2 * men.max(1)) {
+        let mut turns = position.turns();
+        // Careless play soon empties the board.
+        let is_safe = |&turn: &Turn| position.after(turn).is_quiet();
+        if rng.below(4) < care && turns.iter().any(is_safe) {
+            turns.retain(is_safe);
+        }
+        position = position.after(*turns.get(rng.below(turns.len().max(1)))?);
+    }
+    Some(*position.state())
+}
+
+fn scatter(variant: RuleSet, rng: &mut SeededRng) -> State {
+    let mut free: Vec<Site> = variant.rules().board.sites().into_iter().collect();
+    let most = (free.len() - 1) / 2;
+    let men = 2 + rng.below((free.len() / 3).max(1));
+    let [us, them] = [(); 2].map(|()| {
+        let count = (men + rng.below(2)).min(most.max(1));
+        (0..count).map(|_| free.swap_remove(rng.below(free.len()))).collect::<Bitboard>()
+    });
+    State::unmarked(us, them, [Side::White, Side::Black][rng.below(2)])
 }

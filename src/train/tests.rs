@@ -2,8 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::model::{Model, NARROW, WIDE, gains, random_layers, to_floats, views};
-use super::record::Moment;
-use super::samples::Sample;
+use super::samples::TrainingSample;
 use super::*;
 use crate::batch::SeededRng;
 use crate::eval::tests::{Scores, states};
@@ -12,11 +11,11 @@ use crate::rules::{Position, RuleSet, Side, Variant};
 use crate::tablebase::Value;
 
 fn position(variant: Variant, fen: &str) -> Position {
-    RuleSet::from(variant).parse_fen(fen).unwrap()
+    Position::from_fen(variant, fen).unwrap()
 }
 
-fn sample(position: Position) -> Sample {
-    Sample { inputs: Inputs::of(position.rules(), position.state()), target: 0.0 }
+fn sample(position: Position) -> TrainingSample {
+    TrainingSample { inputs: Inputs::of(position.rules(), position.state()), target: 0.0 }
 }
 
 /// A position and its first turn, with no labels.
@@ -24,8 +23,9 @@ fn moment(position: Position) -> Moment {
     Moment { position, score: None, exact: None, turn: position.turns()[0], is_break: false }
 }
 
-fn random_record(variant: RuleSet, seed: u64) -> Record {
-    let (mut rng, mut position, mut moments) = (SeededRng::new(seed), variant.start(), vec![]);
+fn random_record(variant: RuleSet, seed: u64) -> TrainingGame {
+    let (mut rng, mut position, mut moments) =
+        (SeededRng::new(seed), Position::start(variant), vec![]);
     while moments.len() < 60 && !position.turns().is_empty() {
         let turn = position.turns()[rng.below(position.turns().len())];
         let score = [None, Some(rng.below(1 << 16) as i16)][rng.below(2)];
@@ -34,7 +34,7 @@ fn random_record(variant: RuleSet, seed: u64) -> Record {
         position = position.after(turn);
     }
     let winner = [None, Some(Side::White), Some(Side::Black)][rng.below(3)];
-    Record { number: seed as u32, winner, moments }
+    TrainingGame { number: seed as u32, winner, moments }
 }
 
 #[test]
@@ -44,10 +44,11 @@ fn play_evaluates_as_training_does() {
         let layers = to_floats(&Weights::built_in(variant).layers);
         let samples: Vec<_> = states
             .iter()
-            .map(|state| Sample { inputs: Inputs::of(rules, state), target: 0.0 })
+            .map(|state| TrainingSample { inputs: Inputs::of(rules, state), target: 0.0 })
             .collect();
         let gains = gains(&layers, &samples, &views(rules)[0]);
-        let scores = variant.specialize(Scores(Network::built_in(variant), &states));
+        let scores =
+            variant.specialize(Scores(&Network::new(&Weights::built_in(variant)), &states));
         for ((state, score), gain) in states.iter().zip(scores).zip(gains) {
             let expected = MAX_GAIN * gain;
             let learned = score - progress(rules, state, &Inputs::of(rules, state));
@@ -110,8 +111,8 @@ fn a_result_reaches_back_to_the_last_break() {
     let mut moments: Vec<Moment> = std::iter::successors(Some(first), next).take(4).collect();
     moments[0].is_break = true;
     moments[1].exact = Some(Value::Draw);
-    let mut samples = Samples::new(Variant::Forced.into());
-    samples.add(&Record { number: 0, winner: Some(Side::Black), moments });
+    let mut samples = TrainingSet::new(Variant::Forced.into());
+    samples.add(&TrainingGame { number: 0, winner: Some(Side::Black), moments });
     let targets: Vec<f32> =
         samples.training.iter().map(|sample| (sample.target * 10.0).round()).collect();
     assert_eq!(targets, [10.0, -10.0, 5.0]);
@@ -126,8 +127,8 @@ fn a_man_about_to_be_lost_counts_against_the_position() {
     let (rules, state) = (after.rules(), after.state());
     let score = progress(rules, state, &Inputs::of(rules, state));
     let last = Moment { score: Some(score as i16), is_break: true, ..moment(after) };
-    let mut samples = Samples::new(Variant::Forced.into());
-    samples.add(&Record { number: 0, winner: None, moments: vec![offer, capture, last] });
+    let mut samples = TrainingSet::new(Variant::Forced.into());
+    samples.add(&TrainingGame { number: 0, winner: None, moments: vec![offer, capture, last] });
     let [after, before] = samples.training[..] else { panic!("two positions are quiet") };
     assert_eq!(after.target, 0.0);
     assert!((-250.0..-150.0).contains(&(before.target * MAX_GAIN)), "{}", before.target);
@@ -135,11 +136,11 @@ fn a_man_about_to_be_lost_counts_against_the_position() {
 
 #[test]
 fn an_excluded_position_is_known_turned_and_in_other_colours() {
-    let mut samples = Samples::new(Variant::Forced.into());
+    let mut samples = TrainingSet::new(Variant::Forced.into());
     samples.exclude(&position(Variant::Forced, "1b3/5/5/5/w1w2 w"));
     for fen in ["2b1b/5/5/5/3w1 b", "1b3/5/5/5/w1w2 b"] {
         let moments = vec![moment(position(Variant::Forced, fen))];
-        samples.add(&Record { number: 0, winner: None, moments });
+        samples.add(&TrainingGame { number: 0, winner: None, moments });
         assert_eq!(samples.games_excluded, 1, "{fen}");
     }
     assert_eq!(samples.games, 1);
@@ -159,7 +160,7 @@ fn calibration_finds_the_odds_that_decided_the_games() {
         ];
         for (count, winner) in results {
             let moments = vec![Moment { score: Some(score), ..start }; count.into()];
-            calibration.add(&Record { number: 0, winner, moments });
+            calibration.add(&TrainingGame { number: 0, winner, moments });
         }
     }
     assert_eq!(calibration.odds(), Some(odds));
@@ -171,7 +172,7 @@ proptest! {
     #[test]
     fn a_game_is_read_as_written(variant in prop::sample::select(Variant::ALL).prop_map(RuleSet::from), seed: u64) {
         let record = random_record(variant, seed);
-        prop_assert_eq!(Record::decode(variant, &record.encode()), Some(record));
+        prop_assert_eq!(TrainingGame::decode(variant, &record.encode()), Some(record));
     }
 
     #[test]
@@ -183,7 +184,7 @@ proptest! {
     ) {
         let mut bytes = random_record(variant, seed).encode();
         *place.get_mut(&mut bytes) = byte;
-        for moment in Record::decode(variant, &bytes).into_iter().flat_map(|record| record.moments) {
+        for moment in TrainingGame::decode(variant, &bytes).into_iter().flat_map(|record| record.moments) {
             prop_assert!(moment.position.turns().contains(&moment.turn));
         }
     }

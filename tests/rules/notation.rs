@@ -156,8 +156,8 @@ proptest! {
         patch in "[a-hw0-9/, -]{0,2}|.",
     ) {
         let fen = damaged(&plain.to_string(), at, &patch);
-        if let Ok(read) = plain.rule_set.parse_fen(&fen) {
-            prop_assert_eq!(plain.rule_set.parse_fen(&read.to_string()), Ok(read));
+        if let Ok(read) = Position::from_fen(plain.rule_set, &fen) {
+            prop_assert_eq!(Position::from_fen(plain.rule_set, &read.to_string()), Ok(read));
             prop_assert_eq!(read.perft(1), read.turns().len() as u64);
         }
     }

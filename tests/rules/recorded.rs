@@ -23,7 +23,7 @@ const COUNTS: &str =
     concat!(include_str!("../data/perft.tsv"), include_str!("../data/family_perft.tsv"));
 
 fn position(row: &[&str]) -> Position {
-    let position = rule_set(row[0]).parse_fen(row[1]).unwrap();
+    let position = Position::from_fen(rule_set(row[0]), row[1]).unwrap();
     assert_eq!(position.to_string(), row[1]);
     position
 }

@@ -97,7 +97,7 @@ fn a_file_is_the_same_however_it_is_typed() {
 #[test]
 fn other_rules_of_the_same_name_are_another_rule_set() {
     assert_ne!(own("chain = 'none'"), own(""));
-    assert_ne!(own("chain = 'none'").start(), own("").start());
+    assert_ne!(Position::start(own("chain = 'none'")), Position::start(own("")));
     assert_eq!(own("base = 'forced'").variant(), None);
 }
 
@@ -114,7 +114,7 @@ fn a_built_in_rule_set_is_written_whole_and_read_back() {
 #[test]
 fn the_limits_of_a_file_end_its_games() {
     let verdict = |keys, turns: &str| {
-        let mut game = Game::new(own(keys).parse_fen("4b/5/5/5/w4 w").unwrap());
+        let mut game = Game::new(Position::from_fen(own(keys), "4b/5/5/5/w4 w").unwrap());
         for text in turns.split_whitespace() {
             game.push(game.position().parse_turn(text).unwrap());
         }
@@ -139,11 +139,11 @@ fn the_limits_of_a_file_end_its_games() {
 fn a_position_with_too_many_captures_is_refused_or_reported() {
     let men = "8/1b1b1b2/bbbbbbb1/1b1b1b2/bbbbbbb1/1b1b1b2/bbbbbbb1";
     let dense = own(&format!("{}\nstart = '{men}/1b1b1b1w b'", dense_board()));
-    let error = dense.parse_fen(&format!("{men}/1b1b1bw1 b")).unwrap_err().to_string();
+    let error = Position::from_fen(dense, &format!("{men}/1b1b1bw1 b")).unwrap_err().to_string();
     assert_eq!(error, "bad FEN: White has more than 250000 ways to capture");
     // White's man needs a step to get at them.
-    assert!(dense.start().perft(3) < 1_000_000);
-    assert_eq!(dense.start().perft(4), u64::MAX);
+    assert!(Position::start(dense).perft(3) < 1_000_000);
+    assert_eq!(Position::start(dense).perft(4), u64::MAX);
 }
 
 proptest! {
@@ -165,7 +165,7 @@ proptest! {
         let at = at.index(file.len());
         file.replace_range(at..=at, &patch);
         match RuleSet::from_toml(&file) {
-            Ok(read) => prop_assert_eq!(read.start().perft(1), read.start().turns().len() as u64),
+            Ok(read) => prop_assert_eq!(Position::start(read).perft(1), Position::start(read).turns().len() as u64),
             Err(error) => prop_assert_eq!(error.to_string().lines().count(), 1),
         }
     }

@@ -44,7 +44,7 @@ fn with_men(set_ups: impl Strategy<Value = Plain>) -> impl Strategy<Value = Plai
 }
 
 pub fn position(plain: &Plain) -> Position {
-    plain.rule_set.parse_fen(&plain.to_string()).unwrap()
+    Position::from_fen(plain.rule_set, &plain.to_string()).unwrap()
 }
 
 fn set_up((keys, rule_set): (Keys, RuleSet), seed: u64) -> Plain {

@@ -75,7 +75,7 @@ fn chances_follow_the_lead_and_are_certain_at_the_end() {
 
 #[test]
 fn weights_of_version_2_serve_their_own_rules_and_no_others_of_that_name() {
-    use alquerque_engine::{Engine, RuleSet, Score, Variant};
+    use alquerque_engine::{Engine, Position, RuleSet, Score, Variant};
 
     let file = RuleSet::from(Variant::Felli).to_toml().replace("felli", "own");
     let [own, namesake] = [&file, &file.replace("compulsory", "optional")]
@@ -86,19 +86,19 @@ fn weights_of_version_2_serve_their_own_rules_and_no_others_of_that_name() {
         own
     );
     // Only the output's bias is set, to 1: a gain of 400 / √2 points.
-    assert_eq!(engine.evaluate(&own.start()), Score::Centipoints(141));
-    assert_eq!(engine.evaluate(&namesake.start()), Score::Centipoints(0));
+    assert_eq!(engine.evaluate(&Position::start(own)), Score::Centipoints(141));
+    assert_eq!(engine.evaluate(&Position::start(namesake)), Score::Centipoints(0));
 }
 
 #[test]
 fn weights_of_version_3_hold_a_wide_network() {
-    use alquerque_engine::{Engine, RuleSet, Score, Variant};
+    use alquerque_engine::{Engine, Position, RuleSet, Score, Variant};
 
     let (mut engine, forward) = (Engine::new(), RuleSet::from(Variant::Forward));
     let bytes = include_bytes!("../data/training/format-3.weights");
     assert_eq!(engine.set_eval_bytes(bytes).unwrap(), forward);
     // Only the last input is wired to the output. It is 1 if neither side has a safe step.
-    assert_eq!(engine.evaluate(&forward.start()), Score::Centipoints(141));
-    let open = forward.parse_fen("b4/5/5/5/4w w").unwrap();
+    assert_eq!(engine.evaluate(&Position::start(forward)), Score::Centipoints(141));
+    let open = Position::from_fen(forward, "b4/5/5/5/4w w").unwrap();
     assert_eq!(engine.evaluate(&open), Score::Centipoints(0));
 }

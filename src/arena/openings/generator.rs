@@ -3,10 +3,9 @@
 //! They are judged by counting men and not by the engine, whose every change would otherwise give
 //! a seed other openings, and split a match that is resumed or shared between machines.
 
-use super::material::{MaterialSearch, balance};
 use crate::arena::fingerprint::Fingerprint;
 use crate::batch::SeededRng;
-use crate::rules::{Capturing, Game, Position, RuleSet, Rules, Side, Stepping, Turn};
+use crate::rules::{Game, Position, RuleSet, Rules, Side, State, Turn};
 
 /// The size of the filter that remembers positions: 16 bits for each round that a match can have.
 const FILTER_BITS: usize = 1 << 23;
@@ -35,11 +34,12 @@ enum Imbalance {
 
 impl Imbalance {
     fn of(rules: Rules) -> Imbalance {
-        let ends_only_by_limit =
-            rules.move_limit.is_some() && !rules.repetition && rules.quiet_limit.is_none();
-        if rules.stepping == Stepping::Forward {
+        let ends_only_by_limit = rules.move_limit().is_some()
+            && !rules.draws_by_repetition()
+            && rules.quiet_limit().is_none();
+        if rules.goes_forward() {
             Imbalance::Unneeded
-        } else if ends_only_by_limit || rules.capturing == Capturing::Optional {
+        } else if ends_only_by_limit || rules.is_capture_optional() {
             Imbalance::ExtraMan
         } else {
             Imbalance::Pressure
@@ -65,13 +65,13 @@ pub(crate) struct Generator {
 impl Generator {
     pub fn new(variant: RuleSet, seed: u64) -> Generator {
         let (seen, rng) = (vec![0; FILTER_BITS / 64], SeededRng::new(seed));
-        let start = variant.with_compulsory_capture().start();
+        let start = Position::start(variant.with_compulsory_capture());
         Generator { variant, start, rng, seen, found: 0, takes_any: false }
     }
 
     fn search(&mut self) -> Option<Position> {
         let rules = match self.variant.rules() {
-            rules @ Rules { capturing: Capturing::Optional, .. } => rules,
+            rules if rules.is_capture_optional() => rules,
             // A huff costs a man, which comes to much the same as a duty to capture.
             _ => self.start.rules(),
         };
@@ -140,7 +140,8 @@ impl Generator {
     /// `None` if the game is over there.
     fn under_own_rules(&self, position: &Position) -> Option<Position> {
         let (rules, mut setup) = (self.variant.rules(), position.setup());
-        if [rules.quiet_limit, rules.move_limit].into_iter().flatten().any(|n| n < SHORT_LIMIT) {
+        if [rules.quiet_limit(), rules.move_limit()].into_iter().flatten().any(|n| n < SHORT_LIMIT)
+        {
             (setup.quiet_turns, setup.move_number) = (0, self.start.move_number());
         }
         setup.validate(self.variant).ok().filter(is_unfinished)
@@ -155,7 +156,7 @@ impl Iterator for Generator {
         if opening.is_none() && self.found == 0 {
             self.takes_any = true;
             self.seen.fill(0);
-            opening = self.search().or(Some(self.variant.start()).filter(is_unfinished));
+            opening = self.search().or(Some(Position::start(self.variant)).filter(is_unfinished));
         }
         self.found += 1;
         opening
@@ -171,7 +172,8 @@ fn fewer_men(position: &Position) -> u32 {
 }
 
 fn white_lead(position: &Position) -> i32 {
-    balance(position.state()) * if position.side_to_move() == Side::White { 1 } else { -1 }
+    position.state().lead(position.rules())
+        * if position.side_to_move() == Side::White { 1 } else { -1 }
 }
 
 /// In an order that no change to the move generator disturbs.
@@ -181,6 +183,67 @@ fn ordered_turns(position: &Position) -> Vec<Turn> {
         (a.mv.from, a.mv.to).cmp(&(b.mv.from, b.mv.to)).then_with(|| a.captured().cmp(b.captured()))
     });
     turns
+}
+
+/// Turns in which neither side may be able to change the balance by force.
+const CALM_DEPTH: u32 = 4;
+
+/// A small search that only counts men. Its answers mean nothing once it is exhausted: a user's
+/// board may have captures without number.
+struct MaterialSearch {
+    rules: Rules,
+    /// In generated turns.
+    work_left: u64,
+}
+
+impl MaterialSearch {
+    fn new(rules: Rules, max_work: u64) -> MaterialSearch {
+        MaterialSearch { rules, work_left: max_work }
+    }
+
+    fn spend(&mut self, work: u64) {
+        self.work_left = self.work_left.saturating_sub(work);
+    }
+
+    fn is_exhausted(&self) -> bool {
+        self.work_left == 0
+    }
+
+    fn is_calm(&mut self, state: &State) -> bool {
+        let lead = state.lead(self.rules);
+        self.negamax(state, CALM_DEPTH, lead - 1, lead + 1) == lead
+    }
+
+    /// Whether all but `safe_turns` of the mover's turns lose a man.
+    fn is_pressed(&mut self, state: &State, safe_turns: u32) -> bool {
+        let (rules, lead, mut safe) = (self.rules, state.lead(self.rules), 0);
+        state.for_each_turn(rules, |turn| {
+            if safe <= safe_turns {
+                let next = state.after(rules, turn);
+                safe += u32::from(self.negamax(&next, CALM_DEPTH - 1, -lead, 1 - lead) <= -lead);
+            }
+        });
+        safe <= safe_turns
+    }
+
+    /// Past its depth it plays out the captures.
+    fn negamax(&mut self, state: &State, depth: u32, mut alpha: i32, beta: i32) -> i32 {
+        let rules = self.rules;
+        if self.is_exhausted() || (depth == 0 && state.jumpers(rules).is_empty()) {
+            return state.lead(self.rules);
+        }
+        if depth == 0 && rules.is_capture_optional() {
+            alpha = alpha.max(state.lead(self.rules));
+        }
+        state.for_each_turn(rules, |turn| {
+            self.spend(1);
+            if alpha < beta && (depth > 0 || turn.removes_men()) {
+                let next = state.after(rules, turn);
+                alpha = alpha.max(-self.negamax(&next, depth.saturating_sub(1), -beta, -alpha));
+            }
+        });
+        alpha
+    }
 }
 
 #[cfg(test)]
@@ -227,6 +290,27 @@ mod tests {
             let variant = RuleSet::from_toml(&format!("name = 'odd'\n{keys}")).unwrap();
             let found = distinct(variant, 20).len();
             assert!(expected.contains(&found), "{keys}: {found}");
+        }
+    }
+
+    fn judge(fen: &str) -> (MaterialSearch, State) {
+        let position = Position::from_fen(Variant::Forced, fen).unwrap();
+        (MaterialSearch::new(position.rules(), u64::MAX), *position.state())
+    }
+
+    #[test]
+    fn a_side_with_room_is_not_pressed() {
+        for (fen, is_pressed) in [("4b/5/5/5/w4 w", false), ("5/5/2b2/5/w4 w", true)] {
+            let (mut search, state) = judge(fen);
+            assert_eq!(search.is_pressed(&state, 2), is_pressed, "{fen}");
+        }
+    }
+
+    #[test]
+    fn a_man_that_must_fall_is_not_calm() {
+        for (fen, is_calm) in [("3bb/5/5/5/w4 w", true), ("5/5/bbb2/2b2/wbb2 w", false)] {
+            let (mut search, state) = judge(fen);
+            assert_eq!(search.is_calm(&state), is_calm, "{fen}");
         }
     }
 }

@@ -2,7 +2,6 @@
 
 mod book;
 mod generator;
-mod material;
 
 pub(crate) use book::Book;
 pub(crate) use generator::Generator;
