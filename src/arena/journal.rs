@@ -9,7 +9,6 @@ use anyhow::{Context, Result, ensure};
 use super::match_tags::{MatchTags, could_begin_game};
 use super::{Plan, Player, Tally};
 use crate::batch::ResumableLog;
-use crate::notation::decoded;
 use crate::notation::pgn::{NodeId, PgnError, Reader, Record};
 
 pub(crate) struct Journal(pub(super) ResumableLog);
@@ -49,7 +48,7 @@ impl Journal {
     /// A player that the user has not named keeps the name that it has in the file. Its default name
     /// changes with its version, and that is worth a warning but makes no other match.
     fn adopt_names(&self, plan: &mut Plan) -> Result<()> {
-        let mut reader = Reader::new(decoded(self.0.contents()?), plan.variant);
+        let mut reader = Reader::new(self.0.contents()?, plan.variant);
         let mut unmet = BTreeSet::from_iter(0..plan.players.len());
         while !unmet.is_empty()
             && let Some(Ok(record)) = reader.next()
@@ -73,7 +72,7 @@ impl Journal {
         tally: &mut Tally,
         mut warn: impl FnMut(&PgnError),
     ) -> Result<u64> {
-        let mut reader = Reader::new(decoded(self.0.contents()?), plan.variant);
+        let mut reader = Reader::new(self.0.contents()?, plan.variant);
         let (id, mut whole_lines) = (plan.id(), 0);
         while let Some(record) = reader.next() {
             if reader.was_cut_short() {

@@ -8,7 +8,7 @@ use super::schedule::{Slot, games_in};
 use super::{Openings, Player, Sprt};
 use crate::batch::Shard;
 use crate::notation::pgn::Record;
-use crate::rules::{Game, RuleSet, Stepping};
+use crate::rules::{Game, RuleSet};
 
 pub(crate) struct Plan {
     pub variant: RuleSet,
@@ -33,8 +33,8 @@ impl Plan {
     /// A user's rules may let a game go on for ever. The default leaves alone those that do not.
     pub(super) fn quiet_turn_limit(&self) -> u32 {
         let rules = self.variant.rules();
-        let has_limit = rules.quiet_limit.or(rules.move_limit).is_some();
-        let ends_by_itself = has_limit || rules.stepping == Stepping::Forward;
+        let has_limit = rules.quiet_limit().or(rules.move_limit()).is_some();
+        let ends_by_itself = has_limit || rules.goes_forward();
         self.draw_after.unwrap_or(if ends_by_itself { 5000 } else { 200 })
     }
 

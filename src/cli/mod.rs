@@ -122,7 +122,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Analyze(args)) => until_reader_leaves(analyze::run(&args)),
         Some(Command::Diagram(args)) => until_reader_leaves(diagram::run(&args)),
         Some(Command::Match(args)) => r#match::run(&args),
-        Some(Command::Report(args)) => until_reader_leaves(report::run(&args)),
+        Some(Command::Report(args)) => report::run(&args),
         Some(Command::Openings(args)) => until_reader_leaves(openings::run(&args)),
         Some(Command::Tables(args)) => tables::run(&args),
         Some(Command::Solve(args)) => solve::run(&args),

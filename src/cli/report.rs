@@ -1,11 +1,11 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail};
 
 use super::arguments::variant_parser;
-use super::console::warn;
-use super::input;
+use super::console::{until_reader_leaves, warn};
+use super::input::{self, BadGames};
 use crate::arena::Tally;
 use crate::rules::RuleSet;
 
@@ -30,17 +30,25 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let mut tally = Tally::default();
+    let (mut tally, mut bad_games) = (Tally::default(), BadGames::default());
     for path in &args.files {
         let name = input::name(path);
         let warn = |warning: &_| warn(format_args!("{name}: {warning}"));
-        tally.add_pgn(input::open(path)?, args.variant, warn).context(name.clone())?;
+        match input::open(path) {
+            Ok(file) => tally.add_pgn(file, args.variant, warn, |error| {
+                bad_games.add(error.context(name.clone()));
+            }),
+            Err(error) => return bad_games.finish(Err(error)),
+        }
     }
+    if !tally.is_empty() {
+        return bad_games.finish(until_reader_leaves(print(io::stdout(), &tally, args.json)));
+    }
+    bad_games.finish(Ok(()))?;
     match &args.files[..] {
-        [only] => ensure!(!tally.is_empty(), "{} holds no game", input::name(only)),
-        _ => ensure!(!tally.is_empty(), "none of the files holds a game"),
+        [only] => bail!("{} holds no game", input::name(only)),
+        _ => bail!("none of the files holds a game"),
     }
-    print(io::stdout(), &tally, args.json)
 }
 
 pub fn print(mut out: impl Write, tally: &Tally, json: bool) -> Result<()> {

@@ -60,6 +60,7 @@ pub(super) enum Query {
     Moves,
     Reason,
     Values,
+    Scores,
     Next { prefix: String },
 }
 
@@ -76,7 +77,7 @@ pub(crate) enum BadCommand {
     #[error("write position startpos or position fen FEN, then moves and the turns")]
     Position,
     #[error(
-        "{0} is not a query: choose p1turn, gameover, result, fen, moves, reason, values or next"
+        "{0} is not a query: choose p1turn, gameover, result, fen, moves, reason, values, scores or next"
     )]
     Query(Excerpt),
     #[error("{0} is not a parameter of go")]
@@ -181,6 +182,7 @@ fn parse_query(text: &str) -> Result<Query, BadCommand> {
         ("moves", "") => Query::Moves,
         ("reason", "") => Query::Reason,
         ("values", "") => Query::Values,
+        ("scores", "") => Query::Scores,
         ("next", prefix) => Query::Next { prefix: prefix.to_owned() },
         _ => return Err(BadCommand::Query(Excerpt::of(text))),
     })

@@ -27,6 +27,7 @@ impl Sandbox {
         let mut command = Command::new(env!("CARGO_BIN_EXE_alquerque-engine"));
         command.args(arguments).current_dir(self.path());
         command.env("HOME", self.path()).env("XDG_CACHE_HOME", self.path());
+        command.env("XDG_DATA_HOME", self.path());
         command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
         command
     }

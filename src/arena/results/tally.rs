@@ -9,7 +9,6 @@ use super::summary::{Category, GameSummary};
 use crate::arena::match_tags::{MatchTags, checksum_tag, could_begin_game};
 use crate::arena::statistics::SprtState;
 use crate::batch::Shard;
-use crate::notation::decoded;
 use crate::notation::pgn::{NodeId, PgnError, Reader, Record};
 use crate::rules::{Position, RuleSet};
 
@@ -60,9 +59,10 @@ impl Tally {
         input: impl io::Read,
         untagged: Option<RuleSet>,
         mut warn: impl FnMut(&PgnError),
-    ) -> Result<()> {
-        let mut input = decoded(input);
-        let is_journal = could_begin_game(input.fill_buf()?);
+        mut refuse: impl FnMut(anyhow::Error),
+    ) {
+        let mut input = io::BufReader::new(input);
+        let is_journal = input.fill_buf().is_ok_and(could_begin_game);
         let mut reader = Reader::new(input, untagged.unwrap_or_default());
         while let Some(record) = reader.next() {
             // A match that was killed, or is still running, may have written half a game.
@@ -70,13 +70,14 @@ impl Tally {
                 self.unfinished += 1;
                 continue;
             }
-            let record = record?;
             reader.warnings().iter().for_each(&mut warn);
-            let is_known = !reader.was_rule_set_guessed()
-                || untagged == Some(record.position(NodeId::ROOT).rule_set());
-            self.add(&record, is_known).with_context(|| format!("line {}", reader.first_line()))?;
+            let added = record.map_err(Into::into).and_then(|record| {
+                let is_known = !reader.was_rule_set_guessed()
+                    || untagged == Some(record.position(NodeId::ROOT).rule_set());
+                self.add(&record, is_known).with_context(|| format!("line {}", reader.first_line()))
+            });
+            added.unwrap_or_else(&mut refuse);
         }
-        Ok(())
     }
 
     pub(in crate::arena) fn add(&mut self, record: &Record, is_rule_set_known: bool) -> Result<()> {

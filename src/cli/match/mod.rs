@@ -140,11 +140,10 @@ fn plan(args: &Args) -> Result<Plan> {
     let openings = match &args.openings {
         Some(path) => {
             let name = input::name(path);
-            let mut book =
-                Book::read(&input::read(path, Book::MAX_BYTES)?, path, variant, |warning| {
-                    warn(format_args!("{name}: {warning}"))
-                })
-                .context(name.clone())?;
+            let bytes = input::read(path, Book::MAX_BYTES)?;
+            let list = input::list_of(&bytes[..], path, variant);
+            let book = Book::read(list, |warning| warn(format_args!("{name}: {warning}")));
+            let mut book = book.context(name)?;
             if let Some(seed) = args.seed {
                 book.shuffle(seed);
             }

@@ -9,17 +9,15 @@ use super::save::Saver;
 use crate::engine::Engine;
 use crate::notation::TurnError;
 use crate::notation::pgn::Record;
-use crate::rules::{Capturing, Game, Position, Side, Turn};
+use crate::rules::{Game, Position, Side, Turn};
 use crate::search::{Limits, Signals};
 use crate::storage::default_folder;
 
 const THINKING_TIME: Duration = Duration::from_secs(1);
 
 const HELP_OPENING: &str = "\
-Step along a line to an empty point, or jump over an enemy man to take it.
-You win when the other side has no men, or cannot move.
-
-  c2-c3        a step (c2c3 will do, in either letter case)
+Step along a line to an empty point, or jump over an enemy man to take it.";
+const HELP_ON_TURNS: &str = "  c2-c3        a step (c2c3 will do, in either letter case)
   b4xd2xd4     a capture, naming every point landed on
 ";
 const HELP_ON_HUFFS: &str = "  xb2,c2-c3    a huff of b2, then a step\n";
@@ -74,8 +72,9 @@ impl<W: Write> Session<W> {
 
     fn help(&mut self) -> io::Result<()> {
         let variant = self.game.position().rule_set();
-        let huffs = if variant.rules().capturing == Capturing::Huffed { HELP_ON_HUFFS } else { "" };
-        writeln!(self.out, "{HELP_OPENING}{huffs}{HELP_ON_COMMANDS}\n{}", variant.summary())
+        let huffs = if variant.rules().has_huffs() { HELP_ON_HUFFS } else { "" };
+        writeln!(self.out, "{HELP_OPENING}\nYou win {}\n", variant.way_to_win())?;
+        writeln!(self.out, "{HELP_ON_TURNS}{huffs}{HELP_ON_COMMANDS}\n{}", variant.summary())
     }
 
     fn enter(&mut self, text: &str) -> io::Result<()> {

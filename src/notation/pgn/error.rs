@@ -1,8 +1,11 @@
 use std::io;
 
-use super::GameResult;
+use super::record::GameResult;
+use crate::notation::text::NotText;
 use crate::notation::{Excerpt, FenError, RuleSetError, TurnError};
 use crate::rules::{Outcome, RuleSet, UnknownVariant};
+
+pub(super) const MAX_GAME_BYTES: usize = 8 << 20;
 
 /// Where and why PGN cannot be read, or is in doubt. The caller adds the file's name.
 ///
@@ -22,9 +25,9 @@ pub struct PgnError {
 }
 
 impl PgnError {
-    /// The cause alone, for text whose lines the caller counts.
-    pub(crate) fn without_line(self) -> impl std::error::Error + Send + Sync + 'static {
-        self.cause
+    /// For text whose lines the caller counts.
+    pub(in crate::notation) fn moved_to(self, line: u64) -> PgnError {
+        self.cause.at(line)
     }
 }
 
@@ -32,7 +35,9 @@ impl PgnError {
 pub(super) enum Cause {
     #[error(transparent)]
     Io(#[from] io::Error),
-    #[error("a line or game is longer than {} MiB", super::lexer::MAX_GAME_BYTES >> 20)]
+    #[error(transparent)]
+    NotText(#[from] NotText),
+    #[error("a line or game is longer than {} MiB", MAX_GAME_BYTES >> 20)]
     TooLong,
     #[error("{0} is not a tag: write [Name \"value\"]")]
     Tag(Excerpt),
@@ -58,11 +63,8 @@ pub(super) enum Cause {
     Turn(#[from] TurnError),
 
     // The rest are warnings.
-    #[error(
-        "this is not UTF-8 (Latin-1, perhaps), so letters are lost from here on and different \
-         names may read alike: save the file as UTF-8"
-    )]
-    Encoding,
+    #[error("this text is in no game, and is kept as a comment")]
+    Prose,
     #[error("this game names no rule set and is illegal under {0}, so it is read as {1}")]
     Guessed(RuleSet, RuleSet),
     #[error("this game names {0} but lacks its rules, so it is read under those that were given")]
@@ -86,13 +88,13 @@ pub(super) enum Cause {
     #[error("the result {0} contradicts the board ({1})")]
     WrongResult(GameResult, Outcome),
     #[error("this {0} follows the game's result, and is left out")]
-    SecondResult(GameResult),
+    AfterResult(String),
 }
 
 impl Cause {
     /// Whether this is likely to hold of a whole file, and so is told only once.
     pub fn is_of_whole_file(&self) -> bool {
-        matches!(self, Cause::Encoding | Cause::Guessed(..) | Cause::NoRules(_))
+        matches!(self, Cause::Guessed(..) | Cause::NoRules(_))
     }
 
     pub fn at(self, line: u64) -> PgnError {

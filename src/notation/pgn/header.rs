@@ -1,11 +1,11 @@
 //! A game's tags as they were written, and what they say of its rules, start and result.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
-use super::GameResult;
 use super::error::{Cause, PgnError};
-use super::lexer::plain;
+use super::record::GameResult;
 use crate::notation::Excerpt;
+use crate::notation::text::check_text;
 use crate::rules::RuleSet;
 
 /// The tags that PGN puts first in every game, each with its value for "unknown".
@@ -50,10 +50,12 @@ impl Tag {
 #[derive(Default)]
 pub(super) struct Header {
     tags: Vec<Tag>,
-    /// The names so far of the tags that a game has once, in lower case.
-    seen: HashSet<String>,
+    /// The first place of each tag that a game has once, by its name in lower case.
+    places: HashMap<String, usize>,
     /// How many of the last tags repeat such a name.
     repeats: usize,
+    /// The place of the latest tag that followed a blank line or a comment.
+    paragraph: usize,
 }
 
 impl Header {
@@ -61,32 +63,48 @@ impl Header {
         self.tags.is_empty()
     }
 
-    pub fn push(&mut self, tag: Tag) {
-        let is_repeat = tag.is_once_a_game() && !self.seen.insert(tag.name.to_ascii_lowercase());
-        self.repeats = if is_repeat { self.repeats + 1 } else { 0 };
-        self.tags.push(tag);
-    }
-
     /// Games with neither turns nor result, as in a list of positions, have only their tags to
-    /// part them. If the last tag shows that another has begun, returns that game's tags.
-    pub fn split_off_next_game(&mut self, after_blank_line: bool) -> Option<Header> {
-        let last = self.tags.last().filter(|_| self.repeats > 0)?;
+    /// part them. If this tag shows that another has begun, returns that game's tags.
+    pub fn push(&mut self, tag: Tag, begins_paragraph: bool) -> Option<Header> {
+        if begins_paragraph {
+            self.paragraph = self.tags.len();
+        }
+        let repeated = self.append(tag)?;
+        let (last, run) = (&self.tags[self.tags.len() - 1], self.tags.len() - self.repeats);
         // Only the FEN before is compared, which keeps a flood of tags linear.
         let earlier_fen = || self.tags.iter().rev().skip(1).find(|tag| tag.is("FEN"));
-        let count = if after_blank_line {
-            1
-        } else if last.is("FEN") && earlier_fen()?.value != last.value {
-            self.repeats
+        let starts_over = run >= 2 && self.repeats == 2 && self.tags[run].is(&self.tags[0].name);
+        let next_game = if repeated < self.paragraph {
+            self.paragraph
+        } else if starts_over || last.is("FEN") && earlier_fen()?.value != last.value {
+            run
         } else {
             return None;
         };
         let mut next = Header::default();
-        self.tags.drain(self.tags.len() - count..).for_each(|tag| next.push(tag));
+        self.tags.drain(next_game..).for_each(|tag| _ = next.append(tag));
         Some(next)
+    }
+
+    /// Returns the place of the tag that it repeats, if a game should have only one.
+    fn append(&mut self, tag: Tag) -> Option<usize> {
+        let place = self.tags.len();
+        let name = tag.is_once_a_game().then(|| tag.name.to_ascii_lowercase());
+        let first = name.map(|name| *self.places.entry(name).or_insert(place));
+        let repeated = first.filter(|&first| first < place);
+        self.repeats = if repeated.is_some() { self.repeats + 1 } else { 0 };
+        self.tags.push(tag);
+        repeated
     }
 
     pub fn first_line(&self) -> Option<u64> {
         self.tags.first().map(|tag| tag.line)
+    }
+
+    pub fn check_text(&self) -> Result<(), PgnError> {
+        self.tags.iter().try_for_each(|Tag { line, name, value }| {
+            check_text(name).and(check_text(value)).map_err(|cause| Cause::from(cause).at(*line))
+        })
     }
 
     /// The rule set, if the tags give one. Rules that are spelled out are never taken from elsewhere,
@@ -131,7 +149,7 @@ impl Header {
         let is_known = |(_, result): &(u64, GameResult)| *result != GameResult::Unknown;
         let terminator = terminator.filter(is_known);
         let Some(tag) = self.only("Result")? else { return Ok(terminator) };
-        let tagged = GameResult::parse(&plain(&tag.value).replace(' ', ""));
+        let tagged = tagged_result(&tag.value);
         let tagged = tagged.ok_or_else(|| Cause::Result(Excerpt::of(&tag.value)).at(tag.line))?;
         match (terminator, Some((tag.line, tagged)).filter(is_known)) {
             (Some((_, last)), Some(_)) if last != tagged => {
@@ -139,6 +157,12 @@ impl Header {
             }
             (last, tagged) => Ok(last.or(tagged)),
         }
+    }
+
+    /// Whether the `Result` tag gives neither side a point.
+    pub fn is_double_forfeit(&self) -> bool {
+        self.known("Result")
+            .any(|tag| tag.value != "*" && tagged_result(&tag.value) == Some(GameResult::Unknown))
     }
 
     pub fn warnings(&self) -> impl Iterator<Item = PgnError> {
@@ -168,4 +192,16 @@ impl Header {
             None => Ok(Some(first)),
         }
     }
+}
+
+/// A tag may also have the signs for a forfeit, which among the turns would be marks.
+fn tagged_result(value: &str) -> Option<GameResult> {
+    let value = value.to_lowercase().replace(char::is_whitespace, "");
+    GameResult::parse(match value.as_str() {
+        "+/-" | "+:-" | "+--" | "+-" => "1-0",
+        "-/+" | "-:+" | "--+" | "-+" => "0-1",
+        "-/-" | "-:-" | "---" => "0-0",
+        "=" | "=-=" | "draw" => "1-1",
+        points => points,
+    })
 }

@@ -17,21 +17,16 @@
 
 mod draft;
 mod error;
-mod glyph;
 mod header;
 mod lexer;
 mod reader;
 mod record;
-mod replay;
-mod result;
 #[cfg(test)]
 mod tests;
 mod writer;
 
 pub use error::PgnError;
-pub use glyph::Glyph;
 pub(crate) use header::is_derived;
 pub use reader::Reader;
-pub use record::{NodeId, Note, Record};
-pub use result::GameResult;
+pub use record::{GameResult, Glyph, NodeId, Note, Record};
 pub(crate) use writer::one_line;

@@ -1,7 +1,8 @@
+//! A game as a tree of turns, with its marks, comments and result.
+
 use std::{fmt, iter};
 
-use super::{GameResult, Glyph};
-use crate::rules::{Game, IllegalTurn, Position, Turn};
+use crate::rules::{Game, IllegalTurn, Position, Side, Turn};
 
 /// One game with all that PGN says about it, as a tree. `{}` writes it, ending in a blank line.
 ///
@@ -191,5 +192,130 @@ impl Record {
         let mut game = Game::new(*self.position(NodeId::ROOT));
         line.filter_map(|node| self.turn(node)).for_each(|turn| game.push(turn));
         game
+    }
+}
+
+/// What stands between the two sides' points.
+pub(super) const RESULT_DASHES: [char; 6] = ['-', ':', '–', '—', '−', '‑'];
+
+/// The result on record, which may come from the clock or a resignation as well as the rules.
+///
+/// ```
+/// use alquerque_engine::Side;
+/// use alquerque_engine::pgn::GameResult;
+///
+/// assert_eq!(GameResult::Win(Side::Black).to_string(), "0-1");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum GameResult {
+    /// `1-0` or `0-1`.
+    Win(Side),
+    /// `1/2-1/2`.
+    Draw,
+    /// `*`: the game goes on, or nobody knows how it ended.
+    Unknown,
+}
+
+impl GameResult {
+    /// The result of a finished game.
+    pub(crate) fn of(winner: Option<Side>) -> GameResult {
+        winner.map_or(GameResult::Draw, GameResult::Win)
+    }
+
+    /// Reads the points of both sides, of which draughts players give two for a win. `0-0`, where
+    /// neither side came, is no result.
+    pub(super) fn parse(text: &str) -> Option<GameResult> {
+        let halves = |points: &str| match points.trim() {
+            "0" | "0.0" | "0,0" => Some(0),
+            "1/2" | "½" | "0.5" | "0,5" => Some(1),
+            "1" | "1.0" | "1,0" => Some(2),
+            "2" => Some(4),
+            _ => None,
+        };
+        let Some((white, black)) = text.split_once(RESULT_DASHES) else {
+            let is_half = halves(text) == Some(1);
+            return is_half
+                .then_some(GameResult::Draw)
+                .or((text == "*").then_some(GameResult::Unknown));
+        };
+        match (halves(white)?, halves(black)?) {
+            (0, 0) => Some(GameResult::Unknown),
+            (1, 1) | (2, 2) => Some(GameResult::Draw),
+            (2.., 0) => Some(GameResult::Win(Side::White)),
+            (0, 2..) => Some(GameResult::Win(Side::Black)),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for GameResult {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            GameResult::Win(Side::White) => "1-0",
+            GameResult::Win(Side::Black) => "0-1",
+            GameResult::Draw => "1/2-1/2",
+            GameResult::Unknown => "*",
+        })
+    }
+}
+
+/// An annotation mark, by its number in the PGN standard. `{}` writes its symbol or its number.
+///
+/// ```
+/// use alquerque_engine::pgn::Glyph;
+///
+/// assert_eq!(Glyph::BLUNDER.to_string(), "??");
+/// assert_eq!(Glyph(18).to_string(), "$18");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Glyph(pub u8);
+
+/// The symbols of the marks that judge a turn, from `$1`.
+const SUFFIXES: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
+
+impl Glyph {
+    /// `!`
+    pub const GOOD: Glyph = Glyph(1);
+    /// `?`
+    pub const MISTAKE: Glyph = Glyph(2);
+    /// `!!`
+    pub const BRILLIANT: Glyph = Glyph(3);
+    /// `??`
+    pub const BLUNDER: Glyph = Glyph(4);
+    /// `!?`
+    pub const INTERESTING: Glyph = Glyph(5);
+    /// `?!`
+    pub const DUBIOUS: Glyph = Glyph(6);
+
+    /// The symbol, if this mark judges a turn and so may be joined to it.
+    pub(crate) fn suffix(self) -> Option<&'static str> {
+        SUFFIXES.get(usize::from(self.0).checked_sub(1)?).copied()
+    }
+
+    pub(crate) fn parse(text: &str) -> Option<Glyph> {
+        if let Some(number) = text.strip_prefix('$') {
+            return number.parse().ok().map(Glyph);
+        }
+        Some(Glyph(match text {
+            "=" => 10,
+            "∞" => 13,
+            "+=" | "+/=" | "⩲" => 14,
+            "=+" | "=/+" | "⩱" => 15,
+            "+/-" | "±" => 16,
+            "-/+" | "∓" => 17,
+            "+-" => 18,
+            "-+" => 19,
+            _ => SUFFIXES.iter().position(|&suffix| suffix == text)? as u8 + 1,
+        }))
+    }
+}
+
+impl fmt::Display for Glyph {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.suffix() {
+            Some(suffix) => f.write_str(suffix),
+            None => write!(f, "${}", self.0),
+        }
     }
 }

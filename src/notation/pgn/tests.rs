@@ -23,6 +23,8 @@ fn untidy_movetext_reads_like_clean() {
         "% note\nc2-c3, {a\n{b} c4xc2 $2 (1... a1-a9 (deeper 0-1) {)}) ; (\rc1xc3+ +- 1-0"
             .to_owned(),
         "1 c2–c3 1… c4×c2 2 . c1xc3 2-0".to_owned(),
+        "1) c2 - c3 (!) c4 x c2 2) c1 : c3 1 - 0".to_owned(),
+        "1. c2- c3 c4 xc2 2. c1 c3 1-0 )".to_owned(),
         "{about}\n[ result “1–0” ][FEN \"startpos\"] c2c3 c4c2 c1c3".to_owned(),
     ] {
         let [record] = &read(&text).unwrap()[..] else { panic!("one game in {text}") };
@@ -51,16 +53,130 @@ fn rewritten(text: &str) -> Vec<String> {
 fn reads_utf_16() {
     let wide: Vec<u8> =
         "\u{feff}[White \"é\"] c2c3".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let mut reader = Reader::new(crate::notation::decoded(&wide[..]), Variant::Huffing);
+    let mut reader = Reader::new(&wide[..], Variant::Huffing);
     assert_eq!(reader.next().unwrap().unwrap().tag("white"), Some("é"));
 }
 
+/// The turns of each game, or its error.
+fn games(text: impl AsRef<[u8]>) -> Vec<String> {
+    let describe =
+        |game: Result<Record, PgnError>| game.map_or_else(|e| e.to_string(), |r| turns(&r));
+    Reader::new(text.as_ref(), Variant::Huffing).map(describe).collect()
+}
+
 #[test]
-fn another_encoding_is_read_with_one_warning() {
-    let text = b"c2c3 *\r[White \"Jos\xe9\"] c2c3 *\r[White \"Jos\xe8\"] c2c3 *";
-    assert_eq!(read(text).unwrap().len(), 3);
-    let [warning] = &warnings(text)[..] else { panic!("one warning") };
-    assert!(warning.starts_with("line 2: this is not UTF-8"), "{warning}");
+fn a_game_that_would_lose_letters_is_refused_alone() {
+    let text = b"% \xe9\rc2c3 *\r[White \"Jos\xe9\"] c2c3 *\r\r{a\r\xe8} c2c3 *\r\rb2c3 *";
+    let refusal = |line| format!("line {line}: {}", crate::notation::text::NotText);
+    assert_eq!(games(text), ["c2-c3", &refusal(3), &refusal(6), "b2-c3"]);
+    assert_eq!(games(b"\x1f\x8b\x08\0 * c2c3 \n[\xff\n\n[a\n"), [refusal(1)]);
+    assert_eq!(warnings("[White \"\u{fffd}\"] c2c3 {\u{fffd}} *"), [""; 0]);
+}
+
+#[test]
+fn a_bad_game_hides_no_other() {
+    for bad in [
+        "1. c2-c3 ) c4xc2 1-0",
+        "1. c2-c3 } c4xc2",
+        "1. c2-c3 ] c4xc2 *",
+        "1. c2-c3 c4xc2 (1... c4xc2 1-0",
+        "1. c2-c3 {never closed 1-0",
+        "1. c2-c3 [see the diagram c4xc2 1-0",
+        "1. c2-c3 a1-a5 0-1",
+        "1. c2-c3 White resigns 0-1",
+        "[White]\n[Black \"b\"]\n\n1. c2-c3 *",
+        "[Site \"never closed\n[Black \"b\"]\n\n1. c2-c3 *",
+        "[Result \"won\"]\n\n1. c2-c3 *",
+    ] {
+        for tags in ["[Round \"1\"]\n\n", ""] {
+            let text = format!("{tags}1. b2-c3 *\n\n{tags}{bad}\n\n{tags}1. d2-c3 {{fine}} *\n");
+            let found = games(&text);
+            let [first, error, last] = &found[..] else { panic!("{text} gave {found:?}") };
+            assert!(first == "b2-c3" && error.starts_with("line ") && last == "d2-c3", "{found:?}");
+        }
+    }
+}
+
+#[test]
+fn an_unplayed_game_hides_no_other() {
+    for unplayed in [
+        "[White \"a\"]\n[Result \"0-0\"]\n\n0-0\n",
+        "[White \"a\"]\n[Black \"b\"]\n\n",
+        "[White \"a\"]\n{not played}\n",
+        "[Event \"e\"]\n[White \"a\"]\n",
+    ] {
+        let records = read(format!("{unplayed}[Event \"e\"]\n[White \"c\"]\nc2c3 1-0")).unwrap();
+        let [first, second] = &records[..] else { panic!("two games after {unplayed}") };
+        assert_eq!((first.tag("White"), first.result), (Some("a"), GameResult::Unknown));
+        assert_eq!((second.tag("White"), second.tag("Event")), (Some("c"), Some("e")));
+    }
+    assert_eq!(read("0-0").unwrap()[0].tag("Termination"), Some("double forfeit"));
+}
+
+#[test]
+fn results_are_read_as_people_write_them() {
+    for (result, spellings, only_in_tags) in [
+        ("1-0", &["2-0", "1 - 0", "2 – 0", "1:0", "1- 0", "1.0-0.0"][..], &["+/-", "+:-"][..]),
+        ("0-1", &["0-2", "0 -1", "0 : 2"], &["-/+", "--+"]),
+        ("1/2-1/2", &["1-1", "1/2 - 1/2", "½:½", "½", "1/2", "0,5-0,5", "1 - 1"], &["=", "Draw"]),
+    ] {
+        let tagged = spellings.iter().chain(only_in_tags).map(|s| format!("[Result \"{s}\"] c2c3"));
+        let closing =
+            spellings.iter().flat_map(|s| [format!("{s}"), format!("{s}."), format!("({s})")]);
+        for text in tagged.chain(closing.map(|end| format!("1. c2-c3 {end}\n"))) {
+            assert_eq!(rewritten(&text), [format!("1. c2-c3 {result}")], "{text}");
+            assert_eq!(warnings(&text), [""; 0], "{text}");
+        }
+    }
+}
+
+#[test]
+fn tags_are_read_as_people_write_them() {
+    for (text, name, value) in [
+        (r#"[Site "C:\games\"]"#, "Site", r"C:\games\"),
+        (r#"[Site "\\host\games\"] [Round "1"]"#, "Site", r"\\host\games\"),
+        ("[Event \"A long\r\n  name\"]", "Event", "A long name"),
+        ("[Event\n\"a\"\n]", "Event", "a"),
+        ("[Event \"a\"\n]", "Event", "a"),
+        ("[Clock:White \"1:00\"]", "Clock:White", "1:00"),
+        ("[White: \"Ann\"]", "White", "Ann"),
+        ("[White \"Ann\"", "White", "Ann"),
+        ("[White \"Ann]", "White", "Ann"),
+        ("[White 'Ann Lee']", "White", "Ann Lee"),
+        ("[White „Ann“]", "White", "Ann"),
+        ("[Round 3]", "Round", "3"),
+    ] {
+        let [record] = &read(format!("{text}\n[Black \"b\"]\nc2c3 *")).unwrap()[..] else {
+            panic!("one game in {text}")
+        };
+        for record in [record, &read(record.to_string()).unwrap()[0]] {
+            assert_eq!((record.tag(name), record.tag("Black")), (Some(value), Some("b")), "{text}");
+        }
+    }
+}
+
+#[test]
+fn text_between_games_is_kept_as_a_comment() {
+    let text =
+        "Club final\n[Round \"1\"] c2c3 1-0 lost after 2 hours\n\nGame two\n[Round \"2\"] b2c3 *";
+    let kept = ["{Club final} 1. c2-c3 {lost after 2 hours} 1-0", "{Game two} 1. b2-c3 *"];
+    assert_eq!(rewritten(text), kept);
+    assert_eq!(warnings(text).len(), 3);
+}
+
+#[test]
+fn comments_come_back_as_they_were_typed() {
+    for comment in ["{a} }{", "one\n\n  two \n", "\n[Event \"x\"]\n% y\n; z", "a\tb", r"C:\new"] {
+        let mut record = read("c2c3 (b2c3) c4c2").unwrap().remove(0);
+        for node in record.nodes().collect::<Vec<_>>() {
+            record.note_mut(node).comment = comment.to_owned();
+        }
+        for text in [record.to_string(), record.to_string().replace('\n', "\r\n")] {
+            assert_eq!(shape(&read(text).unwrap()[0]), shape(&record));
+        }
+    }
+    // What other programs have wrapped is one line.
+    assert_eq!(rewritten("c2c3 {a\n b} ;  c \n*"), ["1. c2-c3 {a b c} *"]);
 }
 
 #[test]
@@ -178,7 +294,7 @@ fn a_record_carries_a_users_rules() {
         RuleSet::from_toml(&format!("name = 'own'\n{board}\n{keys}")).unwrap()
     };
     let (written_under, namesake) = (own("capture = 'optional'"), own("move_limit = 9"));
-    let text = Record::new(&Game::new(written_under.start())).to_string();
+    let text = Record::new(&Game::new(Position::start(written_under))).to_string();
     assert!(text.contains(
         "[VariantRules \"name = 'own'; capture = 'optional'; chain = 'may-stop'; steps = 'free'; \
          repetition = true; quiet_limit = 100; move_limit = 0; start = '1/w2b w - 0 1'; \
@@ -205,8 +321,8 @@ fn a_record_carries_a_users_rules() {
 
 #[test]
 fn reading_goes_on_after_an_illegal_game() {
-    let games = Reader::new(&b"c2c5 * c2c3* b2c3 )"[..], Variant::Huffing);
-    assert!(games.map(|game| game.is_ok()).eq([false, true, false]));
+    let games = Reader::new(&b"c2c5 * c2c3* b2c3 ) * c2c3"[..], Variant::Huffing);
+    assert!(games.map(|game| game.is_ok()).eq([false, true, false, true]));
 }
 
 #[test]
@@ -250,7 +366,7 @@ fn errors_name_the_line_and_the_cause() {
         ("c2c3\n\nc4c3", "line 3: \"c4c3\" is illegal"),
         ("d3d4 d5d3\ng7g6", "line 2: \"g7g6\" is illegal"),
         ("c2c3\nhello", "line 2: \"hello\" is not a turn"),
-        ("\n[White a]", "line 2: \"[White a]\" is not a tag"),
+        ("\n[White]", "line 2: \"[White]\" is not a tag"),
         ("c2c3 {\n\n", "line 1: this { is never closed"),
         ("c2c3 {\n[Event \"\"]\n{} *", "line 1: this { is never closed"),
         ("c2c3\n(b2c3 *", "line 2: this ( is never closed"),
@@ -279,14 +395,16 @@ fn users_text_stays_text() {
     record.set_tag("a \"b\"]", "c");
     record.set_tag("FEN", "nonsense");
     let [copy] = &read(record.to_string()).unwrap()[..] else { panic!("one game") };
-    assert_eq!(copy.note(NodeId::ROOT).comment, "a) b2c3 [Event \"\"]");
+    assert_eq!(copy.note(NodeId::ROOT).comment, "a} b2c3\n[Event \"\"]");
     assert_eq!((turns(copy).as_str(), copy.tag("a__b__")), ("c2-c3", Some("c")));
 }
 
 fn any_record() -> impl Strategy<Value = Record> {
     use proptest::collection::vec;
     use proptest::sample::{Index, select};
-    let note = (vec((0..20_u8).prop_map(Glyph), 0..3), "([!-z]{1,9})?", "([!-z]{1,9})?");
+    const COMMENT: &str =
+        r#"([!-z]{1,9}|[ ;a]{0,2}[{}\n\t](\[Event "a"\]|1-0|[ \n{}%;\\é]){0,6}[}a])?"#;
+    let note = (vec((0..20_u8).prop_map(Glyph), 0..3), COMMENT, COMMENT);
     let steps = vec((proptest::option::weighted(0.3, any::<Index>()), any::<Index>(), note), 0..60);
     let name = "[\\]\\[\"\\\\{}\n\r ;%a-c]{0,12}|\\PC{0,12}";
     (select(Variant::ALL), steps, name).prop_map(|(variant, steps, name)| {

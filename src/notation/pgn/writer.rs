@@ -1,7 +1,10 @@
+//! Writes a record as PGN.
+
 use std::fmt::{self, Write};
 
 use super::header::{ROSTER, is_derived, spell_rules};
-use super::{NodeId, Record};
+use super::lexer::{fits_braces, is_tag_name_char};
+use super::record::{NodeId, Record};
 use crate::rules::Side;
 
 const LINE_WIDTH: usize = 79;
@@ -37,7 +40,7 @@ fn write_header(f: &mut fmt::Formatter<'_>, record: &Record) -> fmt::Result {
 }
 
 fn write_tag(f: &mut fmt::Formatter<'_>, name: &str, value: &str) -> fmt::Result {
-    let name = name.replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
+    let name = name.replace(|c| !is_tag_name_char(c), "_");
     let value = one_line(value).replace('\\', "\\\\").replace('"', "\\\"");
     writeln!(f, "[{name:_<1} \"{value}\"]")
 }
@@ -119,15 +122,22 @@ impl Movetext<'_, '_> {
         self.comment(&note.comment)
     }
 
-    /// A comment stays on one line, so that no word of it can pass for a tag or an escape.
+    /// No word of a comment begins a line, where it could pass for a tag or an escape.
     fn comment(&mut self, comment: &str) -> fmt::Result {
-        // PGN cannot escape a brace.
-        let comment = one_line(comment).replace('{', "(").replace('}', ")");
-        if comment.is_empty() {
+        if comment.trim().is_empty() {
             return Ok(());
         }
         self.interrupted = true;
-        self.word(format_args!("{{{comment}}}"))
+        if fits_braces(comment) {
+            return self.word(format_args!("{{{}}}", comment.trim()));
+        }
+        // PGN cannot escape a brace, and programs wrap what is in braces. After a `;` all is safe.
+        for line in comment.replace("\r\n", "\n").replace('\0', " ").split(['\n', '\r']) {
+            self.word(format_args!(";{}{line}", if line.is_empty() { "" } else { " " }))?;
+            self.column = 0;
+            self.out.write_char('\n')?;
+        }
+        Ok(())
     }
 
     fn close(&mut self) -> fmt::Result {

@@ -25,7 +25,7 @@ pub(super) fn answer(
         Query::Fen => position.to_string(),
         Query::Reason => outcome.map_or_else(|| "none".to_owned(), |outcome| outcome.to_string()),
         Query::Moves => return Ok(legal_turns(game)),
-        Query::Values => return Ok(turn_values(game, tablebases)),
+        Query::Values | Query::Scores => return Ok(turn_values(game, tablebases)),
         Query::Next { prefix } => return next_points(game, prefix),
     };
     Ok(vec![word])

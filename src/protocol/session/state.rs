@@ -13,7 +13,7 @@ use crate::notation::{FenError, TurnError};
 use crate::protocol::command::{BadCommand, Command, Dialect, GameText};
 use crate::protocol::go::Go;
 use crate::protocol::reply::{Reply, Style};
-use crate::rules::{Game, RuleSet};
+use crate::rules::{Game, Position, RuleSet};
 use crate::search::Signals;
 use crate::system::locked;
 
@@ -54,7 +54,7 @@ impl State {
             rule_set_of_weights: engine.rule_set_of_weights(),
             engine: Arc::new(Mutex::new(engine)),
             settings: Settings::DEFAULT,
-            game: Game::new(RuleSet::default().start()),
+            game: Game::new(Position::start(RuleSet::default())),
             refusal: None,
             dialect: Dialect::default(),
             output,
@@ -115,7 +115,7 @@ impl State {
         }
         let current = self.game.position().rule_set();
         if current.name() == rule_set.name() && current != rule_set {
-            self.set_game(Game::new(rule_set.start()));
+            self.set_game(Game::new(Position::start(rule_set)));
         }
     }
 
@@ -136,7 +136,9 @@ impl State {
     /// of weights that would not play.
     fn get_ready(&self) -> io::Result<()> {
         let rule_set = self.game.position().rule_set();
-        if let Some(other) = self.rule_set_of_weights.filter(|&own| own != rule_set) {
+        if let Some(other) =
+            self.rule_set_of_weights.filter(|own| !own.rules().plays_like(rule_set.rules()))
+        {
             let error =
                 format!("EvalFile is for {other}, so {rule_set} keeps its built-in weights");
             self.output.send(&Reply::Error(&error))?;
@@ -158,8 +160,8 @@ impl State {
     fn read_game(&self, text: Result<GameText, BadCommand>) -> Result<Game, BadPosition> {
         let (GameText { fen, turns }, rule_set) = (text?, self.game.position().rule_set());
         let mut game = Game::new(match fen {
-            Some(fen) => rule_set.parse_fen(&fen)?,
-            None => rule_set.start(),
+            Some(fen) => Position::from_fen(rule_set, &fen)?,
+            None => Position::start(rule_set),
         });
         play_all(&mut game, &turns)?;
         Ok(game)
