@@ -87,6 +87,9 @@ fn weights_of_version_2_serve_their_own_rules_and_no_others_of_that_name() {
     );
     // Only the output's bias is set, to 1: a gain of 400 / √2 points.
     assert_eq!(engine.evaluate(&Position::start(own)), Score::Centipoints(141));
+    let limited = file.replace("own", "short").replace("quiet_limit = 100", "quiet_limit = 9");
+    let limited = RuleSet::from_toml(&limited).unwrap();
+    assert_eq!(engine.evaluate(&Position::start(limited)), Score::Centipoints(141));
     assert_eq!(engine.evaluate(&Position::start(namesake)), Score::Centipoints(0));
 }
 
@@ -101,4 +104,24 @@ fn weights_of_version_3_hold_a_wide_network() {
     assert_eq!(engine.evaluate(&Position::start(forward)), Score::Centipoints(141));
     let open = Position::from_fen(forward, "b4/5/5/5/4w w").unwrap();
     assert_eq!(engine.evaluate(&open), Score::Centipoints(0));
+}
+
+/// The first four rule sets run code that is compiled for them, and their copies the general code.
+#[test]
+fn a_copy_with_another_name_and_limit_searches_node_for_node_alike() {
+    use alquerque_engine::{Engine, Game, Limits, Position, RuleSet, Signals, Variant};
+
+    let mut limits = Limits::default();
+    limits.nodes = Some(20_000);
+    let search = |rule_set: RuleSet| {
+        let (game, mut reports) = (Game::new(Position::start(rule_set)), Vec::new());
+        Engine::new().search(&game, &limits, &Signals::new(), |report| {
+            reports.push((report.nodes, report.score, report.line.clone()));
+        });
+        reports
+    };
+    for &variant in Variant::ALL {
+        let copy = format!("name = 'copy'\nbase = '{variant}'\nquiet_limit = 1000");
+        assert_eq!(search(RuleSet::from_toml(&copy).unwrap()), search(variant.into()), "{variant}");
+    }
 }
