@@ -6,24 +6,24 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::match_tags::{MatchTags, could_begin_game};
-use super::{Plan, Player, Tally};
+use super::schedule::{MatchTags, could_begin_game};
+use super::{MatchPlan, Player, Tally};
 use crate::batch::ResumableLog;
 use crate::notation::pgn::{NodeId, PgnError, Reader, Record};
 
-pub(crate) struct Journal(pub(super) ResumableLog);
+pub(crate) struct MatchJournal(pub(super) ResumableLog);
 
-impl Journal {
+impl MatchJournal {
     /// Opens the file for this process alone. On `resume`, its games go into `tally`, and
     /// its names into `plan`.
     pub fn open(
         path: &Path,
         resume: bool,
-        plan: &mut Plan,
+        plan: &mut MatchPlan,
         tally: &mut Tally,
         mut warn: impl FnMut(String),
-    ) -> Result<Journal> {
-        let mut journal = Journal(ResumableLog::open(path, resume, "match")?);
+    ) -> Result<MatchJournal> {
+        let mut journal = MatchJournal(ResumableLog::open(path, resume, "match")?);
         if !journal.0.is_empty() {
             let name = path.display();
             let mut recover = || {
@@ -47,7 +47,7 @@ impl Journal {
 
     /// A player that the user has not named keeps the name that it has in the file. Its default name
     /// changes with its version, and that is worth a warning but makes no other match.
-    fn adopt_names(&self, plan: &mut Plan) -> Result<()> {
+    fn adopt_names(&self, plan: &mut MatchPlan) -> Result<()> {
         let mut reader = Reader::new(self.0.contents()?, plan.variant);
         let mut unmet = BTreeSet::from_iter(0..plan.players.len());
         while !unmet.is_empty()
@@ -68,7 +68,7 @@ impl Journal {
     /// Counts the whole games, and returns how many lines they take.
     fn count_games(
         &self,
-        plan: &Plan,
+        plan: &MatchPlan,
         tally: &mut Tally,
         mut warn: impl FnMut(&PgnError),
     ) -> Result<u64> {
@@ -112,7 +112,7 @@ impl Journal {
     }
 }
 
-fn check(record: &Record, plan: &Plan, id: u64) -> Result<()> {
+fn check(record: &Record, plan: &MatchPlan, id: u64) -> Result<()> {
     let tags = MatchTags::read(record)?.context("this game was not played by a match")?;
     let rule_set = record.position(NodeId::ROOT).rule_set();
     ensure!(

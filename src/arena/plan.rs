@@ -2,15 +2,13 @@
 
 use std::time::SystemTime;
 
-use super::fingerprint::Fingerprint;
-use super::match_tags::{MatchTags, checksum_tag};
-use super::schedule::{Slot, games_in};
+use super::schedule::{GameSlot, MatchTags, checksum_tag, games_in};
 use super::{Openings, Player, Sprt};
-use crate::batch::Shard;
+use crate::batch::{Fingerprint, Shard};
 use crate::notation::pgn::Record;
 use crate::rules::{Game, RuleSet};
 
-pub(crate) struct Plan {
+pub(crate) struct MatchPlan {
     pub variant: RuleSet,
     pub players: Vec<Player>,
     /// Places in `players`.
@@ -24,7 +22,7 @@ pub(crate) struct Plan {
     pub draw_after: Option<u32>,
 }
 
-impl Plan {
+impl MatchPlan {
     /// The number of games in this shard.
     pub fn size(&self) -> u64 {
         games_in(self.shard, self.games) * self.pairings.len() as u64
@@ -53,23 +51,23 @@ impl Plan {
     }
 
     /// This shard's games in order, each with its opening.
-    pub(super) fn slots(&self) -> impl Iterator<Item = (Slot, Game)> + Send {
+    pub(super) fn slots(&self) -> impl Iterator<Item = (GameSlot, Game)> + Send {
         let rounds = (0..self.games.div_ceil(2)).zip(self.openings.iter(self.variant));
         let ours = rounds.filter(|&(round, _)| Shard::of(round, self.shard.count) == self.shard);
         ours.flat_map(|(round, opening)| {
-            let slots = Slot::all_in(round, self.pairings.len() as u64, self.games);
+            let slots = GameSlot::all_in(round, self.pairings.len() as u64, self.games);
             slots.map(move |slot| (slot, opening.clone()))
         })
     }
 
     /// The places in `players` of White and Black.
-    pub(super) fn by_colour(&self, slot: Slot) -> [usize; 2] {
+    pub(super) fn by_colour(&self, slot: GameSlot) -> [usize; 2] {
         let [first, second] = self.pairings[slot.pairing as usize];
         if slot.swapped { [second, first] } else { [first, second] }
     }
 
     /// Adds the tags that say who played, how, and in which match.
-    pub(super) fn label(&self, record: &mut Record, id: u64, slot: Slot) {
+    pub(super) fn label(&self, record: &mut Record, id: u64, slot: GameSlot) {
         let [white, black] = self.by_colour(slot).map(|index| &self.players[index]);
         let now = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
         record.set_tag("Date", now[.."YYYY-MM-DD".len()].replace('-', "."));
@@ -83,7 +81,7 @@ impl Plan {
                 record.set_tag(&checksum_tag(side), checksum);
             }
         }
-        let Plan { games, shard, sprt, .. } = *self;
+        let MatchPlan { games, shard, sprt, .. } = *self;
         MatchTags { id, games, pairings: self.pairings.len() as u64, shard, sprt, slot }
             .write(record);
     }

@@ -1,12 +1,14 @@
-//! The engines in a match.
+//! The engines in a match: how each is started, named and told from other builds.
 
-use std::time::Duration;
+use std::env;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 
 use super::Limit;
-use super::naming::tell_apart;
-use super::program::ProgramFiles;
 use crate::notation::pgn::one_line;
 use crate::protocol::Dialect;
 use crate::protocol::client::{Client, ClientError, EngineCommand, VARIANT_PATH};
@@ -111,4 +113,102 @@ fn configure(
         client.set_option(name, value)?;
     }
     client.confirm_options()
+}
+
+/// Gives engines that call themselves the same a name each.
+///
+/// Two builds of one engine differ in their commands, two levels in their options, and two copies
+/// only in their places. A name that the user chose stays.
+fn tell_apart(players: &mut [Player]) -> Result<()> {
+    rename(players, |_, player, namesakes| {
+        let copies = namesakes.iter().filter(|other| other.given_command == player.given_command);
+        player.given_command.clone().filter(|_| copies.count() == 1)
+    });
+    rename(players, |_, player, namesakes| {
+        let is_common = |setting: &String| {
+            namesakes
+                .iter()
+                .all(|other| settings(other).iter().any(|s| s.eq_ignore_ascii_case(setting)))
+        };
+        let own: Vec<_> = settings(player).into_iter().filter(|own| !is_common(own)).collect();
+        (!own.is_empty()).then(|| format!("{} {}", player.name, own.join(" ")))
+    });
+    rename(players, |index, player, _| Some(format!("{} #{}", player.name, index + 1)));
+    match players.iter().find(|player| namesakes(players, player).len() > 1) {
+        Some(player) => bail!("two engines are named {:?}: give each its own --name", player.name),
+        None => Ok(()),
+    }
+}
+
+/// The options that hold, and the limit.
+fn settings(player: &Player) -> Vec<String> {
+    let options = &player.options;
+    let holds = |index: usize| {
+        !options[index + 1..].iter().any(|(later, _)| later.eq_ignore_ascii_case(&options[index].0))
+    };
+    let held = (0..options.len()).filter(|&index| holds(index)).map(|index| &options[index]);
+    let texts = held.map(|(name, value)| format!("{name}={value}"));
+    texts.chain([player.limit.to_string()]).collect()
+}
+
+/// The players that have its name, with itself.
+fn namesakes<'a>(players: &'a [Player], player: &Player) -> Vec<&'a Player> {
+    players.iter().filter(|other| other.name == player.name).collect()
+}
+
+fn rename(players: &mut [Player], new_name: impl Fn(usize, &Player, &[&Player]) -> Option<String>) {
+    let names = players.iter().enumerate().map(|(index, player)| {
+        let namesakes = namesakes(players, player);
+        let is_unclear = !player.is_named_by_user && namesakes.len() > 1;
+        is_unclear.then(|| new_name(index, player, &namesakes)).flatten()
+    });
+    for (name, player) in names.collect::<Vec<_>>().into_iter().zip(players) {
+        if let Some(name) = name {
+            player.name = name;
+        }
+    }
+}
+
+/// An argument may name gigabytes of tables.
+const MAX_BYTES: u64 = 256 << 20;
+
+/// The program, and the first of its arguments that is a file, as an interpreter's script is.
+/// They tell one build of an engine from another that has the same command.
+struct ProgramFiles(Vec<(PathBuf, Option<SystemTime>)>);
+
+impl ProgramFiles {
+    /// Call it before the engine is first run.
+    fn find(command: &EngineCommand) -> ProgramFiles {
+        let script = command.arguments.iter().map(PathBuf::from).find(|path| path.is_file());
+        let files = locate(&command.program).into_iter().chain(script);
+        ProgramFiles(files.map(|path| (path.clone(), modified(&path))).collect())
+    }
+
+    /// Call it after the engine has run: a file that this changed is a log, and is left out.
+    fn checksum(&self, id_name: &str) -> io::Result<String> {
+        let mut hasher = crc32fast::Hasher::new();
+        hasher.update(id_name.as_bytes());
+        for (path, _) in self.0.iter().filter(|(path, before)| modified(path) == *before) {
+            let mut file = BufReader::new(File::open(path)?.take(MAX_BYTES));
+            while let bytes @ [_, ..] = file.fill_buf()? {
+                hasher.update(bytes);
+                let length = bytes.len();
+                file.consume(length);
+            }
+        }
+        Ok(format!("{:08x}", hasher.finalize()))
+    }
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|file| file.modified()).ok()
+}
+
+fn locate(program: &Path) -> Option<PathBuf> {
+    let candidates: Vec<PathBuf> = match program.components().count() {
+        1 => env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(program)).collect(),
+        _ => vec![program.to_owned()],
+    };
+    let spellings = |path: PathBuf| [path.clone(), path.with_extension(env::consts::EXE_EXTENSION)];
+    candidates.into_iter().flat_map(spellings).find(|path| path.is_file())
 }

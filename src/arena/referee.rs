@@ -3,11 +3,10 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use super::forfeit::ForfeitKind;
 use super::{Limit, Player};
 use crate::notation::pgn::{GameResult, NodeId, Record};
 use crate::protocol::Go;
-use crate::protocol::client::{BestMove, Client, ClientError, Score};
+use crate::protocol::client::{BestMove, Client, ClientError, ReportedScore};
 use crate::rules::{Game, Side, Turn};
 
 /// The comment on a turn of the opening.
@@ -96,7 +95,7 @@ fn play_out(
         participants[side as usize].client.new_game().map_err(|error| Forfeit::of(side, error))?;
     }
     let mut clocks =
-        [Clock::of(participants[0].player.limit), Clock::of(participants[1].player.limit)];
+        [GameClock::of(participants[0].player.limit), GameClock::of(participants[1].player.limit)];
     let mut game = record.game();
     let (winner, termination, reason) = loop {
         if let Some(outcome) = game.outcome() {
@@ -120,23 +119,23 @@ fn play_out(
 
 /// Time granted and time used are kept apart, so that the margin is a debt and no gift each turn.
 #[derive(Clone, Copy)]
-struct Clock {
+struct GameClock {
     granted: Duration,
     used: Duration,
     increment: Duration,
 }
 
-impl Clock {
-    fn of(limit: Limit) -> Option<Clock> {
+impl GameClock {
+    fn of(limit: Limit) -> Option<GameClock> {
         let Limit::Clock { base, increment } = limit else { return None };
-        Some(Clock { granted: base, used: Duration::ZERO, increment })
+        Some(GameClock { granted: base, used: Duration::ZERO, increment })
     }
 }
 
 fn take_turn(
     game: &Game,
     participant: &mut Participant<'_>,
-    clocks: &mut [Option<Clock>; 2],
+    clocks: &mut [Option<GameClock>; 2],
 ) -> Result<(Turn, BestMove), Forfeit> {
     let side = game.position().side_to_move();
     let Player { limit, margin, .. } = *participant.player;
@@ -182,9 +181,9 @@ fn comment(reply: &BestMove) -> String {
     let mut text = String::new();
     if let Some(info) = &reply.info {
         _ = match info.score {
-            Some(Score::Cp(score)) => write!(text, "{:+.2}", f64::from(score) / 100.0),
-            Some(Score::Mate(plies @ 1..)) => write!(text, "+M{plies}"),
-            Some(Score::Mate(plies)) => write!(text, "-M{}", plies.unsigned_abs()),
+            Some(ReportedScore::Cp(score)) => write!(text, "{:+.2}", f64::from(score) / 100.0),
+            Some(ReportedScore::Mate(plies @ 1..)) => write!(text, "+M{plies}"),
+            Some(ReportedScore::Mate(plies)) => write!(text, "-M{}", plies.unsigned_abs()),
             None => Ok(()),
         };
         _ = write!(text, "/{} ", info.depth.unwrap_or(0));
@@ -192,4 +191,40 @@ fn comment(reply: &BestMove) -> String {
     let elapsed = reply.elapsed;
     _ = write!(text, "{}.{:03}s", elapsed.as_secs(), elapsed.subsec_millis());
     text
+}
+
+/// The ways to lose a game off the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum ForfeitKind {
+    Time,
+    IllegalTurn,
+    Crash,
+    Hang,
+    Flood,
+}
+
+impl ForfeitKind {
+    /// The value of the `Termination` tag.
+    pub fn name(self) -> &'static str {
+        match self {
+            ForfeitKind::Time => "time forfeit",
+            ForfeitKind::IllegalTurn => "illegal turn",
+            ForfeitKind::Crash => "crash",
+            ForfeitKind::Hang => "hang",
+            ForfeitKind::Flood => "output flood",
+        }
+    }
+
+    /// What a record says, in our words, the PGN standard's or those of cutegames.
+    pub fn of(record: &Record) -> Option<ForfeitKind> {
+        let tag = record.tag("Termination").or_else(|| record.tag("Adjudicated"))?;
+        match tag.to_ascii_lowercase().as_str() {
+            "time forfeit" | "out of time" => Some(ForfeitKind::Time),
+            "illegal turn" | "illegal move" | "rules infraction" => Some(ForfeitKind::IllegalTurn),
+            "crash" | "crashed" => Some(ForfeitKind::Crash),
+            "hang" => Some(ForfeitKind::Hang),
+            "output flood" => Some(ForfeitKind::Flood),
+            _ => None,
+        }
+    }
 }

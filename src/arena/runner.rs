@@ -2,19 +2,20 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
 use super::referee::{self, Forfeit, Participant};
-use super::schedule::Slot;
-use super::{Journal, Plan, Tally};
+use super::schedule::GameSlot;
+use super::{MatchJournal, MatchPlan, Tally};
 use crate::batch::Shard;
 use crate::notation::pgn::Record;
 use crate::protocol::client::{Client, EngineHandle};
 use crate::rules::Game;
+use crate::system::locked;
 
 /// How often progress is shown and `interrupted` is looked at.
 const TICK: Duration = Duration::from_millis(100);
@@ -22,12 +23,12 @@ const TICK: Duration = Duration::from_millis(100);
 /// this process waits this long for its own turn before it holds the death against the engine.
 const TERMINATION_WAIT: Duration = Duration::from_secs(1);
 
-/// Plays the games that `tally` lacks, until none is left, the SPRT has a verdict, something fails
+/// Plays the games that `tally` lacks, until none is left, the SPRT is over, something fails
 /// or `interrupted` is set. Games that are broken off are not counted.
 pub(crate) fn run(
-    plan: &Plan,
+    plan: &MatchPlan,
     workers: usize,
-    journal: Option<Journal>,
+    journal: Option<MatchJournal>,
     tally: &mut Tally,
     interrupted: &AtomicBool,
     mut show_progress: impl FnMut(&Tally),
@@ -66,12 +67,12 @@ pub(crate) fn run(
         }
     });
     let mut state = runner.state();
-    let synced = state.journal.as_mut().map_or(Ok(()), |Journal(log)| log.sync());
+    let synced = state.journal.as_mut().map_or(Ok(()), |MatchJournal(log)| log.sync());
     state.failure.take().map_or(synced, Err)
 }
 
 struct Runner<'a> {
-    plan: &'a Plan,
+    plan: &'a MatchPlan,
     id: u64,
     interrupted: &'a AtomicBool,
     show_forfeit: &'a (dyn Fn(&str) + Sync),
@@ -80,8 +81,8 @@ struct Runner<'a> {
 
 /// What the workers share.
 struct SharedState<'a> {
-    slots: Box<dyn Iterator<Item = (Slot, Game)> + Send + 'a>,
-    journal: Option<Journal>,
+    slots: Box<dyn Iterator<Item = (GameSlot, Game)> + Send + 'a>,
+    journal: Option<MatchJournal>,
     tally: &'a mut Tally,
     /// For each worker and player.
     handles: Vec<Vec<Option<EngineHandle>>>,
@@ -99,7 +100,7 @@ impl SharedState<'_> {
 impl<'a> Runner<'a> {
     /// The first thread to lock it after an interruption acts on that.
     fn state(&self) -> MutexGuard<'_, SharedState<'a>> {
-        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut state = locked(&self.state);
         if self.interrupted.load(Ordering::Relaxed) {
             let advice = if state.journal.is_some() { ": add --resume to finish it" } else { "" };
             state.fail(anyhow!("the match was interrupted{advice}"));
@@ -145,18 +146,18 @@ impl<'a> Runner<'a> {
         Ok(client)
     }
 
-    fn next_game(&self) -> Option<(Slot, Game)> {
+    fn next_game(&self) -> Option<(GameSlot, Game)> {
         // The lock is released between tries, since skipping the games of a long file takes a while.
         loop {
             let mut state = self.state();
             let (slot, opening) = state.failure.is_none().then(|| state.slots.next())??;
             let progress = state.tally.progress(self.id);
-            let is_decided =
-                self.plan.shard == Shard::WHOLE && progress.is_some_and(|seen| seen.is_decided());
-            // A verdict waits for the pair in progress, and then empties the schedule.
-            if is_decided && !slot.swapped {
+            let is_over =
+                self.plan.shard == Shard::WHOLE && progress.is_some_and(|seen| seen.is_test_over());
+            // The end of a test waits for the pair in progress, and then empties the schedule.
+            if is_over && !slot.swapped {
                 state.slots = Box::new(std::iter::empty());
-            } else if progress.is_none_or(|progress| progress.points(slot).is_none()) {
+            } else if progress.is_none_or(|progress| !progress.has(slot)) {
                 return Some((slot, opening));
             }
         }
@@ -171,7 +172,7 @@ impl<'a> Runner<'a> {
         if let Some(forfeit) = forfeit {
             (self.show_forfeit)(&forfeit.describe(record));
         }
-        if let Some(Journal(log)) = &mut state.journal {
+        if let Some(MatchJournal(log)) = &mut state.journal {
             log.append(text.as_bytes())?;
         }
         state.tally.add(record, true)

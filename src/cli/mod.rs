@@ -1,22 +1,17 @@
-//! The command line, one file a subcommand.
+//! The command line: its subcommands, its log and its exit code.
 
 mod analyze;
 mod arguments;
 mod bench;
 mod check;
-mod completions;
 mod console;
 mod diagram;
 mod gui;
 mod input;
-mod logging;
 mod r#match;
-mod openings;
 mod perft;
 mod play;
 mod positions;
-mod report;
-mod serve;
 mod solve;
 mod status_line;
 mod tables;
@@ -24,12 +19,15 @@ mod train;
 mod variants;
 
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, IsTerminal, Write};
 use std::iter;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use anyhow::Context;
 use clap::{CommandFactory, Parser, Subcommand};
+use tracing::Level;
 
 use self::console::{say, until_reader_leaves};
 use crate::protocol::client::EngineCommand;
@@ -49,20 +47,20 @@ Examples:
 #[command(name = "alquerque-engine", version, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<CliCommand>,
     #[command(flatten)]
-    logging: logging::Args,
+    logging: LogArgs,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     Gui(gui::Args),
-    Play(play::Args),
+    Play(play::PlayArgs),
     Analyze(analyze::Args),
     Diagram(diagram::Args),
-    Match(Box<r#match::Args>),
-    Report(report::Args),
-    Openings(openings::Args),
+    Match(Box<r#match::MatchArgs>),
+    Report(r#match::ReportArgs),
+    Openings(r#match::OpeningsArgs),
     Tables(tables::Args),
     Solve(solve::Args),
     Check(check::Args),
@@ -70,10 +68,26 @@ enum Command {
     Variants(variants::Args),
     Bench(bench::Args),
     Perft(perft::Args),
-    Completions(completions::Args),
+    /// Print a shell's completion script
+    #[command(after_help = "Example:\n  source <(alquerque-engine completions bash)")]
+    Completions {
+        /// The shell to complete for
+        shell: clap_complete::Shell,
+    },
     /// Print the manual page, in roff
     #[command(after_help = "Example:\n  alquerque-engine man | man -l -")]
     Man,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Logging")]
+struct LogArgs {
+    /// Log to standard error; twice to include every line of the protocol
+    #[arg(short, long, global = true, action = clap::ArgAction::Count)]
+    verbose: u8,
+    /// Append the whole log to a file instead
+    #[arg(long, global = true, value_name = "FILE")]
+    log_file: Option<PathBuf>,
 }
 
 /// Runs the command line. It is public only for the binary, and no part of the library's API.
@@ -114,30 +128,59 @@ fn exit_code(command_line: impl Iterator<Item = OsString>) -> u8 {
 }
 
 fn run(cli: Cli) -> anyhow::Result<()> {
-    logging::start(&cli.logging)?;
+    start_logging(&cli.logging)?;
     match cli.command {
-        None => until_reader_leaves(serve::run()),
-        Some(Command::Gui(args)) => gui::run(&args),
-        Some(Command::Play(args)) => until_reader_leaves(play::run(&args)),
-        Some(Command::Analyze(args)) => until_reader_leaves(analyze::run(&args)),
-        Some(Command::Diagram(args)) => until_reader_leaves(diagram::run(&args)),
-        Some(Command::Match(args)) => r#match::run(&args),
-        Some(Command::Report(args)) => report::run(&args),
-        Some(Command::Openings(args)) => until_reader_leaves(openings::run(&args)),
-        Some(Command::Tables(args)) => tables::run(&args),
-        Some(Command::Solve(args)) => solve::run(&args),
-        Some(Command::Check(args)) => check::run(&args),
-        Some(Command::Train(args)) => train::run(&args),
-        Some(Command::Variants(args)) => console::until_reader_leaves(variants::run(&args)),
-        Some(Command::Bench(args)) => until_reader_leaves(bench::run(&args)),
-        Some(Command::Perft(args)) => until_reader_leaves(perft::run(&args)),
-        Some(Command::Completions(args)) => {
-            until_reader_leaves(completions::run(&args, Cli::command()))
-        }
-        Some(Command::Man) => until_reader_leaves(print_manual()),
+        None => until_reader_leaves(serve()),
+        Some(CliCommand::Gui(args)) => gui::run(&args),
+        Some(CliCommand::Play(args)) => until_reader_leaves(play::run(&args)),
+        Some(CliCommand::Analyze(args)) => until_reader_leaves(analyze::run(&args)),
+        Some(CliCommand::Diagram(args)) => until_reader_leaves(diagram::run(&args)),
+        Some(CliCommand::Match(args)) => r#match::run(&args),
+        Some(CliCommand::Report(args)) => r#match::report(&args),
+        Some(CliCommand::Openings(args)) => until_reader_leaves(r#match::print_openings(&args)),
+        Some(CliCommand::Tables(args)) => tables::run(&args),
+        Some(CliCommand::Solve(args)) => solve::run(&args),
+        Some(CliCommand::Check(args)) => check::run(&args),
+        Some(CliCommand::Train(args)) => train::run(&args),
+        Some(CliCommand::Variants(args)) => until_reader_leaves(variants::run(&args)),
+        Some(CliCommand::Bench(args)) => until_reader_leaves(bench::run(&args)),
+        Some(CliCommand::Perft(args)) => until_reader_leaves(perft::run(&args)),
+        Some(CliCommand::Completions { shell }) => until_reader_leaves(print_completions(shell)),
+        Some(CliCommand::Man) => until_reader_leaves(print_manual()),
     }
 }
 
 fn print_manual() -> anyhow::Result<()> {
     Ok(clap_mangen::Man::new(Cli::command()).render(&mut io::stdout())?)
+}
+
+fn start_logging(args: &LogArgs) -> anyhow::Result<()> {
+    let logger = tracing_subscriber::fmt().log_internal_errors(false);
+    if let Some(path) = &args.log_file {
+        let file = File::options().create(true).append(true).open(path);
+        let file = file.with_context(|| format!("cannot open the log file {}", path.display()))?;
+        logger.with_max_level(Level::TRACE).with_writer(file).init();
+    } else if args.verbose > 0 {
+        let level = if args.verbose == 1 { Level::DEBUG } else { Level::TRACE };
+        logger.with_max_level(level).with_writer(io::stderr).init();
+    }
+    Ok(())
+}
+
+const HINT: &str = "Waiting for UGI or UCI commands. To play, type quit and run \
+`alquerque-engine gui` or `alquerque-engine play`; `--help` lists the rest.";
+
+/// What the binary does with no subcommand.
+fn serve() -> anyhow::Result<()> {
+    if io::stdin().is_terminal() {
+        say(HINT);
+    }
+    Ok(crate::protocol::serve(io::stdin(), io::stdout())?)
+}
+
+fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
+    // clap_complete panics on a failed write, so it gets a buffer.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "alquerque-engine", &mut script);
+    Ok(io::stdout().write_all(&script)?)
 }

@@ -1,12 +1,13 @@
 //! Shows a long piece of work on standard error: in place on a terminal, else a line now and then.
 
 use std::fmt::Display;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::console::say;
+use crate::system::locked;
 
 const TICK: Duration = Duration::from_millis(250);
 /// Work that is over by the first line needs none.
@@ -39,7 +40,7 @@ impl StatusLine {
 
     /// `stage` is formatted only when it is due to be shown.
     pub fn show(&self, stage: impl Display) {
-        let mut due = self.due.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut due = locked(&self.due);
         let interval = if self.bar.is_hidden() { LINE_INTERVAL } else { TICK };
         if Instant::now() >= *due {
             *due = Instant::now() + interval;

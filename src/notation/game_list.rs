@@ -4,7 +4,7 @@
 use std::io::{self, Read};
 
 use super::pgn::{PgnError, Reader};
-use super::text::{Lines, NotText, check_text};
+use super::text::{NotText, TextLines, check_text};
 use super::{FenError, TurnError};
 use crate::rules::{Game, Position, RuleSet};
 
@@ -21,13 +21,13 @@ pub(crate) enum GameLineError {
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ListError {
     #[error("line {0}: {1}")]
-    Line(u64, LineError),
+    Line(u64, BadEntry),
     #[error(transparent)]
     Pgn(#[from] PgnError),
 }
 
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum LineError {
+pub(crate) enum BadEntry {
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error(transparent)]
@@ -48,7 +48,7 @@ pub(crate) enum LineError {
 /// It ends after a bad line, but goes on after a bad game of PGN.
 pub(crate) struct GameList<R> {
     rule_set: RuleSet,
-    lines: Option<Lines<R>>,
+    lines: Option<TextLines<R>>,
     pgn: Option<Reader<R>>,
     line: u64,
 }
@@ -58,7 +58,7 @@ impl<R: Read> GameList<R> {
     pub fn new(input: R, rule_set: RuleSet, is_pgn: bool) -> GameList<R> {
         let (lines, pgn) = match is_pgn {
             true => (None, Some(Reader::new(input, rule_set))),
-            false => (Some(Lines::new(input)), None),
+            false => (Some(TextLines::new(input)), None),
         };
         GameList { rule_set, lines, pgn, line: 0 }
     }
@@ -87,7 +87,7 @@ impl<R: Read> GameList<R> {
                 break;
             }
             if lines.line.len() > MAX_LINE_BYTES {
-                return Err(at_line(LineError::TooLong));
+                return Err(at_line(BadEntry::TooLong));
             }
             match entry_of(&lines.line) {
                 "" => {}
@@ -108,7 +108,7 @@ impl<R: Read> GameList<R> {
             found if found == self.rule_set => Ok(game),
             found => {
                 let name = found.as_opposed_to(self.rule_set).to_string();
-                Err(ListError::Line(self.line, LineError::OtherRules(name)))
+                Err(ListError::Line(self.line, BadEntry::OtherRules(name)))
             }
         }))
     }
@@ -145,7 +145,7 @@ fn read_entry(rule_set: RuleSet, entry: &str, line: u64) -> Result<Game, ListErr
         let records: Result<Vec<_>, _> = Reader::new(pgn.as_bytes(), rule_set).collect();
         match &records.map_err(|error| error.moved_to(line))?[..] {
             [record] if record.main_line().nth(1).is_some() => Ok(record.game()),
-            _ => Err(at_line(LineError::Empty)),
+            _ => Err(at_line(BadEntry::Empty)),
         }
     };
     // Tabs and commas may stand within a game too, so the line is first read whole.

@@ -18,13 +18,13 @@ pub(crate) fn decoded<R: Read>(input: R) -> Decoded<R> {
 #[error("this is not UTF-8 text: save the file as UTF-8, or unpack it if it is compressed")]
 pub(crate) struct NotText;
 
-/// Refuses a part of one of the [`Lines`] in which letters were lost.
+/// Refuses a part of one of the [`TextLines`] in which letters were lost.
 pub(super) fn check_text(part: &str) -> Result<(), NotText> {
     if part.contains('\0') { Err(NotText) } else { Ok(()) }
 }
 
 /// A user's file, one line at a time.
-pub(super) struct Lines<R> {
+pub(super) struct TextLines<R> {
     input: Decoded<R>,
     /// With its ending. NUL, which no text holds, stands for what is not UTF-8: see [`check_text`].
     pub line: String,
@@ -34,9 +34,9 @@ pub(super) struct Lines<R> {
     pub is_binary: bool,
 }
 
-impl<R: Read> Lines<R> {
-    pub fn new(input: R) -> Lines<R> {
-        Lines { input: decoded(input), line: String::new(), number: 0, is_binary: false }
+impl<R: Read> TextLines<R> {
+    pub fn new(input: R) -> TextLines<R> {
+        TextLines { input: decoded(input), line: String::new(), number: 0, is_binary: false }
     }
 
     /// Reads through the next LF, CR or CRLF, or until the line is longer than `limit`.
@@ -72,7 +72,7 @@ impl<R: Read> Lines<R> {
 
 /// A whole file. An error names the line that is not text.
 pub(crate) fn read_text(input: impl Read, max_bytes: usize) -> io::Result<String> {
-    let (mut lines, mut text) = (Lines::new(input), String::new());
+    let (mut lines, mut text) = (TextLines::new(input), String::new());
     while lines.advance(max_bytes - text.len())? {
         text.push_str(&lines.line);
         if text.len() > max_bytes {

@@ -3,16 +3,12 @@
 #[cfg(feature = "cli")]
 pub(crate) mod client;
 mod command;
-mod go;
 mod reply;
 #[cfg(feature = "cli")]
 mod server;
 mod session;
-#[cfg(all(test, feature = "cli"))]
-mod tests;
 
-pub(crate) use command::Dialect;
-pub(crate) use go::Go;
+pub(crate) use command::{Dialect, Go};
 #[cfg(feature = "cli")]
 pub(crate) use server::serve;
 pub use session::Session;

@@ -1,6 +1,6 @@
 //! Matches between engines that behave.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::{Folder, QUICK};
 
@@ -56,7 +56,7 @@ fn round_robins_and_gauntlets_pair_whom_they_should() {
         let results =
             folder.json(&format!("{QUICK} --games 2 --concurrency 3 {} {flag}", engines.join(" ")));
         let pairings = results["pairings"].as_array().unwrap().iter();
-        pairings.map(|pairing| pairing["players"].clone()).collect::<serde_json::Value>()
+        pairings.map(|pairing| pairing["players"].clone()).collect::<Value>()
     };
     assert_eq!(players(""), json!([["a", "b"], ["a", "c"], ["b", "c"]]));
     assert_eq!(players("--gauntlet"), json!([["a", "b"], ["a", "c"]]));
@@ -134,5 +134,23 @@ fn a_book_that_repeats_itself_gets_warnings() {
     let messages = folder.messages(&format!("{command} {engines}"));
     assert!(messages.contains("2 of the book's 3 openings repeat"), "{messages}");
     assert_eq!(folder.json("report g.pgn")["repeats"], 4);
-    assert!(folder.run("report g.pgn").contains("but 4 games repeated an earlier one"));
+    assert!(folder.run("report g.pgn").contains("Repeats: 4 games"));
+}
+
+#[test]
+fn a_game_played_again_is_no_new_evidence() {
+    let folder = Folder::new();
+    folder.write("book", "c2c3\nb2c3");
+    let engines = "--engine ./engine --engine 'sh mock.sh illegal'";
+    let command =
+        format!("match --depth 1 --openings book --sprt -100,100 {engines} --pgn g.pgn --resume");
+    let evidence = |results: &Value| {
+        ["pentanomial", "elo_interval", "los", "sprt"]
+            .map(|name| results["pairings"][0][name].clone())
+    };
+    let once = folder.json(&format!("{command} --games 4"));
+    let often = folder.json(&format!("{command} --games 20 --concurrency 2"));
+    assert_eq!([&often["games"], &often["repeats"]], [20, 16]);
+    assert_eq!(evidence(&often), evidence(&once));
+    assert_eq!(folder.json("report g.pgn"), often);
 }

@@ -108,3 +108,64 @@ fn what_contradicts_the_board_gets_a_warning() {
     folder.write("g.pgn", "[FEN \"5/5/5/b4/w4 w\"]\na1a3 0-1\n");
     assert!(folder.messages("report g.pgn").starts_with("warning: g.pgn: line 2: "));
 }
+
+/// A game of a match with a test, which White wins after `turn`.
+fn scheduled(round: u32, game: usize, turn: &str) -> String {
+    let [white, black] = if game == 1 { ["a", "b"] } else { ["b", "a"] };
+    format!(
+        "[White \"{white}\"] [Black \"{black}\"] [Round \"{round}.{game}\"] [MatchFormat \"1\"] \
+         [MatchId \"1\"] [MatchGames \"100000\"] [MatchPairings \"1\"] [MatchShard \"1/1\"] \
+         [MatchSprt \"0,5\"] {turn} 1-0\n\n"
+    )
+}
+
+#[test]
+fn a_repeat_counts_in_its_first_round_whatever_the_order_of_the_file() {
+    let folder = Folder::new();
+    let mut games = [
+        (1, 1, "c2c3"),
+        (1, 2, "c2c3"),
+        (2, 1, "c2c3"),
+        (2, 2, "b2c3"),
+        (3, 1, "d2c3"),
+        (3, 2, "b2c3"),
+    ];
+    let report = |games: [(u32, usize, &str); 6]| {
+        folder
+            .write("g.pgn", games.map(|(round, game, turn)| scheduled(round, game, turn)).concat());
+        folder.json("report g.pgn")
+    };
+    let results = report(games);
+    let (pairing, sprt) = (&results["pairings"][0], &results["pairings"][0]["sprt"]);
+    assert_eq!(pairing["pentanomial"], json!([0, 0, 1, 0, 0]));
+    assert_eq!([&pairing["repeats"], &sprt["pairs"], &sprt["singles"]], [2, 1, 2]);
+    games.reverse();
+    assert_eq!(report(games), results);
+}
+
+#[test]
+fn a_test_that_gets_nothing_but_repeats_is_given_up() {
+    let folder = Folder::new();
+    for (rounds, is_over) in [(500, false), (501, true)] {
+        let pair = |round| [1, 2].map(|game| scheduled(round, game, "c2c3"));
+        folder.write("g.pgn", (1..=rounds).flat_map(pair).collect::<String>());
+        let results = folder.json("report g.pgn");
+        assert_eq!(results["missing"] == json!([]), is_over);
+        assert_eq!(results["pairings"][0]["sprt"]["verdict"], Value::Null);
+    }
+}
+
+#[test]
+fn bad_and_unplayed_games_hide_no_others() {
+    let folder = Folder::new();
+    let games: [&[u8]; 5] =
+        [b"0-0", b"c2c3 1-0", b"c2c3 ) 1-0", b"c2c3 {tr\xe8s} 1-0", b"b2c3 2 - 0"];
+    let tagged = games.map(|game| [b"[White \"a\"] [Black \"b\"] ", game, b"\n"].concat());
+    folder.write("g.pgn", tagged.concat());
+    let output = folder.command("report g.pgn").output().unwrap();
+    assert!(String::from_utf8(output.stdout).unwrap().contains("Wins 2, draws 0, losses 0"));
+    let errors = String::from_utf8(output.stderr).unwrap();
+    assert!(errors.starts_with("error: g.pgn: line 3: this ) closes nothing\n"), "{errors}");
+    assert!(errors.contains("error: g.pgn: line 4: this is not UTF-8"), "{errors}");
+    assert_eq!(output.status.code(), Some(1));
+}

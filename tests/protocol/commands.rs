@@ -98,8 +98,40 @@ fn a_bad_go_still_gets_its_bestmove() {
 }
 
 #[test]
-fn a_good_position_ends_the_repeating_of_an_error() {
-    assert_eq!(outline(run("position fen;position startpos;go depth 1")), "info bestmove");
+fn no_turn_is_given_for_a_game_that_the_client_did_not_mean() {
+    for script in [
+        "position fen;go depth 1",
+        "position fen;go depth 1;uginewgame;moves c2c3;go",
+        "position fen;go perft 1",
+        "position fen;go infinite;stop",
+        "Position startpos moves c2c3;go depth 1",
+        "moves c2c3 e5e4;moves;go depth 1",
+        "setoption name UCI_Variant value chess;position startpos;go depth 1",
+        "go depth 1 searchmoves a1e5",
+        "go searchmoves depth 1",
+    ] {
+        let lines = run(script);
+        assert!(lines[0].starts_with(ERROR), "{script}: {lines:?}");
+        assert_eq!(lines[lines.len() - 2..], [&lines[0], "bestmove (none)"], "{script}");
+    }
+    let mut engine = Engine::start();
+    engine.send_bytes(b"moves \xff\ngo depth 1\n");
+    assert_eq!(engine.finish()[2], "bestmove (none)");
+}
+
+#[test]
+fn a_refusal_ends_when_the_client_has_put_it_right() {
+    for script in [
+        "position fen;position startpos moves c2c3",
+        "moves c2c5;moves c2c3",
+        "moves c2c5;position startpos moves c2c3",
+        "position fen;setoption name Variant value forced;moves c2c3",
+        "setoption name Variant value force;setoption name Variant value forced;moves c2c3",
+    ] {
+        let lines = run(&format!("{script};go depth 1 searchmoves c4c2"));
+        assert_eq!(best_move(&lines), "c4c2", "{script}");
+        assert_eq!(outline(lines), "info bestmove", "{script}");
+    }
 }
 
 #[test]

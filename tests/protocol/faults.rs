@@ -177,8 +177,7 @@ fn a_bad_position_gets_its_cause_and_changes_nothing() {
         let lines = engine.finish();
         assert!(lines[0].starts_with(ERROR) && lines[0].contains(cause), "{lines:?}");
         assert_eq!(lines[1], format!("response {START_FEN}"));
-        assert_eq!(lines[2], lines[0]);
-        assert!(FIRST_TURNS.contains(&best_move(&lines)));
+        assert_eq!(lines[2..], [&lines[0], "bestmove (none)"]);
     }
 }
 

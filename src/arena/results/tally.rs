@@ -1,12 +1,12 @@
-use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+//! Sorts games into their pairings and matches.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::io::{self, BufRead};
 
 use anyhow::{Context, Result};
 
-use super::pairing::{Pairing, PairingRef, for_player};
-use super::progress::MatchProgress;
-use super::summary::{Category, GameSummary};
-use crate::arena::match_tags::{MatchTags, checksum_tag, could_begin_game};
+use super::pairing::{Category, GameSummary, Pairing, RoundId, for_player};
+use crate::arena::schedule::{GameSlot, MatchTags, checksum_tag, could_begin_game, games_in};
 use crate::arena::statistics::SprtState;
 use crate::batch::Shard;
 use crate::notation::pgn::{NodeId, PgnError, Reader, Record};
@@ -19,10 +19,9 @@ pub(crate) struct Tally {
     by_names: HashMap<(Category, [String; 2]), usize>,
     /// Our own matches, by their id.
     matches: BTreeMap<u64, MatchProgress>,
-    /// Other games that wait for one from the same start with the colours swapped: their scores,
+    /// Other games that wait for one from the same start with the colours swapped: their rounds,
     /// by pairing, start and whether the first player had Black.
-    unpaired: HashMap<(usize, Position, bool), VecDeque<u8>>,
-    hashes: HashSet<u64>,
+    unpaired: HashMap<(usize, Position, bool), VecDeque<RoundId>>,
     pub(super) games: u64,
     /// Games of our matches that were seen again, and not counted.
     pub(super) duplicates: u64,
@@ -49,7 +48,7 @@ impl Tally {
     }
 
     /// Games that are the same as an earlier one.
-    pub fn repeats(&self) -> u64 {
+    pub(super) fn repeats(&self) -> u64 {
         self.pairings.iter().map(|pairing| pairing.repeats).sum()
     }
 
@@ -94,24 +93,22 @@ impl Tally {
 
     fn add_scheduled(&mut self, record: &Record, game: &GameSummary, tags: &MatchTags) {
         let slot = tags.slot;
-        let mut progress =
-            self.matches.remove(&tags.id).unwrap_or_else(|| MatchProgress::new(tags));
-        if progress.points(slot).is_some() {
+        let mut progress = self.matches.remove(&tags.id).unwrap_or_default();
+        if progress.has(slot) {
             self.duplicates += 1;
         } else {
             for (name, side) in game.names.iter().zip(["White", "Black"]) {
                 let checksum = record.tag(&checksum_tag(side)).map(str::to_owned);
                 progress.checksums.entry(name.clone()).or_default().extend(checksum);
             }
-            progress.enter(tags, for_player(game.white_points, slot.swapped));
+            progress.enter(tags, for_player(game.white_points, slot.swapped), game.hash);
             let mut names = game.names.clone();
             names.rotate_left(slot.swapped.into());
             let find = || self.pairing_ref(game.category, names, slot.pairing);
             let PairingRef { index, reversed } =
                 *progress.pairing_refs.entry(slot.pairing).or_insert_with(find);
-            let twin = progress.points(slot.twin()).map(|twin| for_player(twin, reversed));
-            self.pairings[index].add(game, slot.swapped != reversed, twin);
-            self.pairings[index].repeats += u64::from(!self.hashes.insert(game.hash));
+            let round = RoundId::Scheduled { match_id: tags.id, round: slot.round };
+            self.pairings[index].add(game, slot.swapped != reversed, round);
             self.games += 1;
         }
         self.matches.insert(tags.id, progress);
@@ -120,14 +117,12 @@ impl Tally {
     fn add_other(&mut self, game: &GameSummary) {
         let PairingRef { index, reversed } = self.pairing_ref(game.category, game.names.clone(), 0);
         let waiting = self.unpaired.get_mut(&(index, game.start, !reversed));
-        let twin = waiting.and_then(VecDeque::pop_front);
-        if twin.is_none() {
-            let points = for_player(game.white_points, reversed);
-            self.unpaired.entry((index, game.start, reversed)).or_default().push_back(points);
-        }
-        self.pairings[index].add(game, reversed, twin);
-        // Some programs record results alone.
-        self.pairings[index].repeats += u64::from(game.turns > 0 && !self.hashes.insert(game.hash));
+        let round = waiting.and_then(VecDeque::pop_front).unwrap_or_else(|| {
+            let round = RoundId::Other(self.games);
+            self.unpaired.entry((index, game.start, reversed)).or_default().push_back(round);
+            round
+        });
+        self.pairings[index].add(game, reversed, round);
         self.games += 1;
     }
 
@@ -163,7 +158,7 @@ impl Tally {
             // A verdict belongs to its own games, and says nothing of others added to them.
             if let Some(pairing_ref) =
                 progress.pairing_refs.get(&0).filter(|_| progress.sprt.is_some())
-                && self.pairings[pairing_ref.index].games() == progress.entered
+                && self.pairings[pairing_ref.index].games() == progress.played.len() as u64
             {
                 pairings[pairing_ref.index].1 = progress.sprt;
             }
@@ -204,5 +199,80 @@ impl Tally {
         self.matches.iter().flat_map(|(&id, progress)| {
             progress.missing().into_iter().map(move |(shard, games)| (id, shard, games))
         })
+    }
+}
+
+/// Where a game is counted: a pairing's index, and whether it names the players the other way round.
+#[derive(Clone, Copy)]
+struct PairingRef {
+    index: usize,
+    reversed: bool,
+}
+
+/// A test is given up after this many rounds in a row of nothing but repeats, or after as many as
+/// came before them if those are more.
+const MAX_REPEATED_ROUNDS: u64 = 500;
+
+/// Which games of one match have been seen.
+#[derive(Default)]
+pub(in crate::arena) struct MatchProgress {
+    games: u64,
+    pairings: u64,
+    shards: u64,
+    /// The first player's half-points in each game, and the game's hash.
+    played: HashMap<GameSlot, (u8, u64)>,
+    pairing_refs: BTreeMap<u64, PairingRef>,
+    /// Those of the programs that have played under each name.
+    checksums: BTreeMap<String, BTreeSet<String>>,
+    sprt: Option<SprtState>,
+    /// The rounds that the test has taken, those up to the last with a new game, and their hashes.
+    tested_rounds: u64,
+    fresh_rounds: u64,
+    tested_games: HashSet<u64>,
+}
+
+impl MatchProgress {
+    pub fn has(&self, slot: GameSlot) -> bool {
+        self.played.contains_key(&slot)
+    }
+
+    fn enter(&mut self, tags: &MatchTags, points: u8, hash: u64) {
+        self.games = self.games.max(tags.games);
+        self.pairings = self.pairings.max(tags.pairings);
+        self.shards = self.shards.max(tags.shard.count);
+        self.sprt = self.sprt.or(tags.sprt.map(SprtState::new));
+        self.played.insert(tags.slot, (points, hash));
+        // The test takes pairs in the schedule's order. In the order of finishing, short games would
+        // come first, and the verdict would depend on concurrency and on the order of files.
+        while !self.is_test_over()
+            && let Some(sprt) = &mut self.sprt
+            && let next = (GameSlot { round: self.tested_rounds, pairing: 0, swapped: false })
+            && let Some((&one, &other)) = self.played.get(&next).zip(self.played.get(&next.twin()))
+        {
+            let round =
+                [one, other].map(|(points, hash)| self.tested_games.insert(hash).then_some(points));
+            sprt.add(round);
+            self.tested_rounds += 1;
+            if round != [None; 2] {
+                self.fresh_rounds = self.tested_rounds;
+            }
+        }
+    }
+
+    pub fn is_test_over(&self) -> bool {
+        self.tested_rounds - self.fresh_rounds >= MAX_REPEATED_ROUNDS.max(self.fresh_rounds)
+            || self.sprt.is_some_and(|sprt| sprt.verdict().is_some())
+    }
+
+    /// The shards that lack games, and how many each lacks. A match whose test is over lacks none.
+    fn missing(&self) -> Vec<(Shard, u64)> {
+        let shards = (0..self.shards).map(|round| Shard::of(round, self.shards));
+        let mut missing: Vec<_> =
+            shards.map(|s| (s, games_in(s, self.games) * self.pairings)).collect();
+        for slot in self.played.keys() {
+            missing[(slot.round % self.shards) as usize].1 -= 1;
+        }
+        missing.retain(|&(_, games)| games > 0 && !self.is_test_over());
+        missing
     }
 }

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::error::{Cause, PgnError};
-use super::header::{Header, Tag};
+use super::error::{PgnCause, PgnError};
+use super::header::{Tag, TagSection};
 use super::lexer::{Place, Token};
 use super::record::GameResult;
 use crate::notation::text::check_text;
@@ -22,7 +22,7 @@ pub(super) enum Item {
 
 #[derive(Default)]
 pub(super) struct Draft {
-    pub header: Header,
+    pub header: TagSection,
     /// Each with its line. Once checked, every `Open` has its `Close`.
     pub items: Vec<(u64, Item)>,
     /// The numbers, turns and marks, end to end.
@@ -64,9 +64,9 @@ impl Draft {
     pub fn check(&mut self) -> Result<(), PgnError> {
         self.header.check_text()?;
         for (line, item) in &self.items {
-            check_text(self.spelling(item)).map_err(|cause| Cause::from(cause).at(*line))?;
+            check_text(self.spelling(item)).map_err(|cause| PgnCause::from(cause).at(*line))?;
         }
-        let unclosed = self.open.last().map(|&line| Cause::Unclosed('(').at(line));
+        let unclosed = self.open.last().map(|&line| PgnCause::Unclosed('(').at(line));
         self.error.take().or(unclosed).map_or(Ok(()), Err)
     }
 
@@ -107,7 +107,7 @@ impl Draft {
             }
             Token::Close => self.close(line),
             // The end of a tag, on a line of its own.
-            Token::Bad(Cause::Unopened(']')) if self.items.is_empty() && self.is_game() => {}
+            Token::Bad(PgnCause::Unopened(']')) if self.items.is_empty() && self.is_game() => {}
             Token::BadTag(cause) | Token::Bad(cause) => self.fail(cause.at(line)),
         }
         if !was_terminated {
@@ -160,14 +160,14 @@ impl Draft {
             |(line, item): &(u64, Item)| (*line, Item::Comment(self.spelling(item).into()));
         self.items = self.items.iter().map(comment).collect();
         self.turns = 0;
-        self.warnings.push(Cause::Prose.at(self.first_line));
+        self.warnings.push(PgnCause::Prose.at(self.first_line));
     }
 
     fn add_result(&mut self, line: u64, text: &str, result: GameResult) {
         if !self.open.is_empty() {
             self.items.push((line, Item::Comment(text.to_owned())));
         } else if self.terminator.is_some() {
-            self.warnings.push(Cause::AfterResult(result.to_string()).at(line));
+            self.warnings.push(PgnCause::AfterResult(result.to_string()).at(line));
         } else {
             self.terminator = Some((line, result));
             self.is_double_forfeit = result == GameResult::Unknown && text != "*";
@@ -178,11 +178,11 @@ impl Draft {
         match (self.open.pop(), self.items.last()) {
             (Some(_), _) => self.items.push((line, Item::Close)),
             _ if self.terminator.is_some() => {
-                self.warnings.push(Cause::AfterResult(")".to_owned()).at(line));
+                self.warnings.push(PgnCause::AfterResult(")".to_owned()).at(line));
             }
             // A move's number, as in `1) c2-c3`.
             (None, Some((_, Item::Number(place)))) if !self.text[place.clone()].ends_with('.') => {}
-            _ => self.fail(Cause::Unopened(')').at(line)),
+            _ => self.fail(PgnCause::Unopened(')').at(line)),
         }
     }
 
@@ -192,7 +192,7 @@ impl Draft {
         let Word { number, turn, marks } = Word::split(&word);
         if self.terminator.is_some() && self.open.is_empty() && marks.len() < word.len() {
             if std::mem::replace(&mut self.prose_line, line) != line {
-                self.warnings.push(Cause::Prose.at(line));
+                self.warnings.push(PgnCause::Prose.at(line));
             }
             return self.items.push((line, Item::Comment(written.to_owned())));
         }

@@ -21,7 +21,7 @@ pub(super) const MAX_GAME_BYTES: usize = 8 << 20;
 pub struct PgnError {
     /// The line of the text, from 1.
     pub line: u64,
-    pub(super) cause: Cause,
+    pub(super) cause: PgnCause,
 }
 
 impl PgnError {
@@ -32,7 +32,7 @@ impl PgnError {
 }
 
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Cause {
+pub(super) enum PgnCause {
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error(transparent)]
@@ -91,10 +91,10 @@ pub(super) enum Cause {
     AfterResult(String),
 }
 
-impl Cause {
+impl PgnCause {
     /// Whether this is likely to hold of a whole file, and so is told only once.
     pub fn is_of_whole_file(&self) -> bool {
-        matches!(self, Cause::Guessed(..) | Cause::NoRules(_))
+        matches!(self, PgnCause::Guessed(..) | PgnCause::NoRules(_))
     }
 
     pub fn at(self, line: u64) -> PgnError {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::error::{Cause, PgnError};
+use super::error::{PgnCause, PgnError};
 use super::record::GameResult;
 use crate::notation::Excerpt;
 use crate::notation::text::check_text;
@@ -48,7 +48,7 @@ impl Tag {
 }
 
 #[derive(Default)]
-pub(super) struct Header {
+pub(super) struct TagSection {
     tags: Vec<Tag>,
     /// The first place of each tag that a game has once, by its name in lower case.
     places: HashMap<String, usize>,
@@ -58,14 +58,14 @@ pub(super) struct Header {
     paragraph: usize,
 }
 
-impl Header {
+impl TagSection {
     pub fn is_empty(&self) -> bool {
         self.tags.is_empty()
     }
 
     /// Games with neither turns nor result, as in a list of positions, have only their tags to
     /// part them. If this tag shows that another has begun, returns that game's tags.
-    pub fn push(&mut self, tag: Tag, begins_paragraph: bool) -> Option<Header> {
+    pub fn push(&mut self, tag: Tag, begins_paragraph: bool) -> Option<TagSection> {
         if begins_paragraph {
             self.paragraph = self.tags.len();
         }
@@ -81,7 +81,7 @@ impl Header {
         } else {
             return None;
         };
-        let mut next = Header::default();
+        let mut next = TagSection::default();
         self.tags.drain(next_game..).for_each(|tag| _ = next.append(tag));
         Some(next)
     }
@@ -103,7 +103,7 @@ impl Header {
 
     pub fn check_text(&self) -> Result<(), PgnError> {
         self.tags.iter().try_for_each(|Tag { line, name, value }| {
-            check_text(name).and(check_text(value)).map_err(|cause| Cause::from(cause).at(*line))
+            check_text(name).and(check_text(value)).map_err(|cause| PgnCause::from(cause).at(*line))
         })
     }
 
@@ -116,18 +116,18 @@ impl Header {
         };
         if let Some(Tag { line, value, .. }) = self.only("VariantRules")? {
             let spelled = RuleSet::from_toml(&value.replace(';', "\n"));
-            let spelled = spelled.map_err(|error| Cause::Rules(error).at(*line))?;
+            let spelled = spelled.map_err(|error| PgnCause::Rules(error).at(*line))?;
             let agrees = named.is_none() || is_named(spelled);
             return if agrees {
                 Ok(Some(spelled))
             } else {
-                Err(Cause::TwoNames(spelled).at(*line))
+                Err(PgnCause::TwoNames(spelled).at(*line))
             };
         }
         match named {
             _ if is_named(known) => Ok(Some(known)),
             Some(tag) if !tag.value.eq_ignore_ascii_case("alquerque") => {
-                tag.value.parse().map(Some).map_err(|error| Cause::Variant(error).at(tag.line))
+                tag.value.parse().map(Some).map_err(|error| PgnCause::Variant(error).at(tag.line))
             }
             _ => Ok(None),
         }
@@ -150,10 +150,11 @@ impl Header {
         let terminator = terminator.filter(is_known);
         let Some(tag) = self.only("Result")? else { return Ok(terminator) };
         let tagged = tagged_result(&tag.value);
-        let tagged = tagged.ok_or_else(|| Cause::Result(Excerpt::of(&tag.value)).at(tag.line))?;
+        let tagged =
+            tagged.ok_or_else(|| PgnCause::Result(Excerpt::of(&tag.value)).at(tag.line))?;
         match (terminator, Some((tag.line, tagged)).filter(is_known)) {
             (Some((_, last)), Some(_)) if last != tagged => {
-                Err(Cause::TwoResults(last, tagged).at(tag.line))
+                Err(PgnCause::TwoResults(last, tagged).at(tag.line))
             }
             (last, tagged) => Ok(last.or(tagged)),
         }
@@ -167,11 +168,11 @@ impl Header {
 
     pub fn warnings(&self) -> impl Iterator<Item = PgnError> {
         let players = ["White", "Black"].into_iter().filter_map(|side| {
-            self.only(side).err().map(|error| Cause::TwoPlayers(side).at(error.line))
+            self.only(side).err().map(|error| PgnCause::TwoPlayers(side).at(error.line))
         });
         let set_up = self.known("SetUp").find(|tag| tag.value == "1");
         let lacks_fen = set_up.filter(|_| self.known("FEN").next().is_none());
-        players.chain(lacks_fen.map(|tag| Cause::NoFen.at(tag.line)))
+        players.chain(lacks_fen.map(|tag| PgnCause::NoFen.at(tag.line)))
     }
 
     /// The tags that a record keeps.
@@ -188,7 +189,7 @@ impl Header {
         let mut tags = self.known(name);
         let Some(first) = tags.next() else { return Ok(None) };
         match tags.find(|tag| tag.value != first.value) {
-            Some(other) => Err(Cause::TwoTags(name).at(other.line)),
+            Some(other) => Err(PgnCause::TwoTags(name).at(other.line)),
             None => Ok(Some(first)),
         }
     }

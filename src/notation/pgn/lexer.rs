@@ -2,10 +2,10 @@
 
 use std::io::Read;
 
-use super::error::{Cause, MAX_GAME_BYTES, PgnError};
+use super::error::{MAX_GAME_BYTES, PgnCause, PgnError};
 use super::record::{GameResult, RESULT_DASHES};
 use crate::notation::Excerpt;
-use crate::notation::text::{Lines, check_text};
+use crate::notation::text::{TextLines, check_text};
 
 /// A tag that is still open after this many lines has lost its end.
 const MAX_TAG_LINES: usize = 16;
@@ -19,8 +19,8 @@ pub(super) enum Token<'a> {
     Open,
     Close,
     /// A line that begins as a tag does, but is none.
-    BadTag(Cause),
-    Bad(Cause),
+    BadTag(PgnCause),
+    Bad(PgnCause),
 }
 
 /// Where a token begins.
@@ -31,7 +31,7 @@ pub(super) struct Place {
 }
 
 pub(super) struct Lexer<R> {
-    pub lines: Lines<R>,
+    pub lines: TextLines<R>,
     /// The bytes of the line that are used up.
     used: usize,
     /// Whether a blank line has come since the latest token.
@@ -44,7 +44,7 @@ pub(super) struct Lexer<R> {
 }
 
 impl<R: Read> Lexer<R> {
-    pub fn new(lines: Lines<R>) -> Lexer<R> {
+    pub fn new(lines: TextLines<R>) -> Lexer<R> {
         Lexer {
             lines,
             used: 0,
@@ -98,8 +98,9 @@ impl<R: Read> Lexer<R> {
         if self.has_failed {
             return Ok(false);
         }
-        let read = self.lines.advance(self.budget).map_err(Cause::Io).and_then(|has_line| {
-            self.budget = self.budget.checked_sub(self.lines.line.len()).ok_or(Cause::TooLong)?;
+        let read = self.lines.advance(self.budget).map_err(PgnCause::Io).and_then(|has_line| {
+            self.budget =
+                self.budget.checked_sub(self.lines.line.len()).ok_or(PgnCause::TooLong)?;
             Ok(has_line)
         });
         if read.is_err() {
@@ -140,7 +141,7 @@ impl<R: Read> Lexer<R> {
             }
             // Left open, it would swallow the head of the next game without a word.
             if !self.next_line()? || self.begins_game(after_result) {
-                return Ok(Token::Bad(Cause::Unclosed('{')));
+                return Ok(Token::Bad(PgnCause::Unclosed('{')));
             }
         }
     }
@@ -179,7 +180,7 @@ impl<R: Read> Lexer<R> {
         // A mailer or an editor may have wrapped it.
         let mut text = self.rest().trim_end().to_owned();
         let bad_tag =
-            check_text(&text).map_or_else(Cause::from, |()| Cause::Tag(Excerpt::of(&text)));
+            check_text(&text).map_or_else(PgnCause::from, |()| PgnCause::Tag(Excerpt::of(&text)));
         for _ in 1..MAX_TAG_LINES {
             let is_open = !text.ends_with(']');
             let goes_on = self.next_line()? && is_open && !self.after_blank_line;
@@ -212,7 +213,7 @@ fn short_token(text: &str, first: char) -> (Token<'_>, usize) {
             }
         }
         ')' => (Token::Close, 1),
-        '}' | ']' => (Token::Bad(Cause::Unopened(first)), 1),
+        '}' | ']' => (Token::Bad(PgnCause::Unopened(first)), 1),
         _ => {
             let length = first.len_utf8() + word_length(&text[first.len_utf8()..]);
             (Token::Word(&text[..length]), length)

@@ -6,11 +6,11 @@ use std::mem::{replace, take};
 use std::slice;
 
 use super::draft::{Draft, Item};
-use super::error::{Cause, PgnError};
+use super::error::{PgnCause, PgnError};
 use super::lexer::Lexer;
 use super::record::{GameResult, Glyph, NodeId, Record};
 use crate::notation::Excerpt;
-use crate::notation::text::Lines;
+use crate::notation::text::TextLines;
 use crate::rules::{Game, Position, RuleSet, Turn};
 
 /// The games of a PGN text, one at a time. It is in UTF-8, or in UTF-16 with a byte-order mark.
@@ -47,11 +47,11 @@ impl<R: Read> Reader<R> {
     /// there, of the first built-in rule set that allows them. A game under a user's rule set
     /// carries those rules.
     pub fn new(input: R, likeliest: impl Into<RuleSet>) -> Reader<R> {
-        Reader::from_line(Lines::new(input), likeliest.into())
+        Reader::from_line(TextLines::new(input), likeliest.into())
     }
 
     /// Begins with the line that `lines` holds.
-    pub(in crate::notation) fn from_line(lines: Lines<R>, likeliest: RuleSet) -> Reader<R> {
+    pub(in crate::notation) fn from_line(lines: TextLines<R>, likeliest: RuleSet) -> Reader<R> {
         Reader {
             lexer: Lexer::new(lines),
             likeliest,
@@ -141,23 +141,23 @@ fn replay(
     draft.check()?;
     let (named, first_line) = (draft.header.rule_set(likeliest)?, draft.first_line);
     let tree = match named {
-        Some(variant) => Tree::grow(&draft, variant).map_err(|failure| failure.error)?,
+        Some(variant) => Replay::grow(&draft, variant).map_err(|failure| failure.error)?,
         None => grow_by_any_rules(&draft, likeliest)?,
     };
-    let Tree { mut record, main_line, warnings: found, .. } = tree;
+    let Replay { mut record, main_line, warnings: found, .. } = tree;
     warnings.extend(draft.header.warnings().chain(found).chain(take(&mut draft.warnings)));
     let rule_set = main_line.start().rule_set();
     if named.is_none() && rule_set != likeliest {
-        warnings.push(Cause::Guessed(likeliest, rule_set).at(first_line));
+        warnings.push(PgnCause::Guessed(likeliest, rule_set).at(first_line));
     } else if named.is_some() && rule_set.variant().is_none() && !draft.header.has_rules() {
-        warnings.push(Cause::NoRules(rule_set).at(first_line));
+        warnings.push(PgnCause::NoRules(rule_set).at(first_line));
     }
     let on_board = main_line.outcome().map(|outcome| (outcome, GameResult::of(outcome.winner)));
     let stated = draft.header.result(draft.terminator)?;
     if let Some(((line, stated), (outcome, result))) = stated.zip(on_board)
         && stated != result
     {
-        warnings.push(Cause::WrongResult(stated, outcome).at(line));
+        warnings.push(PgnCause::WrongResult(stated, outcome).at(line));
     }
     let result = stated.map(|(_, result)| result).or(on_board.map(|(_, result)| result));
     record.result = result.unwrap_or(GameResult::Unknown);
@@ -178,13 +178,13 @@ struct Failure {
 }
 
 /// Failing under every rule set, reports the error that comes latest in the game.
-fn grow_by_any_rules(draft: &Draft, likeliest: RuleSet) -> Result<Tree<'_>, PgnError> {
-    let mut latest = match Tree::grow(draft, likeliest) {
+fn grow_by_any_rules(draft: &Draft, likeliest: RuleSet) -> Result<Replay<'_>, PgnError> {
+    let mut latest = match Replay::grow(draft, likeliest) {
         Ok(tree) => return Ok(tree),
         Err(failure) => failure,
     };
     for variant in RuleSet::built_in().filter(|&variant| variant != likeliest) {
-        match Tree::grow(draft, variant) {
+        match Replay::grow(draft, variant) {
             Ok(tree) => return Ok(tree),
             Err(failure) if failure.progress > latest.progress => latest = failure,
             Err(_) => {}
@@ -194,7 +194,7 @@ fn grow_by_any_rules(draft: &Draft, likeliest: RuleSet) -> Result<Tree<'_>, PgnE
 }
 
 /// The main line or a variation, as far as it has been read.
-struct Line {
+struct OpenLine {
     /// The node from which its next turn is played.
     end: NodeId,
     has_turns: bool,
@@ -203,37 +203,37 @@ struct Line {
     comment_before: String,
 }
 
-impl Line {
-    fn from(end: NodeId, is_before_turn: bool) -> Line {
-        Line { end, has_turns: false, is_before_turn, comment_before: String::new() }
+impl OpenLine {
+    fn from(end: NodeId, is_before_turn: bool) -> OpenLine {
+        OpenLine { end, has_turns: false, is_before_turn, comment_before: String::new() }
     }
 }
 
 /// A record in the making.
-struct Tree<'a> {
+struct Replay<'a> {
     draft: &'a Draft,
     items: slice::Iter<'a, (u64, Item)>,
     record: Record,
     main_line: Game,
-    line: Line,
+    line: OpenLine,
     /// The lines that wait for a variation to close.
-    outer_lines: Vec<Line>,
+    outer_lines: Vec<OpenLine>,
     warnings: Vec<PgnError>,
     /// One slip of these kinds makes all that follows wrong too, so each is told once.
     has_wrong_number: bool,
     has_ended: bool,
 }
 
-impl<'a> Tree<'a> {
-    fn grow(draft: &'a Draft, variant: RuleSet) -> Result<Tree<'a>, Failure> {
+impl<'a> Replay<'a> {
+    fn grow(draft: &'a Draft, variant: RuleSet) -> Result<Replay<'a>, Failure> {
         let start = start(draft, variant).map_err(|error| Failure { progress: 0, error })?;
         let main_line = Game::new(start);
-        let mut tree = Tree {
+        let mut tree = Replay {
             draft,
             items: draft.items.iter(),
             record: Record::new(&main_line),
             main_line,
-            line: Line::from(NodeId::ROOT, false),
+            line: OpenLine::from(NodeId::ROOT, false),
             outer_lines: Vec::new(),
             warnings: Vec::new(),
             has_wrong_number: false,
@@ -247,7 +247,7 @@ impl<'a> Tree<'a> {
         Ok(tree)
     }
 
-    fn add(&mut self, line: u64, item: &Item) -> Result<(), Cause> {
+    fn add(&mut self, line: u64, item: &Item) -> Result<(), PgnCause> {
         let text = self.draft.spelling(item);
         match item {
             Item::Number(_) => self.check_number(line, text.trim_end_matches('.')),
@@ -255,7 +255,7 @@ impl<'a> Tree<'a> {
                 Ok(turn) => self.add_turn(line, text, turn),
                 Err(error) if self.outer_lines.is_empty() => return Err(error.into()),
                 Err(error) => {
-                    self.warnings.push(Cause::Variation(error).at(line));
+                    self.warnings.push(PgnCause::Variation(error).at(line));
                     let rest = self.rest_of_variation(text);
                     self.add_comment(&rest);
                     self.close_variation();
@@ -264,7 +264,7 @@ impl<'a> Tree<'a> {
             Item::Mark(_) => match Glyph::parse(text).filter(|_| self.line.has_turns) {
                 Some(glyph) => self.record.note_mut(self.line.end).glyphs.push(glyph),
                 None => {
-                    self.warnings.push(Cause::Mark(Excerpt::of(text)).at(line));
+                    self.warnings.push(PgnCause::Mark(Excerpt::of(text)).at(line));
                     self.add_comment(text);
                 }
             },
@@ -279,7 +279,7 @@ impl<'a> Tree<'a> {
         let after_huff = &text.as_bytes()[1..];
         if turn.captured().next().is_none() && after_huff.iter().any(|byte| b"xX:*".contains(byte))
         {
-            self.warnings.push(Cause::NoCapture(Excerpt::of(text)).at(line));
+            self.warnings.push(PgnCause::NoCapture(Excerpt::of(text)).at(line));
         }
         let node = self.record.push(self.line.end, turn);
         if self.outer_lines.is_empty() {
@@ -287,14 +287,14 @@ impl<'a> Tree<'a> {
                 && let Some(outcome) = self.main_line.outcome()
             {
                 self.has_ended = true;
-                self.warnings.push(Cause::PastTheEnd(outcome).at(line));
+                self.warnings.push(PgnCause::PastTheEnd(outcome).at(line));
             }
             self.main_line.push(turn);
             // Variations may have come before the first turn.
             self.record.promote(node);
         }
         self.record.note_mut(node).comment_before = take(&mut self.line.comment_before);
-        self.line = Line { has_turns: true, ..Line::from(node, false) };
+        self.line = OpenLine { has_turns: true, ..OpenLine::from(node, false) };
     }
 
     fn add_comment(&mut self, comment: &str) {
@@ -308,9 +308,9 @@ impl<'a> Tree<'a> {
     fn open_variation(&mut self, line: u64) {
         if self.line.has_turns || self.outer_lines.is_empty() {
             let parent = self.record.parent(self.line.end).unwrap_or(NodeId::ROOT);
-            self.outer_lines.push(replace(&mut self.line, Line::from(parent, true)));
+            self.outer_lines.push(replace(&mut self.line, OpenLine::from(parent, true)));
         } else {
-            self.warnings.push(Cause::EarlyVariation.at(line));
+            self.warnings.push(PgnCause::EarlyVariation.at(line));
             let rest = self.rest_of_variation("");
             self.add_comment(&format!("({rest})"));
         }
@@ -351,14 +351,14 @@ impl<'a> Tree<'a> {
         let fitting = [now.move_number(), from_one, from_one - u32::from(is_in_pair)];
         if !number.parse().is_ok_and(|number| fitting.contains(&number)) && !self.has_wrong_number {
             self.has_wrong_number = true;
-            self.warnings.push(Cause::MoveNumber(Excerpt::of(number), fitting[0]).at(line));
+            self.warnings.push(PgnCause::MoveNumber(Excerpt::of(number), fitting[0]).at(line));
         }
     }
 }
 
 fn start(draft: &Draft, variant: RuleSet) -> Result<Position, PgnError> {
     let Some(tag) = draft.header.fen()? else { return Ok(Position::start(variant)) };
-    Position::from_fen(variant, &tag.value).map_err(|error| Cause::Fen(error).at(tag.line))
+    Position::from_fen(variant, &tag.value).map_err(|error| PgnCause::Fen(error).at(tag.line))
 }
 
 fn append(comment: &mut String, more: &str) {

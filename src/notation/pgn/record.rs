@@ -37,7 +37,7 @@ pub struct Record {
     /// The result of the main line.
     pub result: GameResult,
     /// Flat, so that no depth of variations can overflow the stack.
-    nodes: Vec<Node>,
+    nodes: Vec<RecordNode>,
     /// Whether the root's children are all variations, as in `(1. c2-c3) *`.
     pub(crate) is_unplayed: bool,
 }
@@ -52,7 +52,7 @@ impl NodeId {
 }
 
 #[derive(Clone, Debug)]
-struct Node {
+struct RecordNode {
     /// The parent and the turn from it.
     origin: Option<(NodeId, Turn)>,
     position: Position,
@@ -77,7 +77,8 @@ impl Record {
     pub fn new(game: &Game) -> Record {
         let result = game.outcome().map_or(GameResult::Unknown, |end| GameResult::of(end.winner));
         let position = *game.start();
-        let root = Node { origin: None, position, children: Vec::new(), note: Note::default() };
+        let root =
+            RecordNode { origin: None, position, children: Vec::new(), note: Note::default() };
         let mut record = Record { tags: Vec::new(), result, nodes: vec![root], is_unplayed: false };
         record.push_line(NodeId::ROOT, game.turns());
         record
@@ -178,7 +179,12 @@ impl Record {
     pub(crate) fn push(&mut self, parent: NodeId, turn: Turn) -> NodeId {
         let (node, position) = (NodeId(self.nodes.len()), self.position(parent).after(turn));
         let origin = Some((parent, turn));
-        self.nodes.push(Node { origin, position, children: Vec::new(), note: Note::default() });
+        self.nodes.push(RecordNode {
+            origin,
+            position,
+            children: Vec::new(),
+            note: Note::default(),
+        });
         self.nodes[parent.0].children.push(node);
         node
     }

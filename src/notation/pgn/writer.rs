@@ -46,7 +46,7 @@ fn write_tag(f: &mut fmt::Formatter<'_>, name: &str, value: &str) -> fmt::Result
 }
 
 /// What is left to write, kept on a stack in place of recursion.
-enum Step {
+enum WriteStep {
     /// All that follows a node.
     Continue(NodeId),
     Open(NodeId),
@@ -69,24 +69,26 @@ impl Movetext<'_, '_> {
         self.comment(&record.note(NodeId::ROOT).comment_before)?;
         self.comment(&record.note(NodeId::ROOT).comment)?;
         let mut steps = match record.is_unplayed {
-            true => record.children(NodeId::ROOT).iter().rev().copied().map(Step::Open).collect(),
-            false => vec![Step::Continue(NodeId::ROOT)],
+            true => {
+                record.children(NodeId::ROOT).iter().rev().copied().map(WriteStep::Open).collect()
+            }
+            false => vec![WriteStep::Continue(NodeId::ROOT)],
         };
         while let Some(step) = steps.pop() {
             match step {
-                Step::Continue(node) => {
+                WriteStep::Continue(node) => {
                     let [next, variations @ ..] = record.children(node) else { continue };
                     self.turn(node, *next)?;
-                    steps.push(Step::Continue(*next));
-                    steps.extend(variations.iter().rev().map(|&first| Step::Open(first)));
+                    steps.push(WriteStep::Continue(*next));
+                    steps.extend(variations.iter().rev().map(|&first| WriteStep::Open(first)));
                 }
-                Step::Open(first) => {
+                WriteStep::Open(first) => {
                     self.word.push('(');
                     self.interrupted = true;
                     self.turn(record.parent(first).unwrap_or(NodeId::ROOT), first)?;
-                    steps.extend([Step::Close, Step::Continue(first)]);
+                    steps.extend([WriteStep::Close, WriteStep::Continue(first)]);
                 }
-                Step::Close => self.close()?,
+                WriteStep::Close => self.close()?,
             }
         }
         self.word(format_args!("{}", record.result))

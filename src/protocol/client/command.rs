@@ -12,7 +12,7 @@ pub(crate) struct EngineCommand {
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum BadCommand {
+pub(crate) enum BadEngineCommand {
     #[error("the engine's command is empty")]
     Empty,
     #[error("a quote in the engine's command is never closed")]
@@ -37,16 +37,16 @@ impl EngineCommand {
 }
 
 impl FromStr for EngineCommand {
-    type Err = BadCommand;
+    type Err = BadEngineCommand;
 
-    fn from_str(text: &str) -> Result<EngineCommand, BadCommand> {
+    fn from_str(text: &str) -> Result<EngineCommand, BadEngineCommand> {
         // A path with spaces or backslashes needs no second layer of quotes.
         if Path::new(text).is_file() {
             return Ok(EngineCommand { program: text.into(), arguments: Vec::new() });
         }
         let words = if cfg!(windows) { split_for_windows(text) } else { shlex::split(text) };
-        let mut words = words.ok_or(BadCommand::OpenQuote)?.into_iter();
-        let program = words.next().ok_or(BadCommand::Empty)?.into();
+        let mut words = words.ok_or(BadEngineCommand::OpenQuote)?.into_iter();
+        let program = words.next().ok_or(BadEngineCommand::Empty)?.into();
         Ok(EngineCommand { program, arguments: words.collect() })
     }
 }
@@ -89,8 +89,8 @@ mod tests {
         let command: EngineCommand = r#"'my engine'  --net "a b" $HOME;"#.parse().unwrap();
         assert_eq!(command.program, Path::new("my engine"));
         assert_eq!(command.arguments, ["--net", "a b", "$HOME;"]);
-        assert_eq!(" ".parse::<EngineCommand>(), Err(BadCommand::Empty));
-        assert_eq!("a 'b".parse::<EngineCommand>(), Err(BadCommand::OpenQuote));
+        assert_eq!(" ".parse::<EngineCommand>(), Err(BadEngineCommand::Empty));
+        assert_eq!("a 'b".parse::<EngineCommand>(), Err(BadEngineCommand::OpenQuote));
     }
 
     #[test]

@@ -1,9 +1,9 @@
-//! A `go`, ready to be carried out while the session goes on receiving.
+//! A `go`, ready to be carried out while the session goes on receiving, and the output that they share.
 
+use std::io;
 use std::sync::{Arc, Mutex};
 
-use super::output::Output;
-use crate::engine::Engine;
+use crate::engine::{Engine, Tablebases};
 use crate::protocol::reply::{Reply, Style};
 use crate::rules::{Game, Position, TooManyCaptures};
 use crate::search::{Limits, Poll, Signals, Stopwatch};
@@ -12,7 +12,7 @@ use crate::system::locked;
 /// A count that must poll its host does so between subtrees of this depth.
 const PERFT_DEPTH_BETWEEN_POLLS: u32 = 5;
 
-pub(in crate::protocol) struct Job {
+pub(in crate::protocol) struct GoJob {
     pub(super) work: Work,
     pub(super) engine: Arc<Mutex<Engine>>,
     pub(super) game: Game,
@@ -21,8 +21,16 @@ pub(in crate::protocol) struct Job {
 }
 
 pub(super) enum Work {
-    Search { limits: Limits, style: Style, with_ponder: bool },
-    Perft { depth: u32 },
+    Search {
+        limits: Limits,
+        style: Style,
+        with_ponder: bool,
+    },
+    Perft {
+        depth: u32,
+    },
+    /// Any turn would be taken for the answer to another question.
+    Refuse,
 }
 
 /// What ends a `go`, besides `stop`.
@@ -34,10 +42,10 @@ pub(super) struct End {
     pub pondering: bool,
 }
 
-impl Job {
+impl GoJob {
     /// Sends the `info` lines, and returns the reply that ends the `go`.
-    pub(super) fn run(&self, output: &Output, poll: Poll<'_>) -> Reply<'static> {
-        let (mut engine, Job { game, signals, .. }) = (locked(&self.engine), self);
+    pub(super) fn run(&self, output: &ReplySink, poll: Poll<'_>) -> Reply<'static> {
+        let (mut engine, GoJob { game, signals, .. }) = (locked(&self.engine), self);
         match self.work {
             Work::Search { ref limits, style, with_ponder } => {
                 let decision = engine.search_polling(game, limits, signals, poll, &mut |report| {
@@ -51,6 +59,7 @@ impl Job {
                 let ponder = decision.ponder.filter(|_| with_ponder);
                 Reply::BestMove { turn: decision.turn, ponder }
             }
+            Work::Refuse => Reply::BestMove { turn: None, ponder: None },
             Work::Perft { depth } => {
                 let stopwatch = poll.map(|poll| Stopwatch::start(engine.platform(), Some(poll)));
                 self.divide(depth, stopwatch.as_ref())
@@ -81,5 +90,28 @@ impl Job {
         }
         let count = |turn| self.perft(&position.after(turn), depth - 1, stopwatch);
         position.turns().into_iter().map(count).sum()
+    }
+}
+
+type Sink = dyn FnMut(&str) -> io::Result<()> + Send;
+
+/// The way to the client, which every thread may send whole replies.
+#[derive(Clone)]
+pub(in crate::protocol) struct ReplySink(Arc<Mutex<Sink>>);
+
+impl ReplySink {
+    /// `sink` gets each reply in one piece, however many lines it has, with every line's ending.
+    pub fn new(sink: impl FnMut(&str) -> io::Result<()> + Send + 'static) -> ReplySink {
+        ReplySink(Arc::new(Mutex::new(sink)))
+    }
+
+    pub(super) fn send(&self, reply: &Reply) -> io::Result<()> {
+        let text = format!("{reply}\n");
+        locked(&self.0)(&text)
+    }
+
+    /// Says which tables have been found or set aside since it last did.
+    pub(super) fn send_notices(&self, tablebases: &Tablebases) -> io::Result<()> {
+        tablebases.take_notices().iter().try_for_each(|notice| self.send(&Reply::Tables(notice)))
     }
 }

@@ -2,8 +2,6 @@
 //! lines and runs the searches.
 
 mod job;
-mod options;
-mod output;
 mod query;
 mod scheduler;
 mod state;
@@ -16,11 +14,10 @@ use crate::engine::Engine;
 use crate::rules::RuleSet;
 use crate::search::Poll;
 use crate::system::locked;
-pub(super) use job::Job;
-pub(super) use options::HostFiles;
-pub(super) use output::Output;
+pub(super) use job::{GoJob, ReplySink};
 use scheduler::Scheduler;
-use state::State;
+pub(super) use state::HostFiles;
+use state::SessionState;
 
 /// An [`Engine`] that speaks UGI and UCI, for a host that carries the lines itself.
 ///
@@ -37,22 +34,22 @@ use state::State;
 /// ```
 pub struct Session {
     pub(super) scheduler: Mutex<Scheduler>,
-    output: Output,
+    output: ReplySink,
 }
 
 impl Session {
     /// A session that calls `on_line` with each line of its replies, without the line ending.
     /// What is set on `engine` stands until the client sets that option.
     pub fn new(engine: Engine, mut on_line: impl FnMut(&str) + Send + 'static) -> Session {
-        let output = Output::new(move |reply| {
+        let output = ReplySink::new(move |reply| {
             reply.lines().for_each(&mut on_line);
             Ok(())
         });
         Session::with_output(engine, output, HostFiles::default())
     }
 
-    pub(super) fn with_output(engine: Engine, output: Output, files: HostFiles) -> Session {
-        let state = State::new(engine, output.clone(), files);
+    pub(super) fn with_output(engine: Engine, output: ReplySink, files: HostFiles) -> Session {
+        let state = SessionState::new(engine, output.clone(), files);
         Session { scheduler: Mutex::new(Scheduler::new(state, output.clone())), output }
     }
 
@@ -127,13 +124,13 @@ impl Session {
         }
     }
 
-    fn receive_all(&self, lines: &str) -> Option<Job> {
+    fn receive_all(&self, lines: &str) -> Option<GoJob> {
         lines.lines().flat_map(|line| self.receive(line.as_bytes())).flatten().last()
     }
 
     /// Takes a line, and runs every command that can run now. A search among them is returned, for
     /// the caller to [`run`](Session::run).
-    pub(super) fn receive(&self, line: &[u8]) -> io::Result<Option<Job>> {
+    pub(super) fn receive(&self, line: &[u8]) -> io::Result<Option<GoJob>> {
         let Some(command) = Command::read(line) else { return Ok(None) };
         let mut scheduler = locked(&self.scheduler);
         scheduler.receive(command, line.len());
@@ -142,7 +139,7 @@ impl Session {
 
     /// Runs a search, during which more lines may be received, and then the commands that waited
     /// for it, up to the next search.
-    pub(super) fn run(&self, job: Job, poll: Poll<'_>) -> io::Result<Option<Job>> {
+    pub(super) fn run(&self, job: GoJob, poll: Poll<'_>) -> io::Result<Option<GoJob>> {
         let last_reply = job.run(&self.output, poll);
         locked(&self.scheduler).finish_search(last_reply)
     }

@@ -3,10 +3,8 @@
 use std::collections::VecDeque;
 use std::io;
 
-use super::job::{End, Job};
-use super::options;
-use super::output::Output;
-use super::state::State;
+use super::job::{End, GoJob, ReplySink};
+use super::state::{SessionState, allocates};
 use crate::protocol::command::Command;
 use crate::protocol::reply::Reply;
 use crate::search::Signals;
@@ -15,9 +13,9 @@ use crate::search::Signals;
 const BYTES_PER_COMMAND: usize = 256;
 
 pub(in crate::protocol) struct Scheduler {
-    pub(super) state: State,
-    output: Output,
-    search: Option<Search>,
+    pub(super) state: SessionState,
+    output: ReplySink,
+    search: Option<RunningGo>,
     waiting: VecDeque<Waiting>,
     waiting_bytes: usize,
     /// Whether an `isready` may be among the waiting commands.
@@ -33,21 +31,21 @@ struct Waiting {
 }
 
 /// The `go` that is under way.
-struct Search {
+struct RunningGo {
     signals: Signals,
     end: End,
     /// Present once the work is done, while the client has yet to ask for it.
     last_reply: Option<Reply<'static>>,
 }
 
-impl Search {
+impl RunningGo {
     fn may_answer(&self) -> bool {
         self.signals.is_stopped() || !(self.end.infinite || self.end.pondering)
     }
 }
 
 impl Scheduler {
-    pub(super) fn new(state: State, output: Output) -> Scheduler {
+    pub(super) fn new(state: SessionState, output: ReplySink) -> Scheduler {
         Scheduler {
             state,
             output,
@@ -75,7 +73,7 @@ impl Scheduler {
         }
     }
 
-    pub fn end_input(&mut self) -> io::Result<Option<Job>> {
+    pub fn end_input(&mut self) -> io::Result<Option<GoJob>> {
         self.input_ended = true;
         self.advance()
     }
@@ -95,7 +93,7 @@ impl Scheduler {
     }
 
     /// Sends a search's last reply when it is due, and goes on with the commands that waited for it.
-    pub fn finish_search(&mut self, last_reply: Reply<'static>) -> io::Result<Option<Job>> {
+    pub fn finish_search(&mut self, last_reply: Reply<'static>) -> io::Result<Option<GoJob>> {
         if let Some(search) = &mut self.search {
             search.last_reply = Some(last_reply);
         }
@@ -103,7 +101,7 @@ impl Scheduler {
     }
 
     /// Runs every command that can run now. A search among them is the caller's to carry out.
-    pub fn advance(&mut self) -> io::Result<Option<Job>> {
+    pub fn advance(&mut self) -> io::Result<Option<GoJob>> {
         let mut job = None;
         while self.next_may_run()? {
             let Some(Waiting { command, bytes, stopped }) = self.waiting.pop_front() else { break };
@@ -113,7 +111,7 @@ impl Scheduler {
                 if stopped {
                     signals.stop();
                 }
-                self.search = Some(Search { signals, end: new_job.end, last_reply: None });
+                self.search = Some(RunningGo { signals, end: new_job.end, last_reply: None });
                 job = Some(new_job);
             }
         }
@@ -153,7 +151,7 @@ impl Scheduler {
         self.owes_ready = false;
         self.waiting.retain(|waiting| {
             match &waiting.command {
-                Command::SetOption { name, .. } => held_back |= options::allocates(name),
+                Command::SetOption { name, .. } => held_back |= allocates(name),
                 Command::IsReady if held_back => self.owes_ready = true,
                 Command::IsReady => {
                     self.waiting_bytes -= waiting.bytes;

@@ -1,16 +1,108 @@
-//! A file that a job only appends to, and that is all the state which resuming the job needs.
+//! What matches and self-play share: they are seeded, split into shards, and resumed from their files.
 
+use std::fmt;
 use std::fs::File;
+use std::hash::Hasher;
 use std::io::{self, BufReader, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
+use fnv::FnvHasher;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+/// Random numbers that a seed fixes for good. `rand` promises that of this generator's raw output,
+/// but not of its ranges and shuffles.
+#[derive(Clone)]
+pub(crate) struct SeededRng(Xoshiro256PlusPlus);
+
+impl SeededRng {
+    pub fn new(seed: u64) -> SeededRng {
+        SeededRng(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    pub fn next_u64(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    pub fn below(&mut self, bound: usize) -> usize {
+        (self.next_u64() % bound as u64) as usize
+    }
+}
+
+/// A hash of text that is the same on every machine and in every version: 64-bit FNV-1a.
+#[derive(Clone, Copy)]
+pub(crate) struct Fingerprint(pub u64);
+
+impl Fingerprint {
+    pub fn new() -> Fingerprint {
+        Fingerprint(FnvHasher::default().finish())
+    }
+
+    /// Takes in one more field.
+    #[must_use]
+    pub fn and(self, field: impl fmt::Display) -> Fingerprint {
+        let mut hasher = FnvHasher::with_key(self.0);
+        hasher.write(format!("{field}\n").as_bytes());
+        Fingerprint(hasher.finish())
+    }
+}
+
+const MAX_SHARDS: u64 = 10_000;
+
+/// One of several equal shares of a job: every `count`th item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shard {
+    /// From 1.
+    pub number: u64,
+    pub count: u64,
+}
+
+impl Shard {
+    pub const WHOLE: Shard = Shard { number: 1, count: 1 };
+
+    /// The shard, of `count`, that has the job's item at `index`.
+    pub fn of(index: u64, count: u64) -> Shard {
+        Shard { number: index % count + 1, count }
+    }
+
+    /// How many of the job's first `items` it has.
+    pub fn share(self, items: u64) -> u64 {
+        (items + self.count - self.number) / self.count
+    }
+
+    /// The index in the whole job of its own item at `index`.
+    pub fn item(self, index: u64) -> u64 {
+        index * self.count + self.number - 1
+    }
+}
+
+impl FromStr for Shard {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Shard> {
+        let numbers = text.split_once('/').and_then(|(number, count)| {
+            Some(Shard { number: number.trim().parse().ok()?, count: count.trim().parse().ok()? })
+        });
+        numbers
+            .filter(|shard| (1..=shard.count).contains(&shard.number) && shard.count <= MAX_SHARDS)
+            .with_context(|| format!("write I/N, with I from 1 to N and N at most {MAX_SHARDS}"))
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.number, self.count)
+    }
+}
 
 /// Every entry is handed to the system at once, which is enough if this process dies. Waiting for
 /// the device as well can take longer than a fast game, so that is done at most this often.
 const SYNC_INTERVAL: Duration = Duration::from_secs(1);
 
+/// A file that a job only appends to, and that is all the state which resuming the job needs.
 pub(crate) struct ResumableLog {
     /// Opened to write and not to append, since Windows cannot truncate such a file.
     file: File,
@@ -114,7 +206,26 @@ fn open_exclusively(mut options: std::fs::OpenOptions, path: &Path) -> io::Resul
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
     use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn a_shard_is_one_of_its_count(number in 0..5u64, count in 0..5u64) {
+            let shard = format!("{number}/{count}").parse::<Shard>();
+            prop_assert_eq!(shard.is_ok(), 0 < number && number <= count);
+        }
+
+        #[test]
+        fn every_item_is_in_one_shard(index in 0..200u64, count in 1..12u64) {
+            let shard = Shard::of(index, count);
+            prop_assert_eq!(shard.item(shard.share(index)), index);
+        }
+    }
 
     #[test]
     fn one_writer_goes_on_from_where_it_cuts() {
