@@ -1,13 +1,8 @@
 //! Where the bytes of tables, proofs and weights come from, and the header that they begin with.
 
-mod folder;
 mod header;
 mod source;
-#[cfg(feature = "cli")]
-mod unmapped;
 
-pub(crate) use folder::Folder;
-pub(crate) use folder::{default_folder, map_file};
-pub(crate) use header::Header;
-pub(crate) use header::{Format, FormatError, take};
+pub(crate) use header::{Format, FormatError, Header, take};
+pub(crate) use source::{Folder, default_folder, map_file};
 pub use source::{Storage, StoredFile};

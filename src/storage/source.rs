@@ -1,8 +1,14 @@
+//! The traits through which bytes are read, and the folders and buffers that give them.
+
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::fs::File;
 use std::io;
-use std::ops::Range;
+use std::ops::{Deref, Range};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use crate::system::map;
 
 /// Named files of tables, proofs or weights: a folder, buffers in memory, or a web server.
 ///
@@ -49,36 +55,100 @@ pub trait StoredFile: Send + Sync {
     }
 }
 
-/// Makes a [`StoredFile`] of a type that dereferences to its bytes.
-macro_rules! stored_in_memory {
-    ($bytes:ty) => {
-        impl $crate::storage::StoredFile for $bytes {
-            fn size(&self) -> u64 {
-                self.len() as u64
-            }
+impl StoredFile for Vec<u8> {
+    fn size(&self) -> u64 {
+        self.len() as u64
+    }
 
-            fn read(
-                &self,
-                range: std::ops::Range<u64>,
-            ) -> std::io::Result<std::borrow::Cow<'_, [u8]>> {
-                $crate::storage::source::slice(self, range).map(Into::into)
-            }
-        }
-    };
+    fn read(&self, range: Range<u64>) -> io::Result<Cow<'_, [u8]>> {
+        slice(self, range)
+    }
 }
-#[cfg(not(target_family = "wasm"))]
-pub(super) use stored_in_memory;
 
-stored_in_memory!(Vec<u8>);
-stored_in_memory!(Arc<[u8]>);
+impl StoredFile for Arc<[u8]> {
+    fn size(&self) -> u64 {
+        self.len() as u64
+    }
 
-pub(super) fn slice(bytes: &[u8], range: Range<u64>) -> io::Result<&[u8]> {
+    fn read(&self, range: Range<u64>) -> io::Result<Cow<'_, [u8]>> {
+        slice(self, range)
+    }
+}
+
+struct Mapped<Bytes>(Bytes);
+
+impl<Bytes: Deref<Target = [u8]> + Send + Sync> StoredFile for Mapped<Bytes> {
+    fn size(&self) -> u64 {
+        self.0.len() as u64
+    }
+
+    fn read(&self, range: Range<u64>) -> io::Result<Cow<'_, [u8]>> {
+        slice(&self.0, range)
+    }
+}
+
+fn slice(bytes: &[u8], range: Range<u64>) -> io::Result<Cow<'_, [u8]>> {
     let [start, end] = [range.start, range.end].map(|at| at.try_into().unwrap_or(usize::MAX));
-    bytes.get(start..end).ok_or_else(|| io::ErrorKind::UnexpectedEof.into())
+    bytes.get(start..end).map(Cow::from).ok_or_else(|| io::ErrorKind::UnexpectedEof.into())
 }
 
 impl Storage for HashMap<String, Arc<[u8]>> {
     fn open(&self, name: &str) -> io::Result<Box<dyn StoredFile>> {
         Ok(Box::new(Arc::clone(self.get(name).ok_or(io::ErrorKind::NotFound)?)))
     }
+}
+
+type Reader = fn(File) -> io::Result<Box<dyn StoredFile>>;
+
+/// A folder of the local file system.
+#[derive(Clone, Debug)]
+pub(crate) struct Folder {
+    path: PathBuf,
+    reader: Reader,
+}
+
+impl Folder {
+    /// Its files are memory-mapped. Windows cannot replace one until it is dropped.
+    pub fn new(path: impl Into<PathBuf>) -> Folder {
+        Folder::with_reader(path, mapped)
+    }
+
+    pub fn with_reader(path: impl Into<PathBuf>, reader: Reader) -> Folder {
+        Folder { path: path.into(), reader }
+    }
+}
+
+impl Storage for Folder {
+    fn open(&self, name: &str) -> io::Result<Box<dyn StoredFile>> {
+        let file = open_regular(&self.path.join(name)).map_err(|error| match error.kind() {
+            io::ErrorKind::NotADirectory => io::Error::new(io::ErrorKind::NotFound, error),
+            _ => error,
+        });
+        (self.reader)(file?)
+    }
+
+    fn locate(&self, name: &str) -> String {
+        self.path.join(name).display().to_string()
+    }
+}
+
+/// Where tables and proofs are kept unless the user says otherwise.
+pub(crate) fn default_folder() -> Option<PathBuf> {
+    directories::BaseDirs::new().map(|folders| folders.cache_dir().join("alquerque-engine"))
+}
+
+pub(crate) fn map_file(path: &Path) -> io::Result<Box<dyn StoredFile>> {
+    mapped(open_regular(path)?)
+}
+
+fn mapped(file: File) -> io::Result<Box<dyn StoredFile>> {
+    Ok(Box::new(Mapped(map(&file)?)))
+}
+
+fn open_regular(path: &Path) -> io::Result<File> {
+    // Opening a pipe would wait for a writer.
+    if !path.metadata()?.is_file() {
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, "not a regular file"));
+    }
+    File::open(path)
 }

@@ -1,9 +1,10 @@
 //! What stands in for an operating system where there is none.
 
-use std::io;
+use std::fs::File;
+use std::io::{self, Read};
 use std::ops::Deref;
 
-use super::Platform;
+use super::platform::Platform;
 
 struct Bare;
 
@@ -37,4 +38,11 @@ impl<A> Deref for SharedArray<A> {
     fn deref(&self) -> &[A] {
         &self.0
     }
+}
+
+/// There are no memory maps, and files only under WASI.
+pub(crate) fn map(mut file: &File) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes)?;
+    Ok(bytes)
 }

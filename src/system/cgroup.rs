@@ -1,13 +1,14 @@
 //! How much memory this process may still take, on Linux.
 //!
 //! Slurm, systemd and containers limit memory through control groups. A limit may be set on the
-//! process's own group or on any above it, and `sysinfo` reads the topmost alone.
+//! process's own group or on any above it. `sysinfo` 0.38 reads the topmost alone, and so misses a
+//! job's limit; later versions need a newer Rust than this crate does.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 /// What one version of control groups calls things.
-struct Version {
+struct CgroupVersion {
     file_system: &'static str,
     /// How `/proc/self/cgroup` and the mount's options name the hierarchy, if they do.
     controller: Option<&'static str>,
@@ -16,14 +17,14 @@ struct Version {
     held_rows: [&'static str; 2],
 }
 
-const VERSIONS: [Version; 2] = [
-    Version {
+const VERSIONS: [CgroupVersion; 2] = [
+    CgroupVersion {
         file_system: "cgroup",
         controller: Some("memory"),
         limit_files: &["memory.limit_in_bytes"],
         held_rows: ["total_rss", "total_shmem"],
     },
-    Version {
+    CgroupVersion {
         file_system: "cgroup2",
         controller: None,
         limit_files: &["memory.max", "memory.high"],
@@ -43,7 +44,7 @@ fn available_under(root: &Path) -> u64 {
     groups.chain(machine).min().unwrap_or(u64::MAX)
 }
 
-impl Version {
+impl CgroupVersion {
     /// The least room in the process's group and those above it.
     fn room(&self, root: &Path) -> Option<u64> {
         let (mount_point, group) = self.own_group(root)?;

@@ -1,6 +1,6 @@
 //! What the machine offers: time, threads, memory and files.
 //!
-//! WebAssembly has no operating system, so `bare` stands in there for the modules that need one.
+//! WebAssembly has no operating system, so `bare` stands in there for `native`.
 
 #[cfg(target_family = "wasm")]
 mod bare;
@@ -9,26 +9,20 @@ mod cgroup;
 #[cfg(feature = "cli")]
 mod files;
 #[cfg(not(target_family = "wasm"))]
-mod memory;
-mod mutex;
-#[cfg(not(target_family = "wasm"))]
 mod native;
 mod platform;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 #[cfg(target_family = "wasm")]
-pub(crate) use bare::{SharedArray, available_memory, default_platform};
-#[cfg(target_os = "linux")]
-pub(crate) use cgroup::available_memory;
+pub(crate) use bare::*;
 #[cfg(feature = "cli")]
-pub(crate) use files::{
-    check_writable, lock, read_at, remove_abandoned_drafts, write_at, write_whole,
-};
+pub(crate) use files::*;
 #[cfg(not(target_family = "wasm"))]
-pub(crate) use memory::SharedArray;
-#[cfg(not(any(target_family = "wasm", target_os = "linux")))]
-pub(crate) use memory::available_memory;
-pub(crate) use memory::huge_pages;
-pub(crate) use mutex::locked;
-#[cfg(not(target_family = "wasm"))]
-pub(crate) use native::default_platform;
+pub(crate) use native::*;
 pub use platform::{Platform, ThreadPool};
+
+/// Locks a mutex, poisoned or not: the panic that poisoned it reaches the caller by itself.
+pub(crate) fn locked<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -6,9 +6,8 @@ use anyhow::Result;
 use crate::cli::console::commentary;
 use crate::cli::status_line::StatusLine;
 use crate::rules::RuleSet;
-use crate::storage::Folder;
 use crate::tablebase::Tablebase;
-use crate::tablebase::build::{Summary, Tally, Zugzwangs};
+use crate::tablebase::build::{Summary, Tally, Zugzwangs, unmapped_folder};
 
 /// `stats` leaves out balances in which a side has more men than this, and than it starts with.
 const LISTED_MEN: u32 = 12;
@@ -33,7 +32,7 @@ pub fn stats(tables: &Tablebase, folder: &Path, memory: Option<u64>) -> Result<(
 pub fn verify(tables: &Tablebase, folder: &Path, memory: Option<u64>) -> Result<()> {
     // Values may be handed on without distances, but a gap among the distances is a loss.
     if tables.summaries().flatten().any(|summary| summary.distance_bytes.is_some()) {
-        let (_, errors) = Tablebase::open(&Folder::unmapped(folder), tables.rule_set);
+        let (_, errors) = Tablebase::open(&unmapped_folder(folder), tables.rule_set);
         errors.into_iter().try_for_each(Err)?;
     }
     let (rule_set, status) = (tables.rule_set, StatusLine::new()?);

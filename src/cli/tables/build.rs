@@ -10,9 +10,8 @@ use super::audit::describe;
 use crate::cli::console::{commentary, say};
 use crate::cli::status_line::StatusLine;
 use crate::rules::RuleSet;
-use crate::storage::Folder;
 use crate::tablebase::Tablebase;
-use crate::tablebase::build::{BuildLock, Needs, Plan, most_men};
+use crate::tablebase::build::{BuildLock, Needs, Plan, most_men, unmapped_folder};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -44,7 +43,7 @@ pub fn run(args: &Args, folder: &Path, rule_set: RuleSet) -> Result<()> {
     args.limits
         .apply(&|memory| build(&Plan::new(folder, rule_set, args.men, memory)?, folder, &lock))?;
     let ((tables, _), mut out) =
-        (Tablebase::open(&Folder::unmapped(folder), rule_set), commentary());
+        (Tablebase::open(&unmapped_folder(folder), rule_set), commentary());
     for summary in tables.summaries().skip(1) {
         writeln!(out, "{}", describe(rule_set, &summary?))?;
     }

@@ -10,6 +10,7 @@ use super::arguments::{FolderArg, variant_parser};
 use super::console::{until_reader_leaves, warn};
 use crate::rules::RuleSet;
 use crate::storage::{Folder, Storage};
+use crate::tablebase::build::unmapped_folder;
 use crate::tablebase::{Tablebase, supports};
 
 const EXAMPLES: &str = "\
@@ -109,7 +110,7 @@ fn open(storage: &dyn Storage, rule_set: RuleSet) -> Result<Tablebase> {
 fn open_all(folder: &Path, only: Option<RuleSet>) -> Result<Vec<Tablebase>> {
     let mut rule_sets = only.map_or_else(|| RuleSet::built_in().collect(), |only| vec![only]);
     rule_sets.sort_by_key(|rule_set| rule_set.name());
-    let opened = rule_sets.into_iter().map(|rule_set| open(&Folder::unmapped(folder), rule_set));
+    let opened = rule_sets.into_iter().map(|rule_set| open(&unmapped_folder(folder), rule_set));
     let mut found = opened.collect::<Result<Vec<_>>>()?;
     found.retain(|tables| tables.max_men() > 0);
     for entry in folder.read_dir().into_iter().flatten().flatten().filter(|_| only.is_none()) {

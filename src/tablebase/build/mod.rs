@@ -28,6 +28,7 @@ pub(crate) use census::Tally;
 pub(crate) use lock::BuildLock;
 pub(crate) use needs::{Needs, most_men, most_men_within};
 pub(crate) use plan::Plan;
+pub(crate) use scratch::unmapped_folder;
 pub(crate) use verify::Summary;
 pub(crate) use zugzwangs::Zugzwangs;
 

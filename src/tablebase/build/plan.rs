@@ -7,10 +7,9 @@ use anyhow::{Result, bail};
 use super::BuildLock;
 use super::needs::{Needs, most_men};
 use super::pack::write_files;
-use super::scratch::{CHECKPOINT_POSITIONS, Scratch};
+use super::scratch::{CHECKPOINT_POSITIONS, Scratch, unmapped_folder};
 use super::stack::Stack;
 use crate::rules::RuleSet;
-use crate::storage::Folder;
 use crate::tablebase::format::{Content, Identity, TableFile};
 use crate::tablebase::index::Index;
 use crate::tablebase::{TablebaseError, supports};
@@ -124,9 +123,5 @@ fn open(
     index: &Index,
     content: Content,
 ) -> Result<TableFile, TablebaseError> {
-    TableFile::open(
-        &Folder::unmapped(folder),
-        Identity { rule_set, men: index.men, content },
-        index,
-    )
+    TableFile::open(&unmapped_folder(folder), Identity { rule_set, men: index.men, content }, index)
 }

@@ -1,7 +1,9 @@
 //! Files for what does not fit in memory, and *checkpoints*, which outlive a build that is killed.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -9,6 +11,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use anyhow::{Context, Result};
 
 use crate::rules::RuleSet;
+use crate::storage::{Folder, StoredFile};
 use crate::system::{locked, read_at, write_at};
 use crate::tablebase::index::Index;
 
@@ -170,5 +173,28 @@ impl ScratchFile {
         self.write(length, &self.checksum(seed, length)?.to_le_bytes())?;
         // A network file system may report a full disk only now.
         self.file.sync_data().with_context(|| self.failure("write"))
+    }
+}
+
+/// For reading whole tables, whose pages would count as this program's memory if they were mapped.
+pub(crate) fn unmapped_folder(path: &Path) -> Folder {
+    Folder::with_reader(path, |file| Ok(Box::new(Unmapped { size: file.metadata()?.len(), file })))
+}
+
+struct Unmapped {
+    file: File,
+    size: u64,
+}
+
+impl StoredFile for Unmapped {
+    fn size(&self) -> u64 {
+        self.size
+    }
+
+    fn read(&self, range: Range<u64>) -> io::Result<Cow<'_, [u8]>> {
+        let length = range.end.checked_sub(range.start).filter(|_| range.end <= self.size);
+        let mut bytes = vec![0; length.ok_or(io::ErrorKind::UnexpectedEof)? as usize];
+        read_at(&self.file, range.start, &mut bytes)?;
+        Ok(bytes.into())
     }
 }
