@@ -68,9 +68,13 @@ fn build(plan: &Plan, folder: &Path, lock: &BuildLock) -> Result<()> {
     Ok(())
 }
 
-fn announce(Needs { memory, disk, scratch, .. }: Needs) {
+fn announce(Needs { memory, disk, scratch, threads, .. }: Needs) {
     let [memory, disk, scratch] = [memory, disk, scratch].map(HumanBytes);
     say(format_args!(
         "This needs at most {memory} of memory, about {disk} of disk, and {scratch} more of disk until it ends"
     ));
+    let offered = rayon::current_num_threads();
+    if threads < offered {
+        say(format_args!("The memory holds {threads} of the {offered} threads"));
+    }
 }

@@ -62,7 +62,7 @@ struct Limits {
     /// Memory to keep within; the disk makes up the rest [default: half of what is free]
     #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(1..))]
     memory: Option<u32>,
-    /// Threads to work with [default: one for each processor]
+    /// Threads to work with, or as many of them as the memory holds [default: one for each processor]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 }

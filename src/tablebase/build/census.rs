@@ -29,15 +29,17 @@ impl Tablebase {
         &self,
         folder: &Path,
         memory: Option<u64>,
-        visit: &mut dyn FnMut(&[Tally]) -> Result<()>,
+        visit: &mut (dyn FnMut(&[Tally]) -> Result<()> + Send),
     ) -> Result<()> {
         let tasks: Vec<_> = self.layers.iter().map(|files| (&files.index, false)).collect();
         let needs = Needs::of(self.rules(), &tasks, memory, u64::MAX).check_room(folder)?;
         let scratch = Scratch::new(folder, self.rule_set, u64::MAX);
         let mut stack = Stack::new(self.rules(), &scratch, needs.memory);
-        self.layers.iter().try_for_each(|files| {
-            stack.load(&files.index, &files.values)?;
-            visit(&tally(stack.last())?)
+        needs.on_threads(|| {
+            self.layers.iter().try_for_each(|files| {
+                stack.load(&files.index, &files.values)?;
+                visit(&tally(stack.last())?)
+            })
         })
     }
 }

@@ -48,8 +48,8 @@ pub(super) struct Footprint {
 
 impl Footprint {
     /// Of a layer that is only unpacked.
-    pub fn of_loading(index: &Index) -> Footprint {
-        let threads = rayon::current_num_threads() as u64;
+    pub fn of_loading(index: &Index, threads: usize) -> Footprint {
+        let threads = threads as u64;
         let lists = threads.min(index.layout_count() as u64) * (16 << index.men);
         let offsets = index.group_count() as u64 * 16 * u64::from(index.men + 3);
         Footprint {
@@ -58,20 +58,29 @@ impl Footprint {
         }
     }
 
+    fn least_memory(&self) -> u64 {
+        self.overhead + self.least + self.after_huff
+    }
+
     /// Once the solver has taken what it needs.
     pub fn in_use(self) -> Footprint {
         Footprint { overhead: self.overhead + self.least, least: 0, ..self }
     }
 
-    pub fn of_solving(rules: Rules, index: &Index, smaller: Option<&Index>) -> Footprint {
-        let (loading, positions) = (Footprint::of_loading(index), index.position_count());
+    pub fn of_solving(
+        rules: Rules,
+        index: &Index,
+        smaller: Option<&Index>,
+        threads: usize,
+    ) -> Footprint {
+        let (loading, positions) = (Footprint::of_loading(index, threads), index.position_count());
         if quiet::suits(rules) {
             let slots = quiet::estimate_slots(index);
             let (least, ample) = quiet::working_bytes(index, slots);
             let files = HEADER_BYTES + slots / 8 + index.chunk_count() as u64;
             return Footprint { least, ample, files, ..loading };
         }
-        let least = sweeps::working_bytes(index);
+        let least = sweeps::working_bytes(index, threads as u64);
         let files = match rules.capturing {
             Capturing::Optional => positions / 12,
             Capturing::Huffed | Capturing::Compulsory => positions / 16,
@@ -96,6 +105,8 @@ pub(crate) struct Needs {
     pub memory: u64,
     least_memory: u64,
     allowed_memory: Option<u64>,
+    /// Those of the current pool, or as many of them as the memory holds.
+    pub threads: usize,
     /// For new files, and for scratch files until the work ends.
     pub disk: u64,
     pub scratch: u64,
@@ -110,22 +121,30 @@ impl Needs {
         allowed_memory: Option<u64>,
         checkpoint_positions: u64,
     ) -> Needs {
-        let mut needs = Needs { allowed_memory, ..Needs::default() };
+        let footprints = |threads| {
+            layers.iter().enumerate().map(move |(place, &(index, is_solved))| {
+                let smaller = place.checked_sub(1).map(|place| layers[place].0);
+                if is_solved {
+                    Footprint::of_solving(rules, index, smaller, threads)
+                } else {
+                    Footprint::of_loading(index, threads)
+                }
+            })
+        };
+        let available = available_memory();
+        let most = allowed_memory.unwrap_or(u64::MAX).min(available / 8 * 7);
+        let fits = |&threads: &usize| footprints(threads).all(|layer| layer.least_memory() <= most);
+        let threads = Vec::from_iter(2..=rayon::current_num_threads()).partition_point(fits) + 1;
+
+        let mut needs = Needs { allowed_memory, threads, ..Needs::default() };
         let (mut all_layers, mut checkpoints, mut ample) = (0, 0, 0);
         // The most disk in use at once, if only checkpoints go there, and if all layers do.
         let mut peaks = [0; 2];
-        for (place, &(index, is_solved)) in layers.iter().enumerate() {
-            let smaller = place.checked_sub(1).map(|place| layers[place].0);
-            let layer = if is_solved {
-                Footprint::of_solving(rules, index, smaller)
-            } else {
-                Footprint::of_loading(index)
-            };
+        for (&(index, _), layer) in layers.iter().zip(footprints(threads)) {
             all_layers += Layer::bytes(index);
             checkpoints +=
                 Layer::bytes(index) * u64::from(index.position_count() >= checkpoint_positions);
-            needs.least_memory =
-                needs.least_memory.max(layer.overhead + layer.least + layer.after_huff);
+            needs.least_memory = needs.least_memory.max(layer.least_memory());
             ample = ample.max(layer.overhead + layer.ample + all_layers);
             needs.disk += layer.files;
             for (peak, on_disk) in peaks.iter_mut().zip([checkpoints, all_layers]) {
@@ -133,11 +152,19 @@ impl Needs {
             }
         }
         // What is left alone is not wasted: the system caches the scratch files in it.
-        let available = available_memory();
-        let wanted = allowed_memory.map_or(available / 2, |allowed| allowed.min(available / 8 * 7));
+        let wanted = if allowed_memory.is_some() { most } else { available / 2 };
         needs.memory = wanted.min(ample).max(needs.least_memory);
         needs.scratch = peaks[usize::from(needs.memory < ample)] - needs.disk;
         needs
+    }
+
+    /// Runs `work` on no more threads than fit.
+    pub(super) fn on_threads(self, work: impl FnOnce() -> Result<()> + Send) -> Result<()> {
+        if self.threads == rayon::current_num_threads() {
+            return work();
+        }
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
+        pool.context("cannot start the threads")?.install(work)
     }
 
     /// Refuses work that the memory, or the disk under `folder`, cannot hold.

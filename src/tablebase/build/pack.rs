@@ -23,7 +23,7 @@ const SAMPLE_WAVE: usize = 125;
 /// A prime above any number of blocks, so that its multiples visit them all, well shuffled.
 const SAMPLE_STRIDE: u64 = 2_654_435_761;
 /// Values come last: they are what makes an engine use a layer.
-const CONTENTS: [Content; 2] = [Content::Distances, Content::Values];
+pub(super) const CONTENTS: [Content; 2] = [Content::Distances, Content::Values];
 
 /// A file whose groups wait on disk, since its header comes first and says where they end.
 struct Draft {
@@ -36,11 +36,12 @@ pub(super) fn write_files(
     folder: &Path,
     rule_set: RuleSet,
     index: &Index,
+    contents: &[Content],
     solution: &dyn Solution,
     scratch: &Scratch,
     on_progress: OnProgress<'_>,
 ) -> Result<()> {
-    let (predictors, mut drafts) = (fit(index, solution)?, Vec::new());
+    let (predictors, mut drafts) = (fit(index, contents, solution)?, Vec::new());
     for &(content, Predictor { ref model, .. }) in &predictors {
         let identity = Identity { rule_set, men: index.men, content };
         let header = HeaderWriter::new(identity, solution.longest(), model);
@@ -61,8 +62,6 @@ pub(super) fn write_files(
     )?;
     drafts.into_iter().try_for_each(|Draft { identity, header, groups }| {
         let (path, length) = (folder.join(identity.file_name()), header.group_bytes());
-        // The first release left its drafts under this name when it was killed.
-        let _ = std::fs::remove_file(path.with_extension("partial"));
         let written = write_whole(&path, |out| {
             out.write_all(&header.finish())?;
             let copied = groups.for_each_piece(length, |piece| Ok(out.write_all(piece)?));
@@ -86,9 +85,13 @@ fn for_each_in_order<T: Send>(
     })
 }
 
-/// A predictor for each of the [`CONTENTS`].
-fn fit(index: &Index, solution: &dyn Solution) -> Result<[(Content, Predictor); 2]> {
-    let mut trainers = CONTENTS.map(|content| (content, Trainer::new(content.last_symbol())));
+fn fit(
+    index: &Index,
+    contents: &[Content],
+    solution: &dyn Solution,
+) -> Result<Vec<(Content, Predictor)>> {
+    let mut trainers: Vec<_> =
+        contents.iter().map(|&content| (content, Trainer::new(content.last_symbol()))).collect();
     let blocks = index.block_count();
     let read = |samples: &[usize]| {
         let block = |&sample| (sample as u64 * SAMPLE_STRIDE % blocks as u64) as usize;
@@ -101,7 +104,10 @@ fn fit(index: &Index, solution: &dyn Solution) -> Result<[(Content, Predictor); 
         let train = |(content, trainer): &mut (Content, Trainer)| train(trainer, *content, &wave);
         wave = rayon::join(|| trainers.par_iter_mut().for_each(train), || read(next)).1?;
     }
-    Ok(trainers.map(|(content, trainer)| (content, Predictor::new(trainer.finish()))))
+    Ok(trainers
+        .into_iter()
+        .map(|(content, trainer)| (content, Predictor::new(trainer.finish())))
+        .collect())
 }
 
 fn train(trainer: &mut Trainer, content: Content, blocks: &[Vec<CodedChunk>]) {

@@ -39,7 +39,8 @@ impl<'a> Stack<'a> {
 
     /// Adds the next layer from a checkpoint, or else from its file of values.
     pub fn load(&mut self, index: &Index, file: &TableFile) -> Result<()> {
-        let is_in_memory = self.make_room_for_layer(index, &Footprint::of_loading(index))?;
+        let footprint = Footprint::of_loading(index, rayon::current_num_threads());
+        let is_in_memory = self.make_room_for_layer(index, &footprint)?;
         let layer = match Layer::restore(index, self.scratch) {
             Some(mut layer) if is_in_memory => layer.bring_into_memory().map(|()| layer)?,
             Some(layer) => layer,
@@ -59,7 +60,8 @@ impl<'a> Stack<'a> {
         use_solution: &dyn Fn(&dyn Solution) -> Result<()>,
     ) -> Result<bool> {
         let smaller = self.layers.last().map(|layer| &layer.index);
-        let footprint = Footprint::of_solving(self.rules, index, smaller);
+        let footprint =
+            Footprint::of_solving(self.rules, index, smaller, rayon::current_num_threads());
         let on_progress =
             &|fraction| on_progress(CAPTURES_SHARE + (1.0 - CAPTURES_SHARE) * fraction);
         let (solution, layer): (Box<dyn Solution>, _) = if quiet::suits(self.rules) {

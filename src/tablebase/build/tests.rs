@@ -9,11 +9,11 @@ use std::{fs, io};
 use anyhow::Result;
 use tempfile::{TempDir, tempdir};
 
-use super::pack::write_files;
+use super::pack::{CONTENTS, write_files};
 use super::scratch::Scratch;
 use super::solution::{CodedChunk, DRAW, Solution};
 use super::stack::Stack;
-use super::{BuildLock, Plan};
+use super::{BuildLock, Needs, Plan};
 use crate::rules::{RuleSet, Variant};
 use crate::storage::{Folder, Storage, StoredFile};
 use crate::tablebase::Tablebase;
@@ -109,6 +109,23 @@ fn a_build_without_memory_that_is_cut_off_again_and_again_gives_the_same_bytes()
     }
 }
 
+fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
+#[test]
+fn the_documented_whole_builds_fit_their_memory_on_any_number_of_processors() {
+    for (variant, mib) in
+        [(Variant::Forced, 4096), (Variant::Huffing, 12288), (Variant::Optional, 12288)]
+    {
+        let rules = RuleSet::from(variant).rules();
+        let indexes = Index::up_to(rules.board, 24);
+        let layers: Vec<_> = indexes.iter().map(|index| (index, true)).collect();
+        let needs = on_threads(64, || Needs::of(rules, &layers, Some(mib << 20), u64::MAX));
+        assert!(needs.memory <= mib << 20, "{needs:?}");
+    }
+}
+
 /// Makes one loss last a turn longer.
 struct Falsified<'a>(&'a dyn Solution);
 
@@ -136,7 +153,15 @@ fn verify_finds_one_wrong_distance_under_sound_checksums() {
     let mut stack = Stack::new(rules, &scratch, u64::MAX);
     for index in Index::up_to(rules.board, 7) {
         let falsify = |solution: &dyn Solution| match index.men {
-            7 => write_files(folder, rule_set, &index, &Falsified(solution), &scratch, &|_| ()),
+            7 => write_files(
+                folder,
+                rule_set,
+                &index,
+                &CONTENTS,
+                &Falsified(solution),
+                &scratch,
+                &|_| (),
+            ),
             _ => Ok(()),
         };
         stack.solve(&index, true, &|_| (), &falsify).unwrap();

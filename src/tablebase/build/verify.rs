@@ -62,33 +62,25 @@ impl Tablebase {
         folder: &Path,
         memory: Option<u64>,
         on_progress: &(dyn Fn(u32, f64) + Sync),
-        on_checked: &mut dyn FnMut(Summary) -> Result<()>,
+        on_checked: &mut (dyn FnMut(Summary) -> Result<()> + Send),
     ) -> Result<()> {
         let tasks: Vec<_> = self.layers.iter().map(|files| (&files.index, true)).collect();
         let mut needs = Needs::of(self.rules(), &tasks, memory, u64::MAX);
         needs.disk = 0;
         let needs = needs.check_room(folder)?;
         // Damage shows at once, not after hours.
-        for files in &self.layers {
-            for (file, group) in files
-                .both()
-                .flat_map(|file| (0..files.index.group_count()).map(move |group| (file, group)))
-            {
-                file.group(group)?;
-            }
-        }
+        self.layers.iter().flat_map(LayerFiles::both).try_for_each(TableFile::check_groups)?;
         let scratch = Scratch::new(folder, self.rule_set, u64::MAX);
         let mut stack = Stack::new(self.rules(), &scratch, needs.memory);
-        self.layers.iter().try_for_each(|files @ LayerFiles { index, .. }| {
-            let compare = |solution: &dyn Solution| self.compare(files, solution);
-            stack.solve(
-                index,
-                index.men < self.max_men(),
-                &|fraction| on_progress(index.men, fraction),
-                &compare,
-            )?;
-            self.check_spots(files)?;
-            on_checked(self.summary(files)?)
+        needs.on_threads(|| {
+            for files @ LayerFiles { index, .. } in &self.layers {
+                let report = |fraction| on_progress(index.men, fraction);
+                let is_kept = index.men < self.max_men();
+                stack.solve(index, is_kept, &report, &|solution| self.compare(files, solution))?;
+                self.check_spots(files)?;
+                on_checked(self.summary(files)?)?;
+            }
+            Ok(())
         })
     }
 

@@ -187,6 +187,11 @@ impl TableFile {
         TablebaseError::new(&self.location, cause)
     }
 
+    /// Reads the whole file, to see that every checksum holds.
+    pub fn check_groups(&self) -> Result<(), TablebaseError> {
+        (0..self.group_count).try_for_each(|number| self.group(number).map(drop))
+    }
+
     pub fn group(&self, number: usize) -> Result<Group<'_>, TablebaseError> {
         let header = self.header()?;
         let bytes = self.group_bytes(header, number).map_err(|error| self.error(error))?;

@@ -74,19 +74,32 @@ fn a_resumed_build_gives_the_same_bytes_and_leaves_no_draft() {
             fs::remove_file(folder.file(&format!("{variant}-{missing}"))).unwrap();
         }
         fs::write(folder.file(&format!(".{variant}.alquerque-draft")), vec![7; 100_000]).unwrap();
-        fs::write(folder.file(&format!("{variant}-04.partial")), "of the first release").unwrap();
         folder.succeed(&["build", "--men", "4", "--variant", variant, "--threads", threads]);
         assert!(folder.files() == whole, "{variant}");
     }
 }
 
 #[test]
-fn a_finished_build_rewrites_nothing() {
+fn a_build_never_replaces_a_file_that_is_whole() {
     let folder = Folder::up_to(4);
     let written = || folder.file("forced-04.values").metadata().unwrap().modified().unwrap();
     let before = written();
     assert!(folder.succeed(&BUILD).contains("forced tables to 4 men"));
+    fs::remove_file(folder.file("forced-04.distances")).unwrap();
+    folder.succeed(&BUILD);
     assert_eq!(written(), before);
+    assert!(folder.files() == Folder::up_to(4).files());
+}
+
+#[test]
+fn work_that_fits_only_with_fewer_threads_takes_fewer() {
+    let (folder, limits) = (Folder::empty(), ["--memory", "32", "--threads", "16"]);
+    let built = folder.command(&[&BUILD[..], &limits].concat()).output().unwrap();
+    let notices = String::from_utf8(built.stderr).unwrap();
+    assert!(built.status.success() && notices.contains("holds 2 of the 16 threads"), "{notices}");
+    for command in ["stats", "verify"] {
+        folder.succeed(&[&[command][..], &limits].concat());
+    }
 }
 
 #[test]

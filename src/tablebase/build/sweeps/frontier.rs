@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::steps::{Origin, Step, Successor};
+use super::steps::{Origin, Step, Successor, retain_steps};
 use super::stripes::Stripes;
 use crate::simd::vectorized;
 use crate::tablebase::build::gather::SHORT_MEN;
@@ -140,15 +140,14 @@ impl Frontier {
         self.listings[stripe].of(layout_number - (stripe << self.stripe_bits))
     }
 
-    /// Keeps the steps into a layout that it has, without a branch for each.
+    /// Keeps the steps into a layout that it has.
     #[inline(always)]
     pub fn retain_steps(&self, steps: &mut Vec<(Step, Successor)>) {
-        let mut kept = 0;
-        for at in 0..steps.len() {
-            steps[kept] = steps[at];
-            kept += usize::from(!self.of(steps[at].1.number).is_empty());
-        }
-        steps.truncate(kept);
+        retain_steps(
+            steps,
+            #[inline(always)]
+            |_, successor| !self.of(successor.number).is_empty(),
+        );
     }
 }
 

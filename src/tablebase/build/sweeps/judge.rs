@@ -41,7 +41,6 @@ struct Jumper {
 
 pub(super) struct Judge<'a> {
     goal: Goal<'a>,
-    steps: Vec<(Step, Successor)>,
     jumpers: ArrayVec<Jumper, { MAX_MEN as usize }>,
     room: Room,
     good: Vec<Mask>,
@@ -54,7 +53,6 @@ impl<'a> Judge<'a> {
     pub fn new(goal: Goal<'a>) -> Judge<'a> {
         Judge {
             goal,
-            steps: vec![],
             jumpers: ArrayVec::new(),
             room: Room::default(),
             good: vec![],
@@ -65,9 +63,8 @@ impl<'a> Judge<'a> {
     }
 
     #[inline(always)]
-    fn turn_to(&mut self, origin: &Origin<'_>, men: u32) {
-        origin.list_steps(men, &mut self.steps);
-        self.goal.prefetch(origin, &self.steps);
+    fn turn_to(&mut self, origin: &Origin<'_>, steps: &[(Step, Successor)]) {
+        self.goal.prefetch(origin, steps);
         self.jumpers.clear();
         let layout = &origin.layout;
         for man in layout.possible_jumpers().only_if(self.goal.after_huff.is_some()) {
@@ -77,16 +74,17 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// Moves from `pending` to `passed` the colourings that have a good step.
+    /// Moves from `pending` to `passed` the colourings that have a good one among `steps`.
     #[inline(always)]
     pub fn sort_list(
         &mut self,
         origin: &Origin<'_>,
+        steps: &[(Step, Successor)],
         pending: &mut Vec<u32>,
         passed: &mut Vec<u32>,
     ) {
-        self.turn_to(origin, pending.iter().fold(0, |men, colouring| men | colouring));
-        for &(step, successor) in &self.steps {
+        self.turn_to(origin, steps);
+        for &(step, successor) in steps {
             if pending.is_empty() {
                 break;
             }
@@ -101,13 +99,18 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// Removes from `pending` the colourings that have a good step.
+    /// Removes from `pending` the colourings that have a good one among `steps`.
     #[inline(always)]
-    pub fn sort_set(&mut self, origin: &Origin<'_>, pending: &mut [Mask]) {
-        self.turn_to(origin, u32::MAX);
+    pub fn sort_set(
+        &mut self,
+        origin: &Origin<'_>,
+        steps: &[(Step, Successor)],
+        pending: &mut [Mask],
+    ) {
+        self.turn_to(origin, steps);
         self.good.resize(pending.len(), Mask::EMPTY);
-        for at in 0..self.steps.len() {
-            let ((step, successor), mut all) = (self.steps[at], Mask::EMPTY);
+        for (at, &(step, successor)) in steps.iter().enumerate() {
+            let mut all = Mask::EMPTY;
             for (chunk, (good, &pending)) in self.good.iter_mut().zip(&*pending).enumerate() {
                 *good = pending & origin.layout.ours(step.man, (chunk * MASK_BITS) as u32);
                 all |= *good;
@@ -117,7 +120,7 @@ impl<'a> Judge<'a> {
             }
             let (shuffle, targets) =
                 (origin.shuffle(step, None, successor), self.goal.targets(origin, successor));
-            let next = self.steps.get(at + 1).map_or(successor, |&(_, next)| next);
+            let next = steps.get(at + 1).map_or(successor, |&(_, next)| next);
             let next = self.goal.targets(origin, next).words;
             shuffle.keep_leading_to(targets, &mut self.good, next, &mut self.room);
             if !self.jumpers.is_empty() {
@@ -132,11 +135,21 @@ impl<'a> Judge<'a> {
     #[inline(always)]
     fn remove_spoilt(&mut self, origin: &Origin<'_>, step: Step) {
         let Judge { goal, good, marked, listed, spoilt, .. } = self;
-        let (mut jumpers, mut next) = (&self.jumpers[..], None);
+        // A huff is worked out one jumper ahead, so that its words can be prefetched.
+        let (mut jumpers, mut next) = (&self.jumpers[..], None::<(Shuffle, Targets<'_>)>);
         marked.resize(good.len(), Mask::EMPTY);
         while let Some((jumper, rest)) = jumpers.split_first() {
             if has_at_most(good, LISTED_PER_MASK * good.len()) {
                 list(good, listed);
+                if let Some((shuffle, targets)) = next {
+                    shuffle.take_leading_to(
+                        targets,
+                        [jumper.bit, jumper.prey_bits],
+                        listed,
+                        spoilt,
+                    );
+                    jumpers = rest;
+                }
                 goal.take_spoilt(origin, step, jumpers, listed, spoilt);
                 listed.clear();
                 for colouring in spoilt.drain(..).map(|colouring| colouring as usize) {

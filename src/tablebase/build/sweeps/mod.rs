@@ -31,8 +31,7 @@ use stripes::Stripes;
 use sweep::Sweep;
 
 /// The memory that [`solve`] takes, beside the smaller layers.
-pub(super) fn working_bytes(index: &Index) -> u64 {
-    let threads = rayon::current_num_threads() as u64;
+pub(super) fn working_bytes(index: &Index, threads: u64) -> u64 {
     Planes::bytes(index) + frontier::most_bytes(index) + Stripes::of(index).bytes(threads)
 }
 

@@ -121,3 +121,17 @@ impl<'a> Origin<'a> {
         Shuffle { men, places }
     }
 }
+
+/// Like `Vec::retain`, without a branch for each step.
+#[inline(always)]
+pub(super) fn retain_steps(
+    steps: &mut Vec<(Step, Successor)>,
+    keeps: impl Fn(Step, Successor) -> bool,
+) {
+    let mut kept = 0;
+    for at in 0..steps.len() {
+        steps[kept] = steps[at];
+        kept += usize::from(keeps(steps[at].0, steps[at].1));
+    }
+    steps.truncate(kept);
+}

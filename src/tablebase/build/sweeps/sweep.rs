@@ -14,7 +14,7 @@ use super::journal::Journal;
 use super::judge::{Goal, Judge, list};
 use super::planes::Planes;
 use super::short::ShortJudge;
-use super::steps::{Origin, Step, Successor};
+use super::steps::{Origin, Step, Successor, retain_steps};
 use super::stripes::Stripes;
 use crate::rules::{Capturing, Rules};
 use crate::simd::{vectorized, with_widest};
@@ -128,6 +128,7 @@ struct Seeker<'a> {
     open: Vec<Mask>,
     without_good_step: Vec<Mask>,
     steps: Vec<(Step, Successor)>,
+    into_frontier: Vec<(Step, Successor)>,
     found: Vec<u32>,
     others: Vec<u32>,
 }
@@ -151,6 +152,7 @@ impl<'a> Seeker<'a> {
             open: vec![],
             without_good_step: vec![],
             steps: vec![],
+            into_frontier: vec![],
             found: vec![],
             others: vec![],
         }
@@ -205,7 +207,9 @@ impl<'a> Seeker<'a> {
                 }
                 let rest = &mut self.without_good_step;
                 rest.clone_from(&self.open);
-                self.judge.sort_set(&Origin::new(self.index, seats), rest);
+                let origin = Origin::new(self.index, seats);
+                origin.list_steps(u32::MAX, &mut self.steps);
+                self.judge.sort_set(&origin, &self.steps, rest);
                 if self.seeking == Seeking::Wins {
                     rest.iter_mut().zip(&self.open).for_each(|(rest, &open)| *rest = open & !*rest);
                 }
@@ -225,7 +229,18 @@ impl<'a> Seeker<'a> {
                 if self.is_sure || self.found.is_empty() {
                     return;
                 }
-                self.judge.sort_list(&origin, &mut self.found, &mut self.others);
+                // A loss needs every step refuted, but a new win can only lead to a new loss.
+                let steps = match self.seeking {
+                    Seeking::Losses => &mut self.steps,
+                    Seeking::Wins => &mut self.into_frontier,
+                };
+                let movers = self.found.iter().fold(0, |men, colouring| men | colouring);
+                retain_steps(
+                    steps,
+                    #[inline(always)]
+                    |step, _| step.bit & movers != 0,
+                );
+                self.judge.sort_list(&origin, steps, &mut self.found, &mut self.others);
                 if self.seeking == Seeking::Wins {
                     std::mem::swap(&mut self.found, &mut self.others);
                 }
@@ -243,11 +258,12 @@ impl<'a> Seeker<'a> {
         frontier: &'a Frontier,
     ) {
         origin.list_steps(u32::MAX, &mut self.steps);
-        frontier.retain_steps(&mut self.steps);
-        for &(_, successor) in &self.steps {
+        self.into_frontier.clone_from(&self.steps);
+        frontier.retain_steps(&mut self.into_frontier);
+        for &(_, successor) in &self.into_frontier {
             prefetch_index(frontier.of(successor.number), 0);
         }
-        for &(step, successor) in &self.steps {
+        for &(step, successor) in &self.into_frontier {
             let (shuffle, settled) =
                 (origin.shuffle(step, None, successor), frontier.of(successor.number));
             shuffle.list_predecessors(settled, step.bit, passed_over, &mut self.found);
