@@ -1,43 +1,28 @@
-//! Unpacked chunks, shared by all threads. Each has one slot that it can go in.
-
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use super::value::Values;
+use crate::system::locked;
 
 /// A chunk's number among those of all layers, and its stored values.
-type Contents = Option<(usize, Box<Values>)>;
+type CacheSlot = Mutex<Option<(usize, Box<Values>)>>;
 
-pub(super) struct Cache(Vec<Mutex<Contents>>);
-
-/// One chunk's slot, locked.
-pub(super) struct Slot<'a> {
-    chunk: usize,
-    contents: MutexGuard<'a, Contents>,
-}
+/// Unpacked chunks, shared by all threads. Each has one slot that it can go in.
+pub(super) struct Cache(Vec<CacheSlot>);
 
 impl Cache {
     /// What a chunk takes, with the allocator's share.
-    pub const CHUNK_BYTES: u64 = (size_of::<Mutex<Contents>>() + size_of::<Values>() + 16) as u64;
+    pub const CHUNK_BYTES: u64 = (size_of::<CacheSlot>() + size_of::<Values>() + 16) as u64;
 
     pub fn new(slots: usize) -> Cache {
         Cache((0..slots.max(1)).map(|_| Mutex::default()).collect())
     }
 
-    pub fn slot(&self, chunk: usize) -> Slot<'_> {
-        let contents = self.0[chunk % self.0.len()].lock().unwrap_or_else(PoisonError::into_inner);
-        Slot { chunk, contents }
-    }
-}
-
-impl Slot<'_> {
-    pub fn get(&self) -> Option<&Values> {
-        self.contents
-            .as_ref()
-            .filter(|(chunk, _)| *chunk == self.chunk)
-            .map(|(_, values)| &**values)
+    pub fn read<T>(&self, chunk: usize, read: impl FnOnce(&Values) -> T) -> Option<T> {
+        let slot = locked(&self.0[chunk % self.0.len()]);
+        slot.as_ref().filter(|(number, _)| *number == chunk).map(|(_, values)| read(values))
     }
 
-    pub fn set(&mut self, values: Values) {
-        *self.contents = Some((self.chunk, Box::new(values)));
+    pub fn insert(&self, chunk: usize, values: Values) {
+        *locked(&self.0[chunk % self.0.len()]) = Some((chunk, Box::new(values)));
     }
 }

@@ -31,6 +31,14 @@ pub(super) struct Index {
     first_layouts: Arc<[u32]>,
 }
 
+/// A canonical layout, and the symmetry that turns the board into it.
+#[derive(Clone, Copy)]
+pub(super) struct Successor {
+    pub number: usize,
+    pub seats: Seats,
+    pub symmetry: usize,
+}
+
 impl Index {
     /// From one man up to `men`, which is at most [`max_men`].
     pub fn up_to(board: Board, men: u32) -> Vec<Index> {
@@ -69,18 +77,27 @@ impl Index {
 
     /// The same, given any `image` of it. That spares a look-up if its rim was just looked up.
     #[inline(always)]
-    pub fn number_with_rim(&self, layout: Seats, image: Seats) -> usize {
+    fn number_with_rim(&self, layout: Seats, image: Seats) -> usize {
         let (rim_number, inner) = (self.seating.least_rim(image).0, &self.seating.inner);
         let rank = inner.rank(layout & ((1 << inner.items) - 1));
         (self.first_layouts[usize::from(rim_number)] + rank) as usize
     }
 
+    /// The canonical form of some points, given their `image` under each symmetry.
+    #[inline(always)]
+    pub fn canonical(&self, image: impl Fn(usize) -> Seats) -> Successor {
+        let unturned = image(0);
+        let symmetry = self.seating.first_symmetry(unturned);
+        let seats = image(symmetry);
+        Successor { number: self.number_with_rim(seats, unturned), seats, symmetry }
+    }
+
     /// The layout's number and the colouring of a position with this index's number of men.
     pub fn locate(&self, us: Bitboard, them: Bitboard) -> (usize, u32) {
-        let (seating, images) = (&self.seating, self.seating.images_of(us | them));
-        let symmetry = seating.first_symmetry(images[0]);
-        let bit = |man| colour_bit(images[symmetry], seating.seat(symmetry, man));
-        (self.number(images[symmetry]), us.into_iter().map(bit).sum())
+        let images = self.seating.images_of(us | them);
+        let Successor { number, seats, symmetry } = self.canonical(|symmetry| images[symmetry]);
+        let bit = |man| colour_bit(seats, self.seating.seat(symmetry, man));
+        (number, us.into_iter().map(bit).sum())
     }
 }
 

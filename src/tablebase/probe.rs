@@ -11,7 +11,7 @@ use super::format::{
 use super::index::{Index, max_men};
 use super::mask::MASK_BITS;
 use super::value::{Value, Values};
-use crate::rules::{Capturing, RuleSet, Rules, SpillVec, State, Stepping};
+use crate::rules::{RuleSet, Rules, SpillVec, State};
 use crate::storage::Storage;
 
 /// Unpacked chunks that are kept unless more are asked for: about 9 MiB.
@@ -25,7 +25,9 @@ const CACHED_CHUNKS: usize = 1 << 15;
 pub(crate) struct NoTables(RuleSet);
 
 pub(crate) fn supports(rule_set: RuleSet) -> Result<(), NoTables> {
-    if rule_set.rules().stepping == Stepping::Free { Ok(()) } else { Err(NoTables(rule_set)) }
+    let rules = rule_set.rules();
+    // The index knows only the mover's men and the other side's.
+    if rules.has_bars() || !rules.colours_play_alike() { Err(NoTables(rule_set)) } else { Ok(()) }
 }
 
 /// The files for one number of men.
@@ -97,7 +99,7 @@ impl Tablebase {
     /// Whether [`Tablebase::value`] may be asked about this state.
     #[inline(always)]
     pub fn covers(&self, state: &State) -> bool {
-        (state.us | state.them).len() <= self.max_men()
+        state.men_in_all() <= self.max_men()
     }
 
     /// Stops using the file that `error` names, and whatever depends on it.
@@ -114,7 +116,7 @@ impl Tablebase {
     }
 
     fn layer(&self, state: &State) -> &LayerFiles {
-        &self.layers[(state.us | state.them).len() as usize - 1]
+        &self.layers[state.men_in_all() as usize - 1]
     }
 
     /// The exact value for the side to move of a state that the tables cover.
@@ -144,10 +146,10 @@ impl Tablebase {
         mut least: Value,
         most: Value,
     ) -> Result<Value, TablebaseError> {
-        if state.us.is_empty() || state.them.is_empty() {
-            return Ok(if state.us.is_empty() { least } else { most });
-        }
         let (rules, mut captures) = (self.rules(), SpillVec::new());
+        if state.is_decided(rules) {
+            return Ok(if state.is_beaten(rules) { least } else { most });
+        }
         state.for_each_capture(rules, state.launch_points(rules), &mut |turn| captures.push(turn));
         captures.sort_unstable_by_key(|turn| std::cmp::Reverse(turn.men_removed()));
         for &capture in captures.iter() {
@@ -156,7 +158,7 @@ impl Tablebase {
                 return Ok(most);
             }
         }
-        if captures.is_empty() || rules.capturing != Capturing::Compulsory {
+        if captures.is_empty() || !rules.must_capture() {
             let layer = self.layer(state);
             let (number, colouring) = layer.locate(state);
             least = self.stored(layer, number, |values| values.get(colouring))?.clamp(least, most);
@@ -169,19 +171,19 @@ impl Tablebase {
         &self,
         layer: &LayerFiles,
         number: usize,
-        read: impl FnOnce(&Values) -> T,
+        read: impl Fn(&Values) -> T,
     ) -> Result<T, TablebaseError> {
         let LayerFiles { index, first_chunk, values: file, .. } = layer;
         let cache = self.cache.get_or_init(|| Cache::new(self.cached_chunks));
-        if let Some(values) = cache.slot(first_chunk + number).get() {
-            return Ok(read(values));
+        if let Some(found) = cache.read(first_chunk + number, &read) {
+            return Ok(found);
         }
         let group = file.group(number / BLOCK_CHUNKS / GROUP_BLOCKS)?;
         let (mut reader, mut values) = (group.block(number / BLOCK_CHUNKS)?, Values::default());
         for number in number - number % BLOCK_CHUNKS..=number {
             let chunk = index.chunk(number);
             values = reader.read_values(&chunk, &held(self.rules(), index, &chunk));
-            cache.slot(first_chunk + number).set(values);
+            cache.insert(first_chunk + number, values);
         }
         Ok(read(&values))
     }

@@ -20,7 +20,7 @@ impl Tablebase {
         turn: Move,
         value: Value,
     ) -> Result<Option<u32>, TablebaseError> {
-        if turn.removes_men() {
+        if turn.is_irreversible() {
             return Ok(Some(1));
         }
         let next = state.after(self.rules(), turn);
@@ -39,7 +39,7 @@ impl Tablebase {
     /// Only losses have their distance stored: a win's is that of its quickest winning turn.
     fn win_distance(&self, state: &State) -> Result<Option<u32>, TablebaseError> {
         let mut turns = self.moves(state);
-        turns.sort_by_key(|turn| !turn.removes_men());
+        turns.sort_by_key(|turn| !turn.is_irreversible());
         let mut quickest = None;
         for turn in turns {
             if quickest != Some(1) && self.turn_value(state, turn)? == Some(Value::Win) {

@@ -5,7 +5,7 @@ use anyhow::Result;
 
 use crate::cli::console::commentary;
 use crate::cli::status_line::StatusLine;
-use crate::rules::RuleSet;
+use crate::rules::{Position, RuleSet};
 use crate::tablebase::Tablebase;
 use crate::tablebase::build::{Summary, Tally, Zugzwangs, unmapped_folder};
 
@@ -13,7 +13,7 @@ use crate::tablebase::build::{Summary, Tally, Zugzwangs, unmapped_folder};
 const LISTED_MEN: u32 = 12;
 
 pub fn stats(tables: &Tablebase, folder: &Path, memory: Option<u64>) -> Result<()> {
-    let (rule_set, start) = (tables.rule_set, *tables.rule_set.start().state());
+    let (rule_set, start) = (tables.rule_set, *Position::start(tables.rule_set).state());
     let most = LISTED_MEN.max(start.us.len()).max(start.them.len()) as usize;
     tables.count(folder, memory, &mut |tallies| {
         let men = tallies.len() - 1;

@@ -5,14 +5,16 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use anyhow::Result;
 
-use super::layer::{Layer, NOT_LOST, Pair, WON};
+use super::layer::{Layer, NOT_LOST, WON};
 use super::needs::Needs;
 use super::scratch::Scratch;
 use super::stack::Stack;
+use super::sweeps::stripes::Stripes;
 use crate::simd::vectorized;
 use crate::tablebase::Tablebase;
 use crate::tablebase::index::MAX_MEN;
 use crate::tablebase::subsets::binomial;
+use rayon::prelude::*;
 
 /// The placements of one balance of men, without marks and with symmetry not merged.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,26 +52,33 @@ fn tally(layer: &Layer) -> Result<Vec<Tally>> {
     let mut by_movers = [0_u64; 7];
     (0..64_u32).for_each(|bit| by_movers[bit.count_ones() as usize] |= 1 << bit);
     let sums: Vec<[AtomicU64; 2]> = (0..=index.men).map(|_| Default::default()).collect();
-    layer.for_each_layout(|(), number, pairs: &[Pair]| {
+    let stripes = Stripes::of(index);
+    (0..stripes.count()).into_par_iter().try_for_each_init(Vec::new, |buffer, stripe| {
+        let numbers = stripes.layouts_of(stripe);
+        let layouts =
+            layer.read(numbers.start, numbers.len(), buffer)?.chunks(stripes.layout_words);
         let mut counts = [[0; 2]; MAX_MEN as usize + 1];
         vectorized(
             #[inline(always)]
             || {
-                for (word, pair) in pairs.iter().enumerate() {
-                    for (count, balance) in
-                        counts[word.count_ones() as usize..].iter_mut().zip(by_movers)
-                    {
-                        count[WON] += u64::from((pair[WON] & balance).count_ones());
-                        count[NOT_LOST] += u64::from((pair[NOT_LOST] & balance).count_ones());
+                for (number, pairs) in numbers.zip(layouts) {
+                    let weight = u64::from(index.seats(number).1);
+                    for (word, pair) in pairs.iter().enumerate() {
+                        let counts = &mut counts[word.count_ones() as usize..];
+                        for (count, balance) in counts.iter_mut().zip(by_movers) {
+                            for half in [WON, NOT_LOST] {
+                                count[half] +=
+                                    weight * u64::from((pair[half] & balance).count_ones());
+                            }
+                        }
                     }
                 }
             },
         );
-        let weight = u64::from(index.seats(number).1);
-        for (sum, count) in sums.as_flattened().iter().zip(counts.as_flattened()) {
-            sum.fetch_add(count * weight, Relaxed);
+        for (sum, &count) in sums.as_flattened().iter().zip(counts.as_flattened()) {
+            sum.fetch_add(count, Relaxed);
         }
-        Ok(())
+        anyhow::Ok(())
     })?;
     let layouts = binomial(index.seating.board.sites().len(), index.men);
     let tally = |(movers, sums): (u32, [AtomicU64; 2])| {

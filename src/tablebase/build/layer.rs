@@ -9,9 +9,9 @@ use memmap2::MmapMut;
 use rayon::prelude::*;
 
 use super::scratch::{Scratch, ScratchFile};
+use super::sweeps::stripes::Stripes;
 use crate::simd::vectorized;
 use crate::system::huge_pages;
-use crate::tablebase::format::BLOCK_CHUNKS;
 use crate::tablebase::index::Index;
 
 /// For 64 colourings, those that are won and those that are not lost. The better of two values is
@@ -20,9 +20,6 @@ pub(super) type Pair = [u64; 2];
 pub(super) const WON: usize = 0;
 pub(super) const NOT_LOST: usize = 1;
 
-/// A thread takes a *band* of layouts at a time, of about this size.
-const BAND_BYTES: usize = 1 << 20;
-const MAX_BAND_LAYOUTS: usize = 1 << 10;
 const CHECKPOINT: &str = "layer";
 
 /// It is in memory, in a file, or both.
@@ -36,12 +33,7 @@ pub(super) struct Layer {
 
 impl Layer {
     pub fn bytes(index: &Index) -> u64 {
-        (size_of::<Pair>() * Layer::layout_pairs(index)) as u64 * index.layout_count() as u64
-    }
-
-    #[inline(always)]
-    pub fn layout_pairs(index: &Index) -> usize {
-        1 << index.men.saturating_sub(6)
+        (size_of::<Pair>() * index.layout_words()) as u64 * index.layout_count() as u64
     }
 
     pub fn new(index: &Index, is_in_memory: bool, scratch: &Scratch) -> Result<Layer> {
@@ -91,11 +83,11 @@ impl Layer {
         Ok(())
     }
 
-    /// Sends for the start of a layout, if it is in memory.
+    /// Prefetches the start of a layout, if it is in memory.
     #[inline(always)]
     pub fn prefetch(&self, number: usize) {
         let pairs = self.pairs().unwrap_or_default();
-        prefetch_index::prefetch_index(pairs, number * Layer::layout_pairs(&self.index));
+        prefetch_index::prefetch_index(pairs, number * self.index.layout_words());
     }
 
     /// The pairs of `count` layouts in a row. `buffer` holds them if they must be read.
@@ -106,8 +98,7 @@ impl Layer {
         count: usize,
         buffer: &'a mut Vec<Pair>,
     ) -> Result<&'a [Pair]> {
-        let [start, length] =
-            [first, count].map(|layouts| layouts * Layer::layout_pairs(&self.index));
+        let [start, length] = [first, count].map(|layouts| layouts * self.index.layout_words());
         if let Some(pairs) = self.pairs() {
             return Ok(&pairs[start..][..length]);
         }
@@ -117,70 +108,44 @@ impl Layer {
         Ok(pairs)
     }
 
-    fn band_layouts(&self) -> usize {
-        let layout_bytes = size_of::<Pair>() * Layer::layout_pairs(&self.index);
-        (BAND_BYTES / layout_bytes).clamp(BLOCK_CHUNKS, MAX_BAND_LAYOUTS)
-    }
-
-    /// The first layout of each band, and the number of layouts in it.
-    fn bands(&self) -> impl IndexedParallelIterator<Item = (usize, usize)> + use<> {
-        let (all, band) = (self.index.layout_count(), self.band_layouts());
-        (0..all).into_par_iter().step_by(band).map(move |first| (first, band.min(all - first)))
-    }
-
-    /// Calls `visit` with the number and pairs of each layout, and with room for its own use.
-    pub fn for_each_layout<Room: Default>(
-        &self,
-        visit: impl Fn(&mut Room, usize, &[Pair]) -> Result<()> + Sync,
-    ) -> Result<()> {
-        self.bands().try_for_each_init(
-            <(Vec<Pair>, Room)>::default,
-            |(buffer, room), (first, count)| {
-                let layouts =
-                    self.read(first, count, buffer)?.chunks(Layer::layout_pairs(&self.index));
-                (first..).zip(layouts).try_for_each(|(number, pairs)| visit(room, number, pairs))
-            },
-        )
-    }
-
-    /// Lets `change` rewrite each band, given its first layout's number.
-    pub fn update_bands(
+    /// Lets `change` rewrite each stripe, given its first layout's number.
+    pub fn update_stripes(
         &mut self,
         change: &(dyn Fn(usize, &mut [Pair]) -> Result<()> + Sync),
     ) -> Result<()> {
-        let (bands, layout_pairs) = (self.bands(), Layer::layout_pairs(&self.index));
-        let (band_pairs, is_blank) =
-            (self.band_layouts() * layout_pairs, std::mem::take(&mut self.is_blank));
+        let (stripes, is_blank) = (Stripes::of(&self.index), std::mem::take(&mut self.is_blank));
         if let Some(memory) = &mut self.memory {
-            let pairs = cast_slice_mut(memory).par_chunks_mut(band_pairs);
-            return bands.zip(pairs).try_for_each(|((first, _), pairs)| change(first, pairs));
+            let shares = cast_slice_mut(memory).par_chunks_mut(stripes.words()).enumerate();
+            return shares
+                .try_for_each(|(stripe, pairs)| change(stripes.layouts_of(stripe).start, pairs));
         }
         let file = self.file.as_ref().expect("a layer that is not in memory has a file");
-        bands.try_for_each_init(Vec::new, |pairs, (first, count)| {
-            let offset = (first * layout_pairs * size_of::<Pair>()) as u64;
+        (0..stripes.count()).into_par_iter().try_for_each_init(Vec::new, |pairs, stripe| {
+            let layouts = stripes.layouts_of(stripe);
+            let offset = (stripe * stripes.words() * size_of::<Pair>()) as u64;
             pairs.clear();
-            pairs.resize(count * layout_pairs, Pair::default());
+            pairs.resize(layouts.len() * stripes.layout_words, Pair::default());
             if !is_blank {
                 file.read(offset, cast_slice_mut(pairs))?;
             }
-            change(first, pairs)?;
+            change(layouts.start, pairs)?;
             file.write(offset, cast_slice(pairs))
         })
     }
 
-    /// The same for each layout, with room for its own use. Mark `change` `#[inline(always)]`.
-    pub fn update_layouts<Room: Default>(
+    /// The same for each layout, with a buffer for its own use. Mark `change` `#[inline(always)]`.
+    pub fn update_layouts(
         &mut self,
-        change: impl Fn(&mut Room, usize, &mut [Pair]) + Sync,
+        change: impl Fn(&mut Vec<u32>, usize, &mut [Pair]) + Sync,
     ) -> Result<()> {
-        let layout_pairs = Layer::layout_pairs(&self.index);
-        self.update_bands(&|first, band| {
+        let layout_words = self.index.layout_words();
+        self.update_stripes(&|first, stripe| {
             vectorized(
                 #[inline(always)]
                 || {
-                    let mut room = Room::default();
-                    for (number, pairs) in (first..).zip(band.chunks_mut(layout_pairs)) {
-                        change(&mut room, number, pairs);
+                    let mut buffer = Vec::new();
+                    for (number, pairs) in (first..).zip(stripe.chunks_mut(layout_words)) {
+                        change(&mut buffer, number, pairs);
                     }
                     Ok(())
                 },

@@ -51,6 +51,12 @@ impl Index {
         (self.layout_count() as u64) << self.men
     }
 
+    /// The words that a layout takes, at a bit for each colouring.
+    #[inline(always)]
+    pub fn layout_words(&self) -> usize {
+        1 << self.men.saturating_sub(6)
+    }
+
     /// The seats of the next layout, unless it has another rim.
     #[inline(always)]
     pub fn next_seats(&self, seats: Seats) -> Option<Seats> {

@@ -7,10 +7,10 @@ use super::cube::{Cube, with_men};
 use super::gather::{Gather, Men, SHORT_MEN, Set, set_of, sets_of};
 use super::layer::{Layer, Pair};
 use crate::board::{Bitboard, Site};
-use crate::rules::{Capturing, Chaining, Rules};
+use crate::rules::Rules;
 use crate::simd::{vectorized, with_widest};
 use crate::tablebase::chunk::Layout;
-use crate::tablebase::index::{MAX_MEN, colour_bit};
+use crate::tablebase::index::{MAX_MEN, Successor, colour_bit};
 use crate::tablebase::mask::Mask;
 use crate::tablebase::seating::{Images, Seats};
 
@@ -27,13 +27,11 @@ struct Move {
     prey: Bitboard,
 }
 
-/// The layout that a move leads to, with a huff or without, and the symmetry that gives it.
+/// The layout that a move leads to, with a huff or without.
 #[derive(Clone, Copy)]
 struct Arrival<'a> {
     layer: &'a Layer,
-    number: usize,
-    seats: Seats,
-    symmetry: usize,
+    layout: Successor,
 }
 
 /// Raises the values of a layout by those of its moves. It is one thread's room to work in.
@@ -86,12 +84,11 @@ impl<'a> Mover<'a> {
             let others = men ^ Bitboard::of(board.between(from, at));
             let landings = board.jump_landings(at, others, board.sites() ^ others);
             let onward: Bitboard = landings.into_iter().map(|to| board.between(at, to)).collect();
-            let is_huffed = rules.capturing == Capturing::Huffed;
             // A chain to the end stops here if all that it could jump next are its own side's.
-            let friends = onward.only_if(rules.chaining == Chaining::ToTheEnd);
-            let prey = onward.only_if(rules.chaining == Chaining::MayStop && is_huffed);
+            let friends = onward.only_if(rules.must_finish_chains());
+            let prey = onward.only_if(rules.huffs_short_chains());
             self.moves.push(Move { origin, at, others, friends, prey });
-            if onward.any() && rules.chaining != Chaining::None {
+            if onward.any() && rules.has_chains() {
                 self.list_captures(rules, origin, at, others);
             }
         }
@@ -123,14 +120,14 @@ impl<'a> Mover<'a> {
             let arrival = {
                 #[inline(always)]
                 |mover: Images<Seats>| {
-                    let image =
-                        |symmetry: usize| before[symmetry] ^ gone[symmetry] ^ mover[symmetry];
-                    let symmetry = seating.first_symmetry(image(0));
-                    let seats = image(symmetry);
-                    let layer = &layers[(seats.count_ones() - fewest_men) as usize];
-                    let number = layer.index.number_with_rim(seats, image(0));
-                    layer.prefetch(number);
-                    Arrival { layer, number, seats, symmetry }
+                    let image = {
+                        #[inline(always)]
+                        |symmetry: usize| before[symmetry] ^ gone[symmetry] ^ mover[symmetry]
+                    };
+                    let layer = &layers[(image(0).count_ones() - fewest_men) as usize];
+                    let layout = layer.index.canonical(image);
+                    layer.prefetch(layout.number);
+                    Arrival { layer, layout }
                 }
             };
             let after_huff = if prey.any() { Some(arrival([0; 8])) } else { None };
@@ -210,8 +207,9 @@ impl Arrival<'_> {
     /// The colourings of a short layout in which the move wins, and those in which it does not lose.
     #[inline(always)]
     fn short_values<S: Simd>(self, men: Men<S>, buffer: &mut Vec<Pair>) -> Result<[Set<S>; 2]> {
-        let gather = Gather::new(men, &self.layer.index.seating, self.symmetry, self.seats);
-        let [won, not_lost] = sets_of(gather.simd(), self.layer.read(self.number, 1, buffer)?);
+        let gather = Gather::new(men, &self.layer.index.seating, self.layout);
+        let [won, not_lost] =
+            sets_of(gather.simd(), self.layer.read(self.layout.number, 1, buffer)?);
         Ok([!gather.leading_to(not_lost), !gather.leading_to(won)])
     }
 
@@ -224,7 +222,7 @@ impl Arrival<'_> {
         buffer: &mut Vec<Pair>,
         visit: impl FnMut(usize, Pair),
     ) -> Result<()> {
-        let Arrival { layer, number, seats, symmetry } = self;
+        let Arrival { layer, layout: Successor { number, seats, symmetry } } = self;
         vectorized(
             #[inline(always)]
             || {

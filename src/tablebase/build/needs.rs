@@ -5,9 +5,10 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use indicatif::HumanBytes;
 
-use super::layer::Layer;
+use super::layer::{Layer, Pair};
+use super::sweeps::stripes::Stripes;
 use super::{quiet, sweeps};
-use crate::rules::{Capturing, RuleSet, Rules};
+use crate::rules::{RuleSet, Rules};
 use crate::system::available_memory;
 use crate::tablebase::index::{Index, max_men};
 
@@ -50,7 +51,9 @@ impl Footprint {
     /// Of a layer that is only unpacked.
     pub fn of_loading(index: &Index, threads: usize) -> Footprint {
         let threads = threads as u64;
-        let lists = threads.min(index.layout_count() as u64) * (16 << index.men);
+        let stripes = Stripes::of(index);
+        let thread_buffers = (16 << index.men).max((stripes.words() * size_of::<Pair>()) as u64);
+        let lists = threads.min(index.layout_count() as u64) * thread_buffers;
         let offsets = index.group_count() as u64 * 16 * u64::from(index.men + 3);
         Footprint {
             overhead: PROGRAM_BYTES + threads * THREAD_BYTES + lists + offsets,
@@ -81,16 +84,11 @@ impl Footprint {
             return Footprint { least, ample, files, ..loading };
         }
         let least = sweeps::working_bytes(index, threads as u64);
-        let files = match rules.capturing {
-            Capturing::Optional => positions / 12,
-            Capturing::Huffed | Capturing::Compulsory => positions / 16,
-        };
+        let files = positions / if rules.is_capture_optional() { 12 } else { 16 };
         Footprint {
             least,
             ample: least,
-            after_huff: smaller
-                .filter(|_| rules.capturing == Capturing::Huffed)
-                .map_or(0, Layer::bytes),
+            after_huff: smaller.filter(|_| rules.has_huffs()).map_or(0, Layer::bytes),
             files: HEADER_BYTES + files,
             codes: positions / 2,
             ..loading

@@ -8,7 +8,9 @@ use fearless_simd::{prelude::*, u8x64};
 use crate::rules::Rules;
 use crate::simd::{vectorized, with_widest};
 use crate::tablebase::chunk::Chunk;
-use crate::tablebase::format::{BLOCK_CHUNKS, Content, Longest, held};
+use crate::tablebase::format::{
+    BLOCK_CHUNKS, Content, LONGEST_STORED_DISTANCE, Longest, SHORTEST_STORED_DISTANCE, held,
+};
 use crate::tablebase::index::Index;
 use crate::tablebase::mask::{MASK_BITS, Mask};
 
@@ -17,6 +19,10 @@ use crate::tablebase::mask::{MASK_BITS, Mask};
 pub(super) type Code = u8;
 pub(super) const DRAW: Code = 254;
 pub(super) const WIN: Code = 255;
+
+pub(super) fn loss_code(distance: u32) -> Code {
+    distance.min(LONGEST_STORED_DISTANCE).saturating_sub(SHORTEST_STORED_DISTANCE) as Code
+}
 
 pub(super) trait Solution: Sync {
     fn longest(&self) -> Longest;

@@ -148,12 +148,12 @@ impl<'a> Stack<'a> {
         stored: Option<&TableFile>,
     ) -> Result<Layer> {
         let mut layer = Layer::new(index, is_in_memory, self.scratch)?;
-        layer.update_bands(&|first, band| {
+        layer.update_stripes(&|first, stripe| {
             let mut mover = Mover::default();
-            for (number, best) in (first..).zip(band.chunks_mut(Layer::layout_pairs(index))) {
+            for (number, best) in (first..).zip(stripe.chunks_mut(index.layout_words())) {
                 mover.make_captures(self.rules, &index.layout(number), &self.layers, best)?;
             }
-            stored.map_or(Ok(()), |file| self.unpack(index, file, first, band))
+            stored.map_or(Ok(()), |file| self.unpack(index, file, first, stripe))
         })?;
         Ok(layer)
     }
@@ -163,12 +163,12 @@ impl<'a> Stack<'a> {
         index: &Index,
         file: &TableFile,
         first_layout: usize,
-        band: &mut [Pair],
+        stripe: &mut [Pair],
     ) -> Result<()> {
-        let layout_pairs = Layer::layout_pairs(index);
+        let layout_words = index.layout_words();
         for first_colouring in index.first_colourings() {
             let first = index.chunk_number(first_layout, first_colouring);
-            let wanted = first..first + band.len() / layout_pairs;
+            let wanted = first..first + stripe.len() / layout_words;
             let blocks = wanted.start / BLOCK_CHUNKS..wanted.end.div_ceil(BLOCK_CHUNKS);
             let mut group = file.group(blocks.start / GROUP_BLOCKS)?;
             for block in blocks.clone() {
@@ -182,9 +182,9 @@ impl<'a> Stack<'a> {
                         || index.chunk(number),
                     );
                     let values = reader.read_values(&chunk, &held(self.rules, index, &chunk));
-                    // A block may begin in the band before.
+                    // A block may begin in the stripe before.
                     let Some(place) = number.checked_sub(first) else { continue };
-                    let pairs = &mut band[place * layout_pairs..][..layout_pairs]
+                    let pairs = &mut stripe[place * layout_words..][..layout_words]
                         [first_colouring as usize / 64..];
                     for (pair, (wins, losses)) in
                         pairs.iter_mut().zip(values.wins.0.iter().zip(values.losses.0))

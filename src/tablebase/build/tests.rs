@@ -14,7 +14,7 @@ use super::scratch::Scratch;
 use super::solution::{CodedChunk, DRAW, Solution};
 use super::stack::Stack;
 use super::{BuildLock, Needs, Plan};
-use crate::rules::{RuleSet, Variant};
+use crate::rules::{Position, RuleSet, Variant};
 use crate::storage::{Folder, Storage, StoredFile};
 use crate::tablebase::Tablebase;
 use crate::tablebase::format::{GROUP_BLOCKS, Longest};
@@ -202,7 +202,7 @@ fn a_remote_probe_reads_a_header_two_entries_and_a_group() {
     let remote = Remote(Folder::new(folder.path()), Arc::default());
     let (tables, _) = Tablebase::open(&remote, rule_set);
     assert!(tables.is_remote() && tables.max_men() == 4 && remote.1.lock().unwrap().is_empty());
-    let state = *rule_set.parse_fen("b3b/5/5/5/w3w w").unwrap().state();
+    let state = *Position::from_fen(rule_set, "b3b/5/5/5/w3w w").unwrap().state();
     let (local, _) = Tablebase::open(&remote.0, rule_set);
     assert_eq!(tables.value(&state).unwrap(), local.value(&state).unwrap());
     let ranges = remote.1.lock().unwrap();

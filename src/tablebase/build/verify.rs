@@ -154,8 +154,9 @@ impl Tablebase {
         (us, them): (Bitboard, Bitboard),
     ) -> Result<(), TablebaseError> {
         let state = State::unmarked(us, them, Side::White);
-        let (moves, mut best) =
-            (self.moves(&state), if them.is_empty() { Value::Win } else { Value::Loss });
+        let moves = self.moves(&state);
+        let mut best =
+            if state.is_opponent_beaten(self.rules()) { Value::Win } else { Value::Loss };
         for &mv in &moves {
             best = best.max(self.turn_value(&state, mv)?.unwrap_or(Value::Loss));
         }

@@ -4,7 +4,7 @@
 use super::features::{
     Echoes, Extractor, SET_FEATURES, SMALL, echo, has_line_features, lead, tense,
 };
-use crate::rules::{Capturing, Rules};
+use crate::rules::Rules;
 use crate::tablebase::chunk::Chunk;
 use crate::tablebase::index::{Index, MAX_MEN};
 use crate::tablebase::mask::{MASK_BITS, Mask};
@@ -19,10 +19,7 @@ pub(crate) const LONGEST_STORED_DISTANCE: u32 = 236;
 /// The positions of a chunk that a file of values holds.
 #[inline(always)]
 pub(in crate::tablebase) fn held(rules: Rules, index: &Index, chunk: &Chunk) -> Mask {
-    match rules.capturing {
-        Capturing::Compulsory => index.colourings() & !chunk.with_capture,
-        Capturing::Huffed | Capturing::Optional => index.colourings(),
-    }
+    if rules.must_capture() { index.colourings() & !chunk.with_capture } else { index.colourings() }
 }
 
 pub(in crate::tablebase) struct BlockWalk {

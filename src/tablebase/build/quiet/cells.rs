@@ -58,7 +58,7 @@ pub(super) fn begin(layer: &mut Layer, numbering: &Numbering) -> Result<(Cells, 
     let open =
         layouts.map_init(Lists::default, |Lists { mover, best, movers, colourings }, number| {
             best.clear();
-            best.resize(Layer::layout_pairs(&layer.index), Pair::default());
+            best.resize(layer.index.layout_words(), Pair::default());
             mover.make_steps(&layer.index.layout(number), layer, best)?;
             let layout = numbering.layout(number);
             layout.list_movers(movers);
@@ -92,7 +92,7 @@ fn count_quiet_as_won(layer: &mut Layer) -> Result<()> {
     let index = layer.index.clone();
     layer.update_layouts(
         #[inline(always)]
-        |(), number, pairs| {
+        |_, number, pairs| {
             let layout = index.layout(number);
             for first in index.first_colourings() {
                 let unknown =
@@ -118,7 +118,7 @@ fn has_quiet_step(board: Packed) -> bool {
 pub(super) fn finish(layer: &mut Layer, numbering: &Numbering, cells: &Cells) -> Result<()> {
     layer.update_layouts(
         #[inline(always)]
-        |colourings: &mut Vec<u32>, number, pairs| {
+        |colourings, number, pairs| {
             let layout = numbering.layout(number);
             numbering.list_colourings(&layout, colourings);
             for (cell, &colouring) in cells[layout.first_slot as usize..].iter().zip(&*colourings) {

@@ -7,8 +7,9 @@
 
 use arrayvec::ArrayVec;
 
-use super::packed::{Packed, Points, jumpable, tails};
+use super::packed::{Packed, Points, jumpable};
 use crate::tablebase::index::MAX_MEN;
+use crate::tablebase::mask::bits;
 
 const MEN: usize = MAX_MEN as usize;
 
@@ -28,7 +29,7 @@ pub(super) struct Chains {
 impl Chains {
     pub fn of(occupied: Points) -> Chains {
         let implied = implications(occupied);
-        let mut men: ArrayVec<usize, MEN> = each(occupied).collect();
+        let mut men: ArrayVec<usize, MEN> = bits(occupied.into()).collect();
         men.sort_by_key(|&man| implied[man].count_ones());
         let mut chains = Chains { links: ArrayVec::new(), lengths: ArrayVec::new() };
         let (mut ends, mut linked) = ([0; MEN], 0);
@@ -36,7 +37,7 @@ impl Chains {
             if linked >> man & 1 != 0 {
                 continue;
             }
-            let mutual = each(implied[man]).filter(|&other| implied[other] >> man & 1 != 0);
+            let mutual = bits(implied[man].into()).filter(|&other| implied[other] >> man & 1 != 0);
             let men: Points = mutual.map(|other| 1 << other).sum();
             let open = (0..chains.lengths.len()).filter(|&chain| ends[chain] & implied[man] != 0);
             let chain = open.max_by_key(|&chain| chains.lengths[chain]).unwrap_or_else(|| {
@@ -77,15 +78,11 @@ impl Chains {
     }
 }
 
-fn each(points: Points) -> impl Iterator<Item = usize> {
-    tails(points.into()).map(|rest| rest.trailing_zeros() as usize)
-}
-
 /// For each man, those that are the mover's in every quiet colouring in which it is.
 fn implications(occupied: Points) -> [Points; 25] {
     let empty = Packed { us: occupied, them: 0 }.empty();
     let mut implied = std::array::from_fn(|man| 1 << man | jumpable(1 << man, occupied, empty));
-    for middle in each(occupied) {
+    for middle in bits(occupied.into()) {
         let onward: Points = implied[middle];
         for men in &mut implied {
             *men |= onward * (*men >> middle & 1);

@@ -11,10 +11,10 @@ mod packed;
 mod retrograde;
 
 use crate::board::{Board, Grid};
-use crate::rules::{Capturing, Rules};
+use crate::rules::Rules;
 pub(super) use numbering::estimate_slots;
 pub(super) use retrograde::{solve, working_bytes};
 
 pub(super) fn suits(rules: Rules) -> bool {
-    rules.capturing == Capturing::Compulsory && rules.board == Board::Square(Grid::SMALL)
+    rules.must_capture() && rules.board == Board::Square(Grid::SMALL)
 }

@@ -97,15 +97,13 @@ fn occupied(index: &Index, layout_number: usize) -> Points {
     index.seating.sites(index.seats(layout_number).0).collect::<Bitboard>().packed()
 }
 
-fn chains(index: &Index, layout_number: usize) -> Chains {
-    Chains::of(occupied(index, layout_number))
-}
-
 /// A little more than [`Numbering::slot_count`], from a sample of layouts.
 pub(crate) fn estimate_slots(index: &Index) -> u64 {
     const SAMPLES: u64 = 2000;
     let layouts = index.layout_count() as u64;
-    let slots = |sample| u64::from(chains(index, (sample * layouts / SAMPLES) as usize).count());
+    let slots = |sample| {
+        u64::from(Chains::of(occupied(index, (sample * layouts / SAMPLES) as usize)).count())
+    };
     (0..SAMPLES).map(slots).sum::<u64>() * layouts / SAMPLES * 9 / 8
 }
 
@@ -115,7 +113,7 @@ impl Numbering {
         let mut memory = huge_pages(index.layout_count() * size_of::<PlaceValues>())?;
         let layouts: &mut [PlaceValues] = bytemuck::cast_slice_mut(&mut memory);
         layouts.par_iter_mut().enumerate().for_each(|(layout_number, weights)| {
-            let chains = chains(&index, layout_number);
+            let chains = Chains::of(occupied(&index, layout_number));
             for (man, weight) in chains.weights() {
                 weights[image(&images, 0, man).trailing_zeros() as usize] = weight;
             }

@@ -20,10 +20,8 @@ use crate::rules::Rules;
 use crate::simd::vectorized;
 use crate::tablebase::build::OnProgress;
 use crate::tablebase::build::layer::Layer;
-use crate::tablebase::build::solution::{CodedChunk, Solution};
-use crate::tablebase::format::{
-    BLOCK_CHUNKS, LONGEST_STORED_DISTANCE, Longest, SHORTEST_STORED_DISTANCE,
-};
+use crate::tablebase::build::solution::{CodedChunk, Solution, loss_code};
+use crate::tablebase::format::{BLOCK_CHUNKS, Longest, SHORTEST_STORED_DISTANCE};
 use crate::tablebase::index::Index;
 
 /// Waking the predecessors of one position costs about as much as judging this many.
@@ -236,8 +234,7 @@ impl Solver {
     /// that is won, which does not depend on how the threads shared the work.
     fn record(&self, findings: &[Findings], has_unlisted: bool, distance: u32) -> Option<u32> {
         const SHARE: usize = 1 << 16;
-        let lost =
-            LOST + (distance.min(LONGEST_STORED_DISTANCE) - SHORTEST_STORED_DISTANCE) as Cell;
+        let lost = LOST + loss_code(distance);
         let listed = findings.par_iter().filter_map(|findings| {
             self.mark(findings, WON, lost);
             findings.wins.iter().map(|win| win.slot).min()

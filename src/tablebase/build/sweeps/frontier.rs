@@ -4,11 +4,12 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::steps::{Origin, Step, Successor, retain_steps};
+use super::steps::{Origin, Step, retain_steps};
 use super::stripes::Stripes;
 use crate::simd::vectorized;
 use crate::tablebase::build::gather::SHORT_MEN;
 use crate::tablebase::index::Index;
+use crate::tablebase::index::Successor;
 
 /// A frontier has at most one position in so many. Measured at 13 men: with more wins, trying all is
 /// as quick. More losses would still gain, but all of `huffing` would not fit in 12 GiB.

@@ -8,9 +8,10 @@ use arrayvec::ArrayVec;
 use prefetch_index::prefetch_index;
 
 use super::shuffle::{Room, Shuffle, Targets};
-use super::steps::{Origin, Step, Successor};
+use super::steps::{Origin, Step};
 use crate::board::{Bitboard, Site};
-use crate::tablebase::build::layer::{Layer, Pair};
+use crate::tablebase::build::layer::Pair;
+use crate::tablebase::index::Successor;
 use crate::tablebase::index::{Index, MAX_MEN};
 use crate::tablebase::mask::{MASK_BITS, Mask};
 
@@ -195,7 +196,7 @@ impl<'a> Goal<'a> {
 
     #[inline(always)]
     pub fn targets(&self, origin: &Origin<'_>, successor: Successor) -> Targets<'a> {
-        let words = Layer::layout_pairs(origin.index);
+        let words = origin.index.layout_words();
         Targets {
             words: &self.plane[successor.number * words..][..words],
             half: None,
@@ -207,8 +208,7 @@ impl<'a> Goal<'a> {
     #[inline(always)]
     fn huff(&self, origin: &Origin<'_>, step: Step, man: Site) -> Option<(Shuffle, Targets<'a>)> {
         let (index, pairs, half) = self.after_huff?;
-        let (successor, count) =
-            (origin.successor(step, Some(man), index), Layer::layout_pairs(index));
+        let (successor, count) = (origin.successor(step, Some(man), index), index.layout_words());
         let words = pairs[successor.number * count..][..count].as_flattened();
         let targets = Targets { words, half: Some(half), inversion: 0 };
         Some((origin.shuffle(step, Some(man), successor), targets))

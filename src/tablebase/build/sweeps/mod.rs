@@ -14,7 +14,7 @@ mod records;
 mod short;
 mod shuffle;
 mod steps;
-mod stripes;
+pub(super) mod stripes;
 mod sweep;
 
 use anyhow::Result;
@@ -22,7 +22,7 @@ use anyhow::Result;
 use super::OnProgress;
 use super::layer::Layer;
 use super::scratch::Scratch;
-use crate::rules::{Capturing, Rules};
+use crate::rules::Rules;
 use crate::tablebase::index::Index;
 use journal::Journal;
 pub(super) use planes::Planes;
@@ -46,7 +46,7 @@ pub(super) fn solve(
     let mut journal = Journal::new(index, scratch)?;
     let mut planes = Planes::begin(rules, index, smaller, &mut journal)?;
     tracing::debug!(men = index.men, "captures");
-    let after_huff = smaller.last().filter(|_| rules.capturing == Capturing::Huffed);
+    let after_huff = smaller.last().filter(|_| rules.has_huffs());
     let (mut wins, mut losses, mut longest) = (None, None, None);
     for distance in 2.. {
         // A rough guess at the rate at which the sweeps shorten.
@@ -63,6 +63,7 @@ pub(super) fn solve(
         (wins, losses) = (won.frontier, lost.frontier);
     }
     tracing::debug!(men = index.men, "settled");
-    let records = Records::collect(rules, &mut planes, &journal, longest, scratch)?;
+    let (settled, lost) = ([planes.won.words(), planes.closed.words()], planes.lost.words_mut());
+    let records = Records::collect(rules, index, settled, lost, &journal, longest, scratch)?;
     Ok((planes, records))
 }

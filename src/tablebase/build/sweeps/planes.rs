@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::journal::{Draft, Journal};
 use super::stripes::Stripes;
-use crate::rules::{Capturing, Rules};
+use crate::rules::Rules;
 use crate::simd::vectorized;
 use crate::system::huge_pages;
 use crate::tablebase::build::layer::{Layer, Pair};
@@ -23,8 +23,12 @@ impl Plane {
         cast_slice(&self.0)
     }
 
+    pub fn words_mut(&mut self) -> &mut [u64] {
+        cast_slice_mut(&mut self.0)
+    }
+
     pub fn by_stripe(&mut self, stripes: Stripes) -> rayon::slice::ChunksMut<'_, u64> {
-        cast_slice_mut(&mut self.0).par_chunks_mut(stripes.words())
+        self.words_mut().par_chunks_mut(stripes.words())
     }
 }
 
@@ -99,10 +103,10 @@ impl Planes {
     /// Gives a blank layer the values.
     pub fn fill(&self, layer: &mut Layer) -> Result<()> {
         let (won, lost, all) = (self.won.words(), self.lost.words(), self.index.colourings().0[0]);
-        layer.update_bands(&|first_layout, band| {
-            let first = first_layout * Layer::layout_pairs(&self.index);
+        layer.update_stripes(&|first_layout, stripe| {
+            let first = first_layout * self.index.layout_words();
             for (pair, (&won, &lost)) in
-                band.iter_mut().zip(won[first..].iter().zip(&lost[first..]))
+                stripe.iter_mut().zip(won[first..].iter().zip(&lost[first..]))
             {
                 *pair = [won, all & !lost];
             }
@@ -127,10 +131,8 @@ fn begin_layout(
         || {
             let all = index.colourings().0[0];
             for (first, best) in index.first_colourings().zip(best.chunks(MASK_WORDS)) {
-                let compelled = match rules.capturing {
-                    Capturing::Compulsory => layout.with_capture(first),
-                    Capturing::Huffed | Capturing::Optional => Mask::EMPTY,
-                };
+                let compelled =
+                    if rules.must_capture() { layout.with_capture(first) } else { Mask::EMPTY };
                 let stepless = compelled | !layout.with_step(first);
                 for (at, &[wins, not_lost]) in best.iter().enumerate() {
                     let word = first as usize / 64 + at;

@@ -11,17 +11,16 @@ use rayon::prelude::*;
 
 use super::gaps::{Gaps, places, put_set, take_set};
 use super::journal::{Entry, Journal};
-use super::planes::Planes;
 use super::stripes::Stripes;
-use super::sweep::LongestWin;
 use crate::rules::Rules;
 use crate::tablebase::build::scratch::{CODES, Scratch, ScratchFile};
-use crate::tablebase::build::solution::{Code, CodedChunk, DRAW, Solution, WIN};
-use crate::tablebase::format::{
-    BLOCK_CHUNKS, LONGEST_STORED_DISTANCE, Longest, SHORTEST_STORED_DISTANCE,
-};
+use crate::tablebase::build::solution::{CodedChunk, DRAW, Solution, WIN, loss_code};
+use crate::tablebase::format::{BLOCK_CHUNKS, Longest};
 use crate::tablebase::index::Index;
 use crate::tablebase::mask::{MASK_BITS, MASK_WORDS, bits};
+
+/// A win's distance, then its chunk's number and colouring. The greatest is the first of the longest.
+pub(super) type LongestWin = Option<(u32, Reverse<(usize, u32)>)>;
 
 /// A record's offset and length.
 type Extent = [u64; 2];
@@ -38,19 +37,20 @@ pub(crate) struct Records {
 }
 
 impl Records {
-    /// Also completes the plane of losses.
+    /// Takes the wins and draws from two planes, and the losses from the log. Completes `lost`.
     pub(super) fn collect(
         rules: Rules,
-        planes: &mut Planes,
+        index: &Index,
+        [won, closed]: [&[u64]; 2],
+        lost: &mut [u64],
         journal: &Journal,
         longest: LongestWin,
         scratch: &Scratch,
     ) -> Result<Records> {
-        let (index, stripes) = (planes.index.clone(), Stripes::of(&planes.index));
+        let (index, stripes) = (index.clone(), Stripes::of(index));
         let file = scratch.create(&index, CODES)?;
         let mut extents = vec![Extent::default(); stripes.count() * stripes.runs];
-        let (won, closed) = (planes.won.words(), planes.closed.words());
-        let shares = planes.lost.by_stripe(stripes).zip(extents.par_chunks_mut(stripes.runs));
+        let shares = lost.par_chunks_mut(stripes.words()).zip(extents.par_chunks_mut(stripes.runs));
         shares.enumerate().try_for_each_init(Vec::new, |bytes, (stripe, (lost, extents))| {
             let entries = journal.entries(stripe, 1)?;
             entries.iter().for_each(|entry| entry.add_to(stripes, lost));
@@ -90,10 +90,8 @@ fn write_stripe(
     bytes: &mut Vec<u8>,
     extents: &mut [Extent],
 ) {
-    let code = |entry: &Entry| {
-        entry.distance.min(LONGEST_STORED_DISTANCE).saturating_sub(SHORTEST_STORED_DISTANCE) as Code
-    };
-    let mut losses: Vec<_> = entries.iter().map(|entry| (code(entry), entry.sets())).collect();
+    let mut losses: Vec<_> =
+        entries.iter().map(|entry| (loss_code(entry.distance), entry.sets())).collect();
     let (mut set, words) = (Gaps::default(), stripes.layout_words);
     bytes.clear();
     for (run, extent) in extents.iter_mut().enumerate() {

@@ -8,10 +8,10 @@ use prefetch_index::prefetch_index;
 
 use super::frontier::Frontier;
 use super::judge::Goal;
-use super::steps::{Origin, Step, Successor};
+use super::steps::{Origin, Step};
 use crate::board::Site;
 use crate::tablebase::build::gather::{Gather, Men, SHORT_MEN, Set, has_any, set_of, sets_of};
-use crate::tablebase::build::layer::Layer;
+use crate::tablebase::index::Successor;
 use crate::tablebase::mask::bits;
 
 const MEN: usize = SHORT_MEN as usize;
@@ -53,7 +53,7 @@ impl<'a> ShortJudge<'a> {
         for (&(step, successor), leading) in self.steps.iter().zip(&mut self.leading) {
             let (moved, targets) =
                 (men.after(step.man, step.to), self.goal.targets(origin, successor));
-            let found = Gather::new(moved, seating, successor.symmetry, successor.seats)
+            let found = Gather::new(moved, seating, successor)
                 .leading_to(set_of(simd, targets.words) ^ targets.inversion)
                 & layout.our_set(simd, step.man);
             *leading = found.to_array();
@@ -73,7 +73,7 @@ impl<'a> ShortJudge<'a> {
             with_capture |= marked;
         }
         pending &= with_capture | !any_leading;
-        let count = Layer::layout_pairs(index);
+        let count = index.layout_words();
         self.huffs.clear();
         for (at, (&(step, _), &leading)) in self.steps.iter().zip(&self.leading).enumerate() {
             let (good, mut at_risk) = (pending & Set::simd_from(simd, leading), 0);
@@ -94,7 +94,7 @@ impl<'a> ShortJudge<'a> {
                 if has_any(good & jumpers[place].1) {
                     let targets =
                         sets_of(simd, &pairs[successor.number * count..][..count])[half % 2];
-                    let huff = Gather::new(moved, seating, successor.symmetry, successor.seats);
+                    let huff = Gather::new(moved, seating, successor);
                     good &= !(jumpers[place].1 & huff.leading_to(targets));
                 }
             }

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use super::shuffle::{Places, Shuffle};
 use crate::board::Site;
 use crate::tablebase::chunk::Layout;
-use crate::tablebase::index::{Index, place_of};
+use crate::tablebase::index::{Index, Successor, place_of};
 use crate::tablebase::mask::bits;
 use crate::tablebase::seating::{Images, Seats};
 
@@ -15,14 +15,6 @@ pub(super) struct Step {
     pub to: Site,
     /// The man's bit in a colouring.
     pub bit: u32,
-}
-
-/// A layout that is kept, and the symmetry that turns the board into it.
-#[derive(Clone, Copy)]
-pub(super) struct Successor {
-    pub number: usize,
-    pub seats: Seats,
-    pub symmetry: usize,
 }
 
 pub(super) struct Origin<'a> {
@@ -76,10 +68,10 @@ impl<'a> Origin<'a> {
     /// `huffed` names a man by where it stood before the step, and `index` is that of the men left.
     #[inline(always)]
     pub fn successor(&self, step: Step, huffed: Option<Site>, index: &Index) -> Successor {
-        let unturned = self.seats_after(0, step, huffed);
-        let symmetry = index.seating.first_symmetry(unturned);
-        let seats = self.seats_after(symmetry, step, huffed);
-        Successor { number: index.number_with_rim(seats, unturned), seats, symmetry }
+        index.canonical(
+            #[inline(always)]
+            |symmetry| self.seats_after(symmetry, step, huffed),
+        )
     }
 
     /// The numbers of the layouts that a step leads to: one with a symmetric rim is kept more than once.

@@ -3,7 +3,6 @@
 
 use std::ops::Range;
 
-use crate::tablebase::build::layer::Layer;
 use crate::tablebase::index::Index;
 use crate::tablebase::mask::MASK_MEN;
 
@@ -11,7 +10,7 @@ const RUN_POSITIONS: usize = 1 << 17;
 const STRIPE_POSITIONS: usize = 1 << 24;
 
 #[derive(Clone, Copy)]
-pub(super) struct Stripes {
+pub(crate) struct Stripes {
     layout_count: usize,
     /// The layouts in each but the last.
     pub layouts: usize,
@@ -28,7 +27,7 @@ impl Stripes {
         Stripes {
             layout_count: index.layout_count(),
             layouts: (RUN_POSITIONS >> chunk_men).min(STRIPE_POSITIONS >> index.men),
-            layout_words: Layer::layout_pairs(index),
+            layout_words: index.layout_words(),
             runs: 1 << (index.men - chunk_men),
             chunk_men,
         }

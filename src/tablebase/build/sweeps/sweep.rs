@@ -13,19 +13,18 @@ use super::frontier::{
 use super::journal::Journal;
 use super::judge::{Goal, Judge, list};
 use super::planes::Planes;
+use super::records::LongestWin;
 use super::short::ShortJudge;
-use super::steps::{Origin, Step, Successor, retain_steps};
+use super::steps::{Origin, Step, retain_steps};
 use super::stripes::Stripes;
-use crate::rules::{Capturing, Rules};
+use crate::rules::Rules;
 use crate::simd::{vectorized, with_widest};
 use crate::tablebase::build::gather::{has_any, set_of};
 use crate::tablebase::build::layer::{Layer, NOT_LOST, Pair, WON};
 use crate::tablebase::index::Index;
+use crate::tablebase::index::Successor;
 use crate::tablebase::mask::{MASK_WORDS, Mask};
 use crate::tablebase::seating::Seats;
-
-/// A win's distance, then its chunk's number and colouring. The greatest is the first of the longest.
-pub(super) type LongestWin = Option<(u32, Reverse<(usize, u32)>)>;
 
 pub(super) struct Sweep<'a> {
     pub rules: Rules,
@@ -75,7 +74,7 @@ impl<'a> Sweep<'a> {
         let (stripes, counter) = (Stripes::of(self.index), Counter::new(self.index, WIN_RARITY));
         let (plane, words) = (planes.lost.words(), stripes.layout_words);
         let goal = Goal { plane, is_inverted: false, after_huff: self.huffs(NOT_LOST) };
-        let may_step = self.rules.capturing != Capturing::Compulsory;
+        let may_step = !self.rules.must_capture();
         let shares = planes.won.by_stripe(stripes).zip(planes.closed.by_stripe(stripes));
         let swept = shares.enumerate().map_init(
             || Seeker::new(self.index, Seeking::Wins, goal, losses.as_ref()),
@@ -163,7 +162,7 @@ impl<'a> Seeker<'a> {
     #[inline(always)]
     fn seek(&mut self, number: usize, passed_over: [&[u64]; 2]) -> &[u32] {
         self.found.clear();
-        let passed_over = passed_over.map(|plane| &plane[..Layer::layout_pairs(self.index)]);
+        let passed_over = passed_over.map(|plane| &plane[..self.index.layout_words()]);
         if self.frontier.is_some_and(|frontier| !frontier.is_near(number)) {
             return &[];
         }
