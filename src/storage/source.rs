@@ -98,13 +98,13 @@ impl Storage for HashMap<String, Arc<[u8]>> {
     }
 }
 
-type Reader = fn(File) -> io::Result<Box<dyn StoredFile>>;
+type OpenFile = fn(File) -> io::Result<Box<dyn StoredFile>>;
 
 /// A folder of the local file system.
 #[derive(Clone, Debug)]
 pub(crate) struct Folder {
     path: PathBuf,
-    reader: Reader,
+    reader: OpenFile,
 }
 
 impl Folder {
@@ -113,7 +113,7 @@ impl Folder {
         Folder::with_reader(path, mapped)
     }
 
-    pub fn with_reader(path: impl Into<PathBuf>, reader: Reader) -> Folder {
+    pub fn with_reader(path: impl Into<PathBuf>, reader: OpenFile) -> Folder {
         Folder { path: path.into(), reader }
     }
 }

@@ -1,3 +1,5 @@
+//! Why a table cannot be used.
+
 use std::io;
 
 use crate::storage::FormatError;
@@ -9,11 +11,11 @@ pub(super) const DISTANCES_EXTENSION: &str = ".distances";
 #[error("{location}: {cause}")]
 pub(crate) struct TablebaseError {
     pub(super) location: String,
-    cause: Cause,
+    cause: TableFault,
 }
 
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Cause {
+pub(super) enum TableFault {
     #[error(transparent)]
     Format(#[from] FormatError),
     #[error("holds another rule set, number of men or content than its name says")]
@@ -24,14 +26,14 @@ pub(super) enum Cause {
     Inconsistent(String),
 }
 
-impl From<io::Error> for Cause {
-    fn from(error: io::Error) -> Cause {
-        Cause::Format(error.into())
+impl From<io::Error> for TableFault {
+    fn from(error: io::Error) -> TableFault {
+        TableFault::Format(error.into())
     }
 }
 
 impl TablebaseError {
-    pub(super) fn new(location: impl ToString, cause: impl Into<Cause>) -> TablebaseError {
+    pub(super) fn new(location: impl ToString, cause: impl Into<TableFault>) -> TablebaseError {
         TablebaseError { location: location.to_string(), cause: cause.into() }
     }
 
@@ -44,11 +46,11 @@ impl TablebaseError {
     }
 
     pub(super) fn is_of_other_rules(&self) -> bool {
-        matches!(self.cause, Cause::OtherRules)
+        matches!(self.cause, TableFault::OtherRules)
     }
 
     /// What the storage answered, if it was the storage that failed.
     pub fn io_kind(&self) -> Option<io::ErrorKind> {
-        if let Cause::Format(error) = &self.cause { error.io_kind() } else { None }
+        if let TableFault::Format(error) = &self.cause { error.io_kind() } else { None }
     }
 }

@@ -4,6 +4,8 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not};
 
 use crate::board::Bitboard;
 
+/// The most men of any table.
+pub(super) const MAX_MEN: u32 = 24;
 /// The men whose colours vary within a mask.
 pub(super) const MASK_MEN: u32 = 10;
 pub(super) const MASK_BITS: usize = 1 << MASK_MEN;

@@ -1,22 +1,18 @@
 //! Endgame tables: the exact value of every position with few enough men.
 //!
-//! Probing needs no files or threads. All that makes or audits tables is in `build`.
+//! Read `index` first, for how positions are numbered. `format` is the files, `probe` looks values
+//! up in them, and `build` makes and audits them. Only `build` needs a file system and threads.
 
 #[cfg(feature = "cli")]
 pub(crate) mod build;
-mod cache;
-mod chunk;
 mod error;
 mod format;
 mod index;
 mod mask;
 mod probe;
-mod seating;
-mod subsets;
-mod turns;
+mod symmetry;
 mod value;
 
 pub(crate) use error::TablebaseError;
-pub(crate) use probe::Tablebase;
-pub(crate) use probe::supports;
+pub(crate) use probe::{Tablebase, supports};
 pub use value::Value;

@@ -1,18 +1,17 @@
-//! Looks positions up in the tables.
+//! Looks up the values and distances of positions and their turns.
 
-use std::sync::OnceLock;
+use std::ops::Neg;
+use std::sync::{Mutex, OnceLock};
 
-use super::cache::Cache;
 use super::error::TablebaseError;
-use super::format::{
-    BLOCK_CHUNKS, Content, GROUP_BLOCKS, Identity, LONGEST_STORED_DISTANCE,
-    SHORTEST_STORED_DISTANCE, TableFile, held,
-};
+use super::format::{BLOCK_CHUNKS, LONGEST_STORED_DISTANCE, SHORTEST_STORED_DISTANCE, held};
+use super::format::{ChunkValues, Content, GROUP_BLOCKS, TableFile, TableId};
 use super::index::{Index, max_men};
 use super::mask::MASK_BITS;
-use super::value::{Value, Values};
-use crate::rules::{RuleSet, Rules, SpillVec, State};
+use super::value::Value;
+use crate::rules::{Move, RuleSet, Rules, SpillVec, State};
 use crate::storage::Storage;
+use crate::system::locked;
 
 /// Unpacked chunks that are kept unless more are asked for: about 9 MiB.
 const CACHED_CHUNKS: usize = 1 << 15;
@@ -51,7 +50,7 @@ impl Tablebase {
     /// Opens what can be used. The errors are those of files that are there and cannot.
     pub fn open(storage: &dyn Storage, rule_set: RuleSet) -> (Tablebase, Vec<TablebaseError>) {
         let (mut layers, mut errors) = (Vec::new(), Vec::<TablebaseError>::new());
-        let identity = |men, content| Identity { rule_set, men, content };
+        let identity = |men, content| TableId { rule_set, men, content };
         let is_there = |&men: &u32| {
             let file = storage.open(&identity(men, Content::Values).file_name());
             !file.is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound)
@@ -171,7 +170,7 @@ impl Tablebase {
         &self,
         layer: &LayerFiles,
         number: usize,
-        read: impl Fn(&Values) -> T,
+        read: impl Fn(&ChunkValues) -> T,
     ) -> Result<T, TablebaseError> {
         let LayerFiles { index, first_chunk, values: file, .. } = layer;
         let cache = self.cache.get_or_init(|| Cache::new(self.cached_chunks));
@@ -179,7 +178,8 @@ impl Tablebase {
             return Ok(found);
         }
         let group = file.group(number / BLOCK_CHUNKS / GROUP_BLOCKS)?;
-        let (mut reader, mut values) = (group.block(number / BLOCK_CHUNKS)?, Values::default());
+        let (mut reader, mut values) =
+            (group.block(number / BLOCK_CHUNKS)?, ChunkValues::default());
         for number in number - number % BLOCK_CHUNKS..=number {
             let chunk = index.chunk(number);
             values = reader.read_values(&chunk, &held(self.rules(), index, &chunk));
@@ -232,5 +232,92 @@ impl LayerFiles {
     fn locate(&self, state: &State) -> (usize, usize) {
         let (layout_number, colouring) = self.index.locate(state.us, state.them);
         (self.index.chunk_number(layout_number, colouring), colouring as usize % MASK_BITS)
+    }
+}
+
+impl Tablebase {
+    /// The value of a turn to the side that plays it, if the tables cover where it leads.
+    pub fn turn_value(&self, state: &State, turn: Move) -> Result<Option<Value>, TablebaseError> {
+        let next = state.after(self.rules(), turn);
+        self.covers(&next).then(|| self.value(&next).map(Value::neg)).transpose()
+    }
+
+    /// For a turn that wins or loses: the turns until a man leaves the board, this one included,
+    /// when the winner hurries and the loser delays. `None` without the file of distances.
+    pub fn turn_distance(
+        &self,
+        state: &State,
+        turn: Move,
+        value: Value,
+    ) -> Result<Option<u32>, TablebaseError> {
+        if turn.is_irreversible() {
+            return Ok(Some(1));
+        }
+        let next = state.after(self.rules(), turn);
+        Ok(self.distance(&next, -value)?.map(|turns| turns + 1))
+    }
+
+    /// The same for a state, given its value.
+    pub fn distance(&self, state: &State, value: Value) -> Result<Option<u32>, TablebaseError> {
+        match value {
+            Value::Win => self.win_distance(state),
+            Value::Draw => Ok(None),
+            Value::Loss => self.loss_distance(state),
+        }
+    }
+
+    /// Only losses have their distance stored: a win's is that of its quickest winning turn.
+    fn win_distance(&self, state: &State) -> Result<Option<u32>, TablebaseError> {
+        let mut turns = self.moves(state);
+        turns.sort_by_key(|turn| !turn.is_irreversible());
+        let mut quickest = None;
+        for turn in turns {
+            if quickest != Some(1) && self.turn_value(state, turn)? == Some(Value::Win) {
+                let Some(distance) = self.turn_distance(state, turn, Value::Win)? else {
+                    return Ok(None);
+                };
+                quickest = Some(quickest.unwrap_or(distance).min(distance));
+            }
+        }
+        Ok(quickest)
+    }
+
+    /// Of the turns of a covered state: how many lose, and how many there are.
+    pub fn count_losing_turns(&self, state: &State) -> Result<(u32, u32), TablebaseError> {
+        let (turns, mut losing) = (self.moves(state), 0);
+        for &turn in &turns {
+            losing += u32::from(self.turn_value(state, turn)? == Some(Value::Loss));
+        }
+        Ok((losing, turns.len() as u32))
+    }
+
+    pub(super) fn moves(&self, state: &State) -> Vec<Move> {
+        let mut turns = Vec::new();
+        state.for_each_turn(self.rules(), |turn| turns.push(turn));
+        turns
+    }
+}
+
+/// A chunk's number among those of all layers, and its stored values.
+type CacheSlot = Mutex<Option<(usize, Box<ChunkValues>)>>;
+
+/// Unpacked chunks, shared by all threads. Each has one slot that it can go in.
+struct Cache(Vec<CacheSlot>);
+
+impl Cache {
+    /// What a chunk takes, with the allocator's share.
+    pub const CHUNK_BYTES: u64 = (size_of::<CacheSlot>() + size_of::<ChunkValues>() + 16) as u64;
+
+    pub fn new(slots: usize) -> Cache {
+        Cache((0..slots.max(1)).map(|_| Mutex::default()).collect())
+    }
+
+    pub fn read<T>(&self, chunk: usize, read: impl FnOnce(&ChunkValues) -> T) -> Option<T> {
+        let slot = locked(&self.0[chunk % self.0.len()]);
+        slot.as_ref().filter(|(number, _)| *number == chunk).map(|(_, values)| read(values))
+    }
+
+    pub fn insert(&self, chunk: usize, values: ChunkValues) {
+        *locked(&self.0[chunk % self.0.len()]) = Some((chunk, Box::new(values)));
     }
 }

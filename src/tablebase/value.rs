@@ -1,7 +1,8 @@
+//! Win, draw and loss.
+
 use std::fmt;
 use std::ops::Neg;
 
-use super::mask::Mask;
 use crate::rules::{Rules, State};
 
 /// The result of best play, with endless play a draw. Better values compare greater.
@@ -45,23 +46,5 @@ impl fmt::Display for Value {
             Value::Draw => "draw",
             Value::Win => "win",
         })
-    }
-}
-
-/// The values of a chunk's positions. Those in neither mask are drawn, or not known yet.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Values {
-    pub wins: Mask,
-    pub losses: Mask,
-}
-
-impl Values {
-    #[inline(always)]
-    pub fn get(&self, colouring: usize) -> Value {
-        match (self.wins.contains(colouring), self.losses.contains(colouring)) {
-            (true, _) => Value::Win,
-            (false, true) => Value::Loss,
-            (false, false) => Value::Draw,
-        }
     }
 }

@@ -1,16 +1,22 @@
-mod audit;
-mod build;
+//! The `tables` command.
+
 mod probe;
 
+use std::io::{self, Write};
 use std::path::Path;
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+use indicatif::HumanBytes;
 
 use super::arguments::{FolderArg, variant_parser};
-use super::console::{until_reader_leaves, warn};
-use crate::rules::RuleSet;
+use super::console::{commentary, say, until_reader_leaves, warn};
+use super::status_line::StatusLine;
+use crate::rules::{Position, RuleSet};
 use crate::storage::{Folder, Storage};
-use crate::tablebase::build::unmapped_folder;
+use crate::tablebase::build::{
+    BuildLock, BuildPlan, Counts, LayerSummary, Needs, Zugzwangs, most_men, unmapped_folder,
+};
 use crate::tablebase::{Tablebase, supports};
 
 const EXAMPLES: &str = "\
@@ -26,7 +32,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(subcommand)]
-    command: Command,
+    command: TablesCommand,
     /// The rule set: a name, or a .toml file [default: huffing; for stats, verify and zugzwangs, all
     /// built-in ones that the folder has]
     #[arg(long, global = true, value_name = "V", value_parser = variant_parser(), ignore_case = true)]
@@ -36,18 +42,18 @@ pub struct Args {
 }
 
 #[derive(clap::Subcommand)]
-enum Command {
-    Build(build::Args),
+enum TablesCommand {
+    Build(BuildArgs),
     Probe(probe::Args),
     /// Count the wins, draws and losses of each balance of men
     ///
     /// Each row has the rule set, the men of the side to move and of the other side, and the
     /// placements that the side to move wins, draws and loses.
     #[command(after_help = "Example:\n  alquerque-engine tables stats --variant forced")]
-    Stats(Limits),
+    Stats(Allowance),
     /// Check every checksum, value and distance, which takes about as long as building
     #[command(after_help = "Example:\n  alquerque-engine tables verify --dir tables")]
-    Verify(Limits),
+    Verify(Allowance),
     /// Count the positions that whoever is to move loses, with no capture on offer
     ///
     /// Each row has the rule set, the number of men and the count of such placements. Then come the
@@ -58,7 +64,7 @@ enum Command {
 
 /// What work on whole tables may take.
 #[derive(clap::Args)]
-struct Limits {
+struct Allowance {
     /// Memory to keep within; the disk makes up the rest [default: half of what is free]
     #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(1..))]
     memory: Option<u32>,
@@ -67,7 +73,7 @@ struct Limits {
     threads: Option<u16>,
 }
 
-impl Limits {
+impl Allowance {
     /// Runs `work` on the threads, and gives it the memory in bytes.
     fn apply(&self, work: &(dyn Fn(Option<u64>) -> Result<()> + Sync)) -> Result<()> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
@@ -81,19 +87,19 @@ pub fn run(args: &Args) -> Result<()> {
     supports(rule_set)?;
     let audited = || open_all(folder, args.variant);
     match &args.command {
-        Command::Build(args) => build::run(args, folder, rule_set),
-        Command::Probe(args) => {
+        TablesCommand::Build(args) => build(args, folder, rule_set),
+        TablesCommand::Probe(args) => {
             let tables = open(&Folder::new(folder), rule_set)?;
             ensure!(tables.max_men() > 0, no_tables(folder, Some(rule_set)));
             until_reader_leaves(probe::run(args, &tables))
         }
-        Command::Stats(limits) => until_reader_leaves(limits.apply(&|memory| {
-            audited()?.iter().try_for_each(|tables| audit::stats(tables, folder, memory))
+        TablesCommand::Stats(allowance) => until_reader_leaves(allowance.apply(&|memory| {
+            audited()?.iter().try_for_each(|tables| stats(tables, folder, memory))
         })),
-        Command::Verify(limits) => limits.apply(&|memory| {
-            audited()?.iter().try_for_each(|tables| audit::verify(tables, folder, memory))
+        TablesCommand::Verify(allowance) => allowance.apply(&|memory| {
+            audited()?.iter().try_for_each(|tables| verify(tables, folder, memory))
         }),
-        Command::Zugzwangs => until_reader_leaves(audited()?.iter().try_for_each(audit::zugzwangs)),
+        TablesCommand::Zugzwangs => until_reader_leaves(audited()?.iter().try_for_each(zugzwangs)),
     }
 }
 
@@ -127,4 +133,131 @@ fn open_all(folder: &Path, only: Option<RuleSet>) -> Result<Vec<Tablebase>> {
 fn no_tables(folder: &Path, of: Option<RuleSet>) -> String {
     let name = of.map(|rule_set| format!("{rule_set} ")).unwrap_or_default();
     format!("{} has no {name}tables: make them with `tables build`", folder.display())
+}
+
+const BUILD_EXAMPLES: &str = "\
+Examples:
+  alquerque-engine tables build --men 10 --variant forced
+  alquerque-engine tables build --men 12 --variant felli
+  alquerque-engine tables build --men 13 --memory 4096";
+
+/// Build the tables up to a number of men, or finish an interrupted build
+#[derive(clap::Args)]
+#[command(after_help = BUILD_EXAMPLES)]
+struct BuildArgs {
+    /// The most men on the board, both sides together
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=64))]
+    men: u32,
+    #[command(flatten)]
+    allowance: Allowance,
+}
+
+fn build(args: &BuildArgs, folder: &Path, rule_set: RuleSet) -> Result<()> {
+    let (most, points) = (most_men(rule_set), rule_set.points().count() as u32);
+    // Tables that end only because the board is full are all that anyone could ask for.
+    ensure!(
+        args.men <= most || most + 1 == points,
+        "{rule_set} tables can have at most {most} men"
+    );
+    let lock = BuildLock::acquire(folder, rule_set, || {
+        say(format_args!("Waiting for another build in {}", folder.display()));
+    })?;
+    args.allowance.apply(&|memory| {
+        carry_out(&BuildPlan::new(folder, rule_set, args.men, memory)?, folder, &lock)
+    })?;
+    let ((tables, _), mut out) =
+        (Tablebase::open(&unmapped_folder(folder), rule_set), commentary());
+    for summary in tables.summaries().skip(1) {
+        writeln!(out, "{}", describe(rule_set, &summary?))?;
+    }
+    Ok(writeln!(out, "{rule_set} tables to {} men are in {}", tables.max_men(), folder.display())?)
+}
+
+fn carry_out(plan: &BuildPlan, folder: &Path, lock: &BuildLock) -> Result<()> {
+    if !plan.is_done() {
+        announce(plan.needs.check_room(folder)?);
+        plan.damaged.iter().for_each(|error| say(format_args!("Replacing {error}")));
+    }
+    let (started, status) = (Instant::now(), StatusLine::with_bar()?);
+    plan.build(
+        lock,
+        &|men, fraction| status.advance(format_args!("{men} men"), fraction),
+        &|| true,
+    )?;
+    drop(status);
+    if !plan.is_done() {
+        say(format_args!("Built in {:.1} s", started.elapsed().as_secs_f64()));
+    }
+    Ok(())
+}
+
+fn announce(Needs { memory, disk, scratch, threads, .. }: Needs) {
+    let [memory, disk, scratch] = [memory, disk, scratch].map(HumanBytes);
+    say(format_args!(
+        "This needs at most {memory} of memory, about {disk} of disk, and {scratch} more of disk until it ends"
+    ));
+    let offered = rayon::current_num_threads();
+    if threads < offered {
+        say(format_args!("The memory holds {threads} of the {offered} threads"));
+    }
+}
+
+/// `stats` leaves out balances in which a side has more men than this, and than it starts with.
+const LISTED_MEN: u32 = 12;
+
+fn stats(tables: &Tablebase, folder: &Path, memory: Option<u64>) -> Result<()> {
+    let (rule_set, start) = (tables.rule_set, *Position::start(tables.rule_set).state());
+    let most = LISTED_MEN.max(start.us.len()).max(start.them.len()) as usize;
+    tables.count(folder, memory, &mut |counts| {
+        let men = counts.len() - 1;
+        // Each balance beside its mirror, the most uneven first.
+        let mut balances: Vec<usize> =
+            (1..men).filter(|&ours| ours.max(men - ours) <= most).collect();
+        balances.sort_by_key(|&ours| ours.min(men - ours));
+        for ours in balances {
+            let (Counts { wins, draws, losses }, theirs) = (counts[ours], men - ours);
+            writeln!(io::stdout(), "{rule_set}\t{ours}\t{theirs}\t{wins}\t{draws}\t{losses}")?;
+        }
+        Ok(())
+    })
+}
+
+fn verify(tables: &Tablebase, folder: &Path, memory: Option<u64>) -> Result<()> {
+    // Values may be handed on without distances, but a gap among the distances is a loss.
+    if tables.summaries().flatten().any(|summary| summary.distance_bytes.is_some()) {
+        let (_, errors) = Tablebase::open(&unmapped_folder(folder), tables.rule_set);
+        errors.into_iter().try_for_each(Err)?;
+    }
+    let (rule_set, status) = (tables.rule_set, StatusLine::new()?);
+    let show = |men, fraction: f64| {
+        status.show(format_args!("Checking {men} men, {:.0}%", 100.0 * fraction))
+    };
+    tables.verify(folder, memory, &show, &mut |summary| {
+        Ok(status.aside(|| writeln!(commentary(), "ok  {}", describe(rule_set, &summary)))?)
+    })
+}
+
+fn zugzwangs(tables: &Tablebase) -> Result<()> {
+    tables.zugzwangs().try_for_each(|found| {
+        let Zugzwangs { men, count, freest } = found?;
+        let example = freest.map(|(steps, position)| format!("\t{steps}\t{position}"));
+        Ok(writeln!(
+            io::stdout(),
+            "{}\t{men}\t{count}{}",
+            tables.rule_set,
+            example.unwrap_or_default()
+        )?)
+    })
+}
+
+fn describe(rule_set: RuleSet, summary: &LayerSummary) -> String {
+    let LayerSummary { men, value_bytes, distance_bytes, longest_win } = summary;
+    let distances =
+        distance_bytes.map_or("no distances".to_owned(), |bytes| format!("distances {bytes}"));
+    let longest =
+        longest_win.map(|(turns, position)| format!("; longest win {turns} turns, {position}"));
+    format!(
+        "{rule_set} {men:2} men: values {value_bytes} bytes, {distances}{}",
+        longest.unwrap_or_default()
+    )
 }

@@ -1,15 +1,15 @@
 //! Carries values back along one move where a layout is *short*: its colourings fit one vector.
 //!
-//! A longer layout repays a plan for shuffling its words. A short one does not, so each position
+//! A longer layout repays a plan for permuting its words. A short one does not, so each position
 //! looks its successor up, 64 at a time, with no branch that depends on the move.
 
-use fearless_simd::{mask8x64, prelude::*, u8x16, u8x64, u64x2, u64x4, u64x8};
+use fearless_simd::prelude::*;
+use fearless_simd::{mask8x64, u8x16, u8x64, u64x2, u64x4, u64x8};
 
 use super::layer::Pair;
 use crate::board::{Bitboard, Site};
-use crate::tablebase::chunk::Layout;
-use crate::tablebase::index::Successor;
-use crate::tablebase::seating::Seating;
+use crate::tablebase::index::{Canonical, Layout};
+use crate::tablebase::symmetry::Symmetries;
 
 /// The most men of a short layout.
 pub(super) const SHORT_MEN: u32 = 9;
@@ -100,16 +100,16 @@ pub(super) struct Gather<S: Simd> {
 impl<S: Simd> Gather<S> {
     /// The `men` are those of the `successor` before its symmetry, and any that have left the board.
     #[inline(always)]
-    pub fn new(men: Men<S>, seating: &Seating, successor: Successor) -> Gather<S> {
+    pub fn new(men: Men<S>, symmetries: &Symmetries, successor: Canonical) -> Gather<S> {
         let simd = men.0.simd;
         let (lanes, none) =
             (u8x64::simd_from(simd, const { bytes!(lane => lane) }), u8x64::splat(simd, NONE));
-        let seats =
-            u8x64::simd_from(simd, seating.seat_numbers[successor.symmetry % 8]).swizzle_dyn(men.0);
-        let by_seat = lanes.expand_merge(mask8x64::from_bitmask(simd, successor.seats), none);
-        let places = (lanes & 15).simd_eq(NONE).select(none, by_seat.swizzle_dyn(seats));
+        let key = u8x64::simd_from(simd, symmetries.bit_numbers[successor.symmetry % 8])
+            .swizzle_dyn(men.0);
+        let by_bit = lanes.expand_merge(mask8x64::from_bitmask(simd, successor.key), none);
+        let places = (lanes & 15).simd_eq(NONE).select(none, by_bit.swizzle_dyn(key));
         // The sides change places, so a colouring with no man of the mover's leads to the last.
-        let last = (1_u32 << successor.seats.count_ones()) - 1;
+        let last = (1_u32 << successor.key.count_ones()) - 1;
         let mut gather = Gather { first: [none; 2], changes: [none; 2] };
         for (part, last) in [last >> BYTE_MEN, last % 8].into_iter().enumerate() {
             let changes = u8x64::simd_from(simd, CHANGES[part]).swizzle_dyn_within_blocks(places);
@@ -179,11 +179,11 @@ mod tests {
             let from = *layout.men().choose(&mut random).unwrap();
             let to = layout.empty().into_iter().choose(&mut random).unwrap();
             let step = Bitboard::of(from) | Bitboard::of(to);
-            let images = index.seating.images_of(layout.occupied ^ step);
+            let images = index.symmetries.images_of(layout.occupied ^ step);
             let (successor, targets) =
                 (index.canonical(|symmetry| images[symmetry]), random.random::<[u64; 8]>());
             let men = Men::of(simd, &layout).after(from, to);
-            let found = Gather::new(men, &index.seating, successor)
+            let found = Gather::new(men, &index.symmetries, successor)
                 .leading_to(set_of(simd, &targets[..1 << index.men.saturating_sub(6)]));
             let has = |words: [u64; 8], colouring: u32| {
                 words[colouring as usize / 64] >> (colouring % 64) & 1

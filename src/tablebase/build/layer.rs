@@ -3,16 +3,18 @@
 //! A layout's colourings lie together, and all the successors along one move lie in one layout. So a
 //! layer on disk is read in long runs, and whatever memory the system has spare caches them.
 
+use std::ops::Range;
+
 use anyhow::{Context, Result};
 use bytemuck::{cast_slice, cast_slice_mut};
 use memmap2::MmapMut;
 use rayon::prelude::*;
 
 use super::scratch::{Scratch, ScratchFile};
-use super::sweeps::stripes::Stripes;
 use crate::simd::vectorized;
 use crate::system::huge_pages;
 use crate::tablebase::index::Index;
+use crate::tablebase::mask::MASK_MEN;
 
 /// For 64 colourings, those that are won and those that are not lost. The better of two values is
 /// their bitwise or.
@@ -108,23 +110,23 @@ impl Layer {
         Ok(pairs)
     }
 
-    /// Lets `change` rewrite each stripe, given its first layout's number.
-    pub fn update_stripes(
+    /// Lets `change` rewrite each batch, given its first layout's number.
+    pub fn update_batches(
         &mut self,
         change: &(dyn Fn(usize, &mut [Pair]) -> Result<()> + Sync),
     ) -> Result<()> {
-        let (stripes, is_blank) = (Stripes::of(&self.index), std::mem::take(&mut self.is_blank));
+        let (batches, is_blank) = (Batches::of(&self.index), std::mem::take(&mut self.is_blank));
         if let Some(memory) = &mut self.memory {
-            let shares = cast_slice_mut(memory).par_chunks_mut(stripes.words()).enumerate();
+            let shares = cast_slice_mut(memory).par_chunks_mut(batches.words()).enumerate();
             return shares
-                .try_for_each(|(stripe, pairs)| change(stripes.layouts_of(stripe).start, pairs));
+                .try_for_each(|(batch, pairs)| change(batches.layouts_of(batch).start, pairs));
         }
         let file = self.file.as_ref().expect("a layer that is not in memory has a file");
-        (0..stripes.count()).into_par_iter().try_for_each_init(Vec::new, |pairs, stripe| {
-            let layouts = stripes.layouts_of(stripe);
-            let offset = (stripe * stripes.words() * size_of::<Pair>()) as u64;
+        (0..batches.count()).into_par_iter().try_for_each_init(Vec::new, |pairs, batch| {
+            let layouts = batches.layouts_of(batch);
+            let offset = (batch * batches.words() * size_of::<Pair>()) as u64;
             pairs.clear();
-            pairs.resize(layouts.len() * stripes.layout_words, Pair::default());
+            pairs.resize(layouts.len() * batches.layout_words, Pair::default());
             if !is_blank {
                 file.read(offset, cast_slice_mut(pairs))?;
             }
@@ -139,12 +141,12 @@ impl Layer {
         change: impl Fn(&mut Vec<u32>, usize, &mut [Pair]) + Sync,
     ) -> Result<()> {
         let layout_words = self.index.layout_words();
-        self.update_stripes(&|first, stripe| {
+        self.update_batches(&|first, batch| {
             vectorized(
                 #[inline(always)]
                 || {
                     let mut buffer = Vec::new();
-                    for (number, pairs) in (first..).zip(stripe.chunks_mut(layout_words)) {
+                    for (number, pairs) in (first..).zip(batch.chunks_mut(layout_words)) {
                         change(&mut buffer, number, pairs);
                     }
                     Ok(())
@@ -163,4 +165,74 @@ fn allocate(index: &Index) -> Result<MmapMut> {
 pub(super) fn bits_of(pairs: &[Pair], colouring: u32) -> [u64; 2] {
     let [won, not_lost] = pairs[colouring as usize / 64];
     [won >> (colouring % 64) & 1, not_lost >> (colouring % 64) & 1]
+}
+
+const RUN_POSITIONS: usize = 1 << 17;
+const BATCH_POSITIONS: usize = 1 << 24;
+
+/// Divides a layer into *batches*, the layouts that a thread takes at a time. The chunks of a batch
+/// that begin at the same colouring are a *run*: they lie in a row in the files.
+#[derive(Clone, Copy)]
+pub(super) struct Batches {
+    layout_count: usize,
+    /// The layouts in each but the last.
+    pub layouts: usize,
+    /// The words of a plane that a layout takes.
+    pub layout_words: usize,
+    pub runs: usize,
+    /// The men whose colours vary within a chunk.
+    pub chunk_men: u32,
+}
+
+impl Batches {
+    pub fn of(index: &Index) -> Batches {
+        let chunk_men = index.men.min(MASK_MEN);
+        Batches {
+            layout_count: index.layout_count(),
+            layouts: (RUN_POSITIONS >> chunk_men).min(BATCH_POSITIONS >> index.men),
+            layout_words: index.layout_words(),
+            runs: 1 << (index.men - chunk_men),
+            chunk_men,
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.layout_count.div_ceil(self.layouts)
+    }
+
+    /// The words of a plane that a batch takes.
+    pub fn words(&self) -> usize {
+        self.layouts * self.layout_words
+    }
+
+    pub fn layouts_of(&self, batch: usize) -> Range<usize> {
+        batch * self.layouts..self.layout_count.min((batch + 1) * self.layouts)
+    }
+
+    /// Memory for the batches that threads are working on, and for where each run is kept.
+    pub fn bytes(&self, threads: u64) -> u64 {
+        let positions = (self.layouts.min(self.layout_count) * self.runs) << self.chunk_men;
+        3 * threads.min(self.count() as u64) * positions as u64
+            + 48 * (self.count() * self.runs) as u64
+    }
+
+    /// The word of a position in the batch's share of a plane.
+    #[inline(always)]
+    pub fn word(&self, layout: usize, colouring: u32) -> usize {
+        layout * self.layout_words + colouring as usize / 64
+    }
+
+    /// The run of a position, and its place there, given its layout's place in the batch.
+    #[inline(always)]
+    pub fn place(&self, layout: usize, colouring: u32) -> (usize, u32) {
+        let low = colouring & ((1 << self.chunk_men) - 1);
+        ((colouring >> self.chunk_men) as usize, (layout as u32) << self.chunk_men | low)
+    }
+
+    /// The reverse of [`Batches::place`].
+    #[inline(always)]
+    pub fn position(&self, run: usize, place: u32) -> (usize, u32) {
+        let low = place & ((1 << self.chunk_men) - 1);
+        ((place >> self.chunk_men) as usize, (run as u32) << self.chunk_men | low)
+    }
 }

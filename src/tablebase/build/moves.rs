@@ -1,22 +1,24 @@
-//! The best capture, or the best step, in every colouring of a layout.
+//! Move generation for a whole layout: where each capture, step and huff leads, and what the best is
+//! worth in every colouring.
+
+use std::cell::Cell;
 
 use anyhow::Result;
 use fearless_simd::prelude::*;
 
-use super::cube::{Cube, with_men};
 use super::gather::{Gather, Men, SHORT_MEN, Set, set_of, sets_of};
 use super::layer::{Layer, Pair};
+use super::permute::{PartialPermutation, Permutation, Places, with_men};
 use crate::board::{Bitboard, Site};
 use crate::rules::Rules;
 use crate::simd::{vectorized, with_widest};
-use crate::tablebase::chunk::Layout;
-use crate::tablebase::index::{MAX_MEN, Successor, colour_bit};
-use crate::tablebase::mask::Mask;
-use crate::tablebase::seating::{Images, Seats};
+use crate::tablebase::index::{Canonical, Index, Layout, colour_bit, place_of};
+use crate::tablebase::mask::{MAX_MEN, Mask, bits};
+use crate::tablebase::symmetry::{Images, LayoutKey};
 
 /// The man on `origin` has come to `at`, over the men that are missing from `others`.
 #[derive(Clone, Copy)]
-struct Move {
+struct LayoutMove {
     origin: Site,
     at: Site,
     others: Bitboard,
@@ -31,20 +33,20 @@ struct Move {
 #[derive(Clone, Copy)]
 struct Arrival<'a> {
     layer: &'a Layer,
-    layout: Successor,
+    layout: Canonical,
 }
 
-/// Raises the values of a layout by those of its moves. It is one thread's room to work in.
+/// Raises the values of a layout by those of its moves. Each thread has its own.
 #[derive(Default)]
-pub(super) struct Mover<'a> {
-    moves: Vec<Move>,
+pub(super) struct MoveMaker<'a> {
+    moves: Vec<LayoutMove>,
     /// For each move: where it leads, and where a huff then does.
     arrivals: Vec<(Arrival<'a>, Option<Arrival<'a>>)>,
     successors: Vec<Pair>,
     unhuffed: Vec<Pair>,
 }
 
-impl<'a> Mover<'a> {
+impl<'a> MoveMaker<'a> {
     /// `smaller` has the layers from one man up to one fewer than the layout.
     pub fn make_captures(
         &mut self,
@@ -71,7 +73,7 @@ impl<'a> Mover<'a> {
         for origin in layout.mobile_men() {
             let (others, none) = (layout.occupied ^ Bitboard::of(origin), Bitboard::EMPTY);
             for at in layout.step_targets(origin) {
-                self.moves.push(Move { origin, at, others, friends: none, prey: none });
+                self.moves.push(LayoutMove { origin, at, others, friends: none, prey: none });
             }
         }
         self.make(layout, std::slice::from_ref(layer), best)
@@ -87,7 +89,7 @@ impl<'a> Mover<'a> {
             // A chain to the end stops here if all that it could jump next are its own side's.
             let friends = onward.only_if(rules.must_finish_chains());
             let prey = onward.only_if(rules.huffs_short_chains());
-            self.moves.push(Move { origin, at, others, friends, prey });
+            self.moves.push(LayoutMove { origin, at, others, friends, prey });
             if onward.any() && rules.has_chains() {
                 self.list_captures(rules, origin, at, others);
             }
@@ -112,14 +114,14 @@ impl<'a> Mover<'a> {
     /// All are found before any is read, so that the cache misses overlap.
     #[inline(always)]
     fn find_arrivals(&mut self, layout: &Layout, layers: &'a [Layer]) {
-        let (seating, fewest_men) = (&*layers[0].index.seating, layers[0].index.men);
-        let before = seating.images_of(layout.occupied);
+        let (symmetries, fewest_men) = (&*layers[0].index.symmetries, layers[0].index.men);
+        let before = symmetries.images_of(layout.occupied);
         self.arrivals.clear();
-        for &Move { at, others, prey, .. } in &self.moves {
-            let gone = seating.images_of(layout.occupied ^ others);
+        for &LayoutMove { at, others, prey, .. } in &self.moves {
+            let gone = symmetries.images_of(layout.occupied ^ others);
             let arrival = {
                 #[inline(always)]
-                |mover: Images<Seats>| {
+                |mover: Images<LayoutKey>| {
                     let image = {
                         #[inline(always)]
                         |symmetry: usize| before[symmetry] ^ gone[symmetry] ^ mover[symmetry]
@@ -131,7 +133,7 @@ impl<'a> Mover<'a> {
                 }
             };
             let after_huff = if prey.any() { Some(arrival([0; 8])) } else { None };
-            self.arrivals.push((arrival(seating.images_of([at])), after_huff));
+            self.arrivals.push((arrival(symmetries.images_of([at])), after_huff));
         }
     }
 
@@ -167,7 +169,7 @@ impl<'a> Mover<'a> {
     }
 
     fn make_in_long(&mut self, number: usize, layout: &Layout, best: &mut [Pair]) -> Result<()> {
-        let Mover { successors, unhuffed, .. } = self;
+        let MoveMaker { successors, unhuffed, .. } = self;
         let (mv, (arrival, after_huff)) = (self.moves[number], self.arrivals[number]);
         unhuffed.resize(best.len(), Pair::default());
         let mut raise = |word: usize, value: Pair, limit: Pair| {
@@ -207,7 +209,7 @@ impl Arrival<'_> {
     /// The colourings of a short layout in which the move wins, and those in which it does not lose.
     #[inline(always)]
     fn short_values<S: Simd>(self, men: Men<S>, buffer: &mut Vec<Pair>) -> Result<[Set<S>; 2]> {
-        let gather = Gather::new(men, &self.layer.index.seating, self.layout);
+        let gather = Gather::new(men, &self.layer.index.symmetries, self.layout);
         let [won, not_lost] =
             sets_of(gather.simd(), self.layer.read(self.layout.number, 1, buffer)?);
         Ok([!gather.leading_to(not_lost), !gather.leading_to(won)])
@@ -218,32 +220,158 @@ impl Arrival<'_> {
     fn for_each_word(
         self,
         layout: &Layout,
-        Move { origin, at, others, friends, .. }: Move,
+        LayoutMove { origin, at, others, friends, .. }: LayoutMove,
         buffer: &mut Vec<Pair>,
         visit: impl FnMut(usize, Pair),
     ) -> Result<()> {
-        let Arrival { layer, layout: Successor { number, seats, symmetry } } = self;
+        let Arrival { layer, layout: Canonical { number, key, symmetry } } = self;
         vectorized(
             #[inline(always)]
             || {
                 let successors = layer.read(number, 1, buffer)?;
-                let image = |man| colour_bit(seats, layer.index.seating.seat(symmetry, man));
+                let image = |man| colour_bit(key, layer.index.symmetries.key_bit(symmetry, man));
                 let first = (1 << layer.index.men) - 1;
-                let mut cube = Cube { ours: 0, free: 0, images: [0; MAX_MEN as usize], first };
+                let mut permutation =
+                    PartialPermutation { ours: 0, free: 0, images: [0; MAX_MEN as usize], first };
                 for man in others {
-                    cube.images[layout.place(man)] = image(man);
-                    cube.free |= 1 << layout.place(man);
+                    permutation.images[layout.place(man)] = image(man);
+                    permutation.free |= 1 << layout.place(man);
                 }
                 let is_huffed = layer.index.men == others.len();
-                cube.images[layout.place(origin)] = if is_huffed { 0 } else { image(at) };
+                permutation.images[layout.place(origin)] = if is_huffed { 0 } else { image(at) };
                 for man in friends | Bitboard::of(origin) {
-                    cube.ours |= 1 << layout.place(man);
-                    cube.first ^= cube.images[layout.place(man)];
+                    permutation.ours |= 1 << layout.place(man);
+                    permutation.first ^= permutation.images[layout.place(man)];
                 }
-                cube.free &= !cube.ours;
-                cube.for_each_word(successors, visit);
+                permutation.free &= !permutation.ours;
+                permutation.for_each_word(successors, visit);
                 Ok(())
             },
         )
     }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct LayoutStep {
+    pub man: Site,
+    pub to: Site,
+    /// The man's bit in a colouring.
+    pub bit: u32,
+}
+
+/// A layout whose steps, and the huffs after them, are being followed.
+pub(super) struct Origin<'a> {
+    pub index: &'a Index,
+    pub layout: Layout,
+    key: Images<LayoutKey>,
+    /// Each man's place in each image, once that is asked for.
+    places: Images<Cell<Option<Places>>>,
+}
+
+impl<'a> Origin<'a> {
+    #[inline(always)]
+    pub fn new(index: &'a Index, key: LayoutKey) -> Origin<'a> {
+        let layout = index.layout_on(key);
+        Origin {
+            index,
+            key: index.symmetries.images_of(layout.occupied),
+            layout,
+            places: Default::default(),
+        }
+    }
+
+    /// `men` are bits of a colouring.
+    #[inline(always)]
+    pub fn for_each_step(&self, men: u32, mut visit: impl FnMut(LayoutStep)) {
+        for place in bits(u64::from(men) & ((1 << self.index.men) - 1)) {
+            let man = self.layout.men[place];
+            for to in self.layout.step_targets(man) {
+                visit(LayoutStep { man, to, bit: 1 << place });
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn list_steps(&self, men: u32, steps: &mut Vec<(LayoutStep, Canonical)>) {
+        steps.clear();
+        self.for_each_step(
+            men,
+            #[inline(always)]
+            |step| steps.push((step, self.successor(step, None, self.index))),
+        );
+    }
+
+    #[inline(always)]
+    fn key_after(&self, symmetry: usize, step: LayoutStep, huffed: Option<Site>) -> LayoutKey {
+        let key_bit = |site| self.index.symmetries.key_bit(symmetry, site);
+        let gone = huffed.map_or(0, |man| key_bit(if man == step.man { step.to } else { man }));
+        self.key[symmetry % 8] ^ key_bit(step.man) ^ key_bit(step.to) ^ gone
+    }
+
+    /// `huffed` names a man by where it stood before the step, and `index` is that of the men left.
+    #[inline(always)]
+    pub fn successor(&self, step: LayoutStep, huffed: Option<Site>, index: &Index) -> Canonical {
+        index.canonical(
+            #[inline(always)]
+            |symmetry| self.key_after(symmetry, step, huffed),
+        )
+    }
+
+    /// The numbers of the layouts that a step leads to: one with a symmetric rim is stored more than once.
+    #[inline(always)]
+    pub fn all_successors(&self, step: LayoutStep) -> impl Iterator<Item = usize> {
+        let symmetries = self.index.symmetries.all_to_canonical(self.key_after(0, step, None));
+        symmetries.map(move |symmetry| self.index.number(self.key_after(symmetry, step, None)))
+    }
+
+    #[inline(always)]
+    pub fn permutation(
+        &self,
+        step: LayoutStep,
+        huffed: Option<Site>,
+        successor: Canonical,
+    ) -> Permutation {
+        let (symmetry, symmetries) = (successor.symmetry % 8, &*self.index.symmetries);
+        let mut places = self.places[symmetry].get().unwrap_or_else(
+            #[inline(always)]
+            || {
+                let mut places = [0; 32];
+                for (place, &man) in places.iter_mut().zip(self.layout.men()) {
+                    *place = place_of(self.key[symmetry], symmetries.key_bit(symmetry, man));
+                }
+                self.places[symmetry].set(Some(places));
+                places
+            },
+        );
+        let from = place_of(self.key[symmetry], symmetries.key_bit(symmetry, step.man));
+        let stepped = self.key_after(symmetry, step, None);
+        let to = place_of(stepped, symmetries.key_bit(symmetry, step.to));
+        for place in &mut places {
+            let closed_up = *place - u8::from(*place > from);
+            *place = if *place == from { to } else { closed_up + u8::from(closed_up >= to) };
+        }
+        let men = self.index.men as usize;
+        if let Some(man) = huffed {
+            let gone = place_of(stepped, stepped ^ self.key_after(symmetry, step, Some(man)));
+            for place in &mut places {
+                *place =
+                    if *place == gone { men as u8 - 1 } else { *place - u8::from(*place > gone) };
+            }
+        }
+        Permutation { men, places }
+    }
+}
+
+/// Like `Vec::retain`, without a branch for each step.
+#[inline(always)]
+pub(super) fn retain_steps(
+    steps: &mut Vec<(LayoutStep, Canonical)>,
+    keeps: impl Fn(LayoutStep, Canonical) -> bool,
+) {
+    let mut kept = 0;
+    for at in 0..steps.len() {
+        steps[kept] = steps[at];
+        kept += usize::from(keeps(steps[at].0, steps[at].1));
+    }
+    steps.truncate(kept);
 }

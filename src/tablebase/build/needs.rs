@@ -5,8 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use indicatif::HumanBytes;
 
-use super::layer::{Layer, Pair};
-use super::sweeps::stripes::Stripes;
+use super::layer::{Batches, Layer, Pair};
 use super::{quiet, sweeps};
 use crate::rules::{RuleSet, Rules};
 use crate::system::available_memory;
@@ -51,8 +50,8 @@ impl Footprint {
     /// Of a layer that is only unpacked.
     pub fn of_loading(index: &Index, threads: usize) -> Footprint {
         let threads = threads as u64;
-        let stripes = Stripes::of(index);
-        let thread_buffers = (16 << index.men).max((stripes.words() * size_of::<Pair>()) as u64);
+        let batches = Batches::of(index);
+        let thread_buffers = (16 << index.men).max((batches.words() * size_of::<Pair>()) as u64);
         let lists = threads.min(index.layout_count() as u64) * thread_buffers;
         let offsets = index.group_count() as u64 * 16 * u64::from(index.men + 3);
         Footprint {

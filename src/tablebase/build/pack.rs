@@ -1,21 +1,96 @@
-//! Writes a solved layer's two files.
+//! What a solver hands over, and how it is packed into a layer's two files.
 
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use fearless_simd::prelude::*;
+use fearless_simd::u8x64;
 use rayon::prelude::*;
 
-use super::OnProgress;
 use super::scratch::{Scratch, ScratchFile};
-use super::solution::{CodedChunk, Solution};
-use crate::rules::RuleSet;
-use crate::simd::vectorized;
+use crate::rules::{RuleSet, Rules};
+use crate::simd::{vectorized, with_widest};
 use crate::system::write_whole;
+use crate::tablebase::format::writer::{GroupEncoder, HeaderWriter, Predictor, SymbolTrainer};
 use crate::tablebase::format::{
-    BLOCK_CHUNKS, BlockWalk, Content, Extractor, GroupEncoder, HeaderWriter, Identity, Predictor,
-    Trainer,
+    BLOCK_CHUNKS, BlockWalk, FeatureExtractor, LONGEST_STORED_DISTANCE, SHORTEST_STORED_DISTANCE,
+    held,
 };
-use crate::tablebase::index::Index;
+use crate::tablebase::format::{Content, LongestWin, TableId};
+use crate::tablebase::index::{Chunk, Index};
+use crate::tablebase::mask::{MASK_BITS, Mask};
+
+/// Gets a rising fraction of some work, from any thread.
+pub(super) type OnProgress<'a> = &'a (dyn Fn(f64) + Sync);
+
+/// A position's symbols in both files at once. Below [`DRAW`] its value's symbol is 0, and the code
+/// is its distance's.
+pub(super) type Code = u8;
+pub(super) const DRAW: Code = 254;
+pub(super) const WIN: Code = 255;
+
+pub(super) fn loss_code(distance: u32) -> Code {
+    distance.min(LONGEST_STORED_DISTANCE).saturating_sub(SHORTEST_STORED_DISTANCE) as Code
+}
+
+pub(super) trait Solution: Sync {
+    fn longest(&self) -> LongestWin;
+
+    /// The chunks of `blocks`, which lie in one group.
+    fn read(&self, blocks: Range<usize>) -> Result<Vec<CodedChunk>>;
+
+    /// Makes it a checkpoint, if it can be one.
+    fn save(&self) -> Result<()> {
+        Ok(())
+    }
+}
+
+pub(super) struct CodedChunk {
+    pub chunk: Chunk,
+    /// The positions that a file of values has.
+    pub held: Mask,
+    pub codes: [Code; MASK_BITS],
+}
+
+impl CodedChunk {
+    /// Those of some blocks, with every code 0.
+    pub fn blank(rules: Rules, index: &Index, blocks: Range<usize>) -> Vec<CodedChunk> {
+        let numbers = blocks.start * BLOCK_CHUNKS..index.block_chunks(blocks.end - 1).end;
+        let mut chunks = Vec::with_capacity(numbers.len());
+        vectorized(
+            #[inline(always)]
+            || {
+                for number in numbers {
+                    let chunk = index.chunk(number);
+                    let held = held(rules, index, &chunk);
+                    chunks.push(CodedChunk { chunk, held, codes: [0; MASK_BITS] });
+                }
+            },
+        );
+        chunks
+    }
+
+    /// The positions that a file of this content has.
+    #[inline(always)]
+    pub fn coded(&self, content: Content) -> Mask {
+        let mut coded = self.held;
+        if content == Content::Distances {
+            with_widest!(simd => {
+                for (word, codes) in coded.0.iter_mut().zip(self.codes.as_chunks::<64>().0) {
+                    *word &= u8x64::simd_from(simd, *codes).simd_lt(DRAW).to_bitmask();
+                }
+            });
+        }
+        coded
+    }
+
+    #[inline(always)]
+    pub fn symbol(&self, content: Content, colouring: usize) -> u8 {
+        let code = self.codes[colouring % MASK_BITS];
+        if content == Content::Values { code.saturating_sub(DRAW - 1) } else { code }
+    }
+}
 
 /// Blocks that a model is fitted to.
 const SAMPLE_BLOCKS: usize = 4000;
@@ -26,8 +101,8 @@ const SAMPLE_STRIDE: u64 = 2_654_435_761;
 pub(super) const CONTENTS: [Content; 2] = [Content::Distances, Content::Values];
 
 /// A file whose groups wait on disk, since its header comes first and says where they end.
-struct Draft {
-    identity: Identity,
+struct PendingFile {
+    identity: TableId,
     header: HeaderWriter,
     groups: ScratchFile,
 }
@@ -41,11 +116,11 @@ pub(super) fn write_files(
     scratch: &Scratch,
     on_progress: OnProgress<'_>,
 ) -> Result<()> {
-    let (predictors, mut drafts) = (fit(index, contents, solution)?, Vec::new());
+    let (predictors, mut files) = (fit(index, contents, solution)?, Vec::new());
     for &(content, Predictor { ref model, .. }) in &predictors {
-        let identity = Identity { rule_set, men: index.men, content };
+        let identity = TableId { rule_set, men: index.men, content };
         let header = HeaderWriter::new(identity, solution.longest(), model);
-        drafts.push(Draft { identity, header, groups: scratch.temporary()? });
+        files.push(PendingFile { identity, header, groups: scratch.temporary()? });
     }
     tracing::debug!(men = index.men, "fitted");
     for_each_in_order(
@@ -53,14 +128,14 @@ pub(super) fn write_files(
         &|group| Ok(encode(&predictors, &solution.read(index.group_blocks(group))?)),
         &mut |group, coded| {
             on_progress(group as f64 / index.group_count() as f64);
-            drafts.iter_mut().zip(coded).try_for_each(|(draft, bytes)| {
-                draft.groups.write(draft.header.group_bytes(), &bytes)?;
-                draft.header.add_group(&bytes);
+            files.iter_mut().zip(coded).try_for_each(|(file, bytes)| {
+                file.groups.write(file.header.group_bytes(), &bytes)?;
+                file.header.add_group(&bytes);
                 Ok(())
             })
         },
     )?;
-    drafts.into_iter().try_for_each(|Draft { identity, header, groups }| {
+    files.into_iter().try_for_each(|PendingFile { identity, header, groups }| {
         let (path, length) = (folder.join(identity.file_name()), header.group_bytes());
         let written = write_whole(&path, |out| {
             out.write_all(&header.finish())?;
@@ -90,8 +165,10 @@ fn fit(
     contents: &[Content],
     solution: &dyn Solution,
 ) -> Result<Vec<(Content, Predictor)>> {
-    let mut trainers: Vec<_> =
-        contents.iter().map(|&content| (content, Trainer::new(content.last_symbol()))).collect();
+    let mut trainers: Vec<_> = contents
+        .iter()
+        .map(|&content| (content, SymbolTrainer::new(content.last_symbol())))
+        .collect();
     let blocks = index.block_count();
     let read = |samples: &[usize]| {
         let block = |&sample| (sample as u64 * SAMPLE_STRIDE % blocks as u64) as usize;
@@ -101,7 +178,8 @@ fn fit(
     let (samples, mut wave) = (Vec::from_iter(0..blocks.min(SAMPLE_BLOCKS)), Vec::new());
     // Each trainer must see the samples in order, so spare threads read the next ones.
     for next in samples.chunks(SAMPLE_WAVE).chain([&[][..]]) {
-        let train = |(content, trainer): &mut (Content, Trainer)| train(trainer, *content, &wave);
+        let train =
+            |(content, trainer): &mut (Content, SymbolTrainer)| train(trainer, *content, &wave);
         wave = rayon::join(|| trainers.par_iter_mut().for_each(train), || read(next)).1?;
     }
     Ok(trainers
@@ -110,8 +188,8 @@ fn fit(
         .collect())
 }
 
-fn train(trainer: &mut Trainer, content: Content, blocks: &[Vec<CodedChunk>]) {
-    let mut extractor = Extractor::new();
+fn train(trainer: &mut SymbolTrainer, content: Content, blocks: &[Vec<CodedChunk>]) {
+    let mut extractor = FeatureExtractor::new();
     for block in blocks {
         let mut walk = BlockWalk::new();
         for chunk in block {
@@ -141,7 +219,7 @@ pub(super) fn encode(files: &[(Content, Predictor)], chunks: &[CodedChunk]) -> V
         (chunks[0].chunk.layout.occupied.len(), chunks.len().div_ceil(BLOCK_CHUNKS));
     let mut encoders: Vec<_> =
         files.iter().map(|(_, predictor)| GroupEncoder::new(predictor, men, blocks)).collect();
-    let mut extractor = Extractor::new();
+    let mut extractor = FeatureExtractor::new();
     for place in 0..BLOCK_CHUNKS {
         for (block, chunk) in chunks.iter().skip(place).step_by(BLOCK_CHUNKS).enumerate() {
             for (encoder, &(content, _)) in encoders.iter_mut().zip(files) {

@@ -9,17 +9,16 @@ use std::{fs, io};
 use anyhow::Result;
 use tempfile::{TempDir, tempdir};
 
-use super::pack::{CONTENTS, write_files};
+use super::layers::Layers;
+use super::needs::Needs;
+use super::pack::{CONTENTS, CodedChunk, DRAW, Solution, write_files};
 use super::scratch::Scratch;
-use super::solution::{CodedChunk, DRAW, Solution};
-use super::stack::Stack;
-use super::{BuildLock, Needs, Plan};
+use super::{BuildLock, BuildPlan};
 use crate::rules::{Position, RuleSet, Variant};
 use crate::storage::{Folder, Storage, StoredFile};
-use crate::tablebase::Tablebase;
-use crate::tablebase::format::{GROUP_BLOCKS, Longest};
+use crate::tablebase::format::{GROUP_BLOCKS, LongestWin};
 use crate::tablebase::index::Index;
-use crate::tablebase::probe::LayerFiles;
+use crate::tablebase::probe::{LayerFiles, Tablebase};
 
 /// No symmetry, a piece that stands apart, and triangles in which a man lands where one was taken.
 const ODD_BOARD: &str = r#"
@@ -30,7 +29,7 @@ start = "b/3/w4 w"
 fn build(rule_set: RuleSet, men: u32) -> TempDir {
     let folder = tempdir().unwrap();
     run(
-        &Plan::new(folder.path(), rule_set, men, None).unwrap(),
+        &BuildPlan::new(folder.path(), rule_set, men, None).unwrap(),
         folder.path(),
         rule_set,
         &|_, _| (),
@@ -38,7 +37,12 @@ fn build(rule_set: RuleSet, men: u32) -> TempDir {
     folder
 }
 
-fn run(plan: &Plan, folder: &Path, rule_set: RuleSet, on_progress: &(dyn Fn(u32, f64) + Sync)) {
+fn run(
+    plan: &BuildPlan,
+    folder: &Path,
+    rule_set: RuleSet,
+    on_progress: &(dyn Fn(u32, f64) + Sync),
+) {
     plan.build(&BuildLock::acquire(folder, rule_set, || ()).unwrap(), on_progress, &|| true)
         .unwrap();
 }
@@ -86,7 +90,7 @@ fn a_build_without_memory_that_is_cut_off_again_and_again_gives_the_same_bytes()
     for (rule_set, men) in cases {
         let folder = tempdir().unwrap();
         let attempt = |on_progress: &(dyn Fn(u32, f64) + Sync)| {
-            let mut plan = Plan::new(folder.path(), rule_set, men, None).unwrap();
+            let mut plan = BuildPlan::new(folder.path(), rule_set, men, None).unwrap();
             (plan.needs.memory, plan.scratch.checkpoint_positions) = (0, 0);
             catch_unwind(AssertUnwindSafe(|| run(&plan, folder.path(), rule_set, on_progress)))
         };
@@ -130,7 +134,7 @@ fn the_documented_whole_builds_fit_their_memory_on_any_number_of_processors() {
 struct Falsified<'a>(&'a dyn Solution);
 
 impl Solution for Falsified<'_> {
-    fn longest(&self) -> Longest {
+    fn longest(&self) -> LongestWin {
         self.0.longest()
     }
 
@@ -150,7 +154,7 @@ fn verify_finds_one_wrong_distance_under_sound_checksums() {
     let folder = build(rule_set, 7);
     let (folder, rules) = (folder.path(), rule_set.rules());
     let scratch = Scratch::new(folder, rule_set, u64::MAX);
-    let mut stack = Stack::new(rules, &scratch, u64::MAX);
+    let mut layers = Layers::new(rules, &scratch, u64::MAX);
     for index in Index::up_to(rules.board, 7) {
         let falsify = |solution: &dyn Solution| match index.men {
             7 => write_files(
@@ -164,7 +168,7 @@ fn verify_finds_one_wrong_distance_under_sound_checksums() {
             ),
             _ => Ok(()),
         };
-        stack.solve(&index, true, &|_| (), &falsify).unwrap();
+        layers.solve(&index, true, &|_| (), &falsify).unwrap();
     }
     let (tables, _) = Tablebase::open(&Folder::new(folder), rule_set);
     let error = tables.verify(folder, None, &|_, _| (), &mut |_| Ok(())).unwrap_err().to_string();

@@ -1,16 +1,18 @@
-//! What a position shows at a glance, for predicting its symbol. Any change here is a new format.
+//! The features that predict a position's symbol, and the order in which a block's symbols are coded.
+//! Any change here is a new format.
 
 use crate::board::{Bitboard, Board, Grid, Site};
-use crate::tablebase::chunk::Chunk;
-use crate::tablebase::mask::MASK_MEN;
+use crate::rules::Rules;
+use crate::tablebase::index::{Chunk, Index};
+use crate::tablebase::mask::{MASK_BITS, MASK_MEN, MAX_MEN, Mask};
 
 /// The mover's men, from three fewer than half of all to three more.
 pub(super) const LEADS: u16 = 7;
 /// A symbol coded earlier: none, 0, 1, 2, or more.
-pub(super) const ECHOES: u16 = 5;
+pub(super) const CONTEXTS: u16 = 5;
 /// The features of a quiet position that count sets of points. Every board has them.
-pub(super) const SET_FEATURES: usize = 6;
-pub(super) const SMALL: Board = Board::Square(Grid::SMALL);
+const SET_FEATURES: usize = 6;
+const SMALL: Board = Board::Square(Grid::SMALL);
 /// The 5x5 board also has one for each of its files and ranks, and for the two long diagonals.
 const LINES: usize = 12;
 /// Lines that are images of each other share a feature.
@@ -18,8 +20,8 @@ const LINE_FEATURES: [usize; LINES] = [7, 8, 9, 8, 7, 7, 8, 9, 8, 7, 10, 10];
 
 /// The number of values of each feature: one for a position with a capture, then a quiet one's.
 const SIZES: [u16; 11] = [
-    LEADS * ECHOES.pow(3),
-    LEADS * ECHOES.pow(3),
+    LEADS * CONTEXTS.pow(3),
+    LEADS * CONTEXTS.pow(3),
     LEADS * 8 * 8,
     LEADS * 8 * 8,
     LEADS * 4 * 4 * 4,
@@ -44,18 +46,18 @@ const STARTS: [u16; SIZES.len() + 1] = {
 
 pub(super) const FEATURE_COUNT: usize = STARTS[SIZES.len()] as usize;
 
-/// The echoes of the last symbol for the same colouring, then of the last two in this chunk with
+/// The contexts of the last symbol for the same colouring, then of the last two in this chunk with
 /// as many men of the mover.
-pub(super) type Echoes = [u8; 3];
+type Contexts = [u8; 3];
 
 #[inline(always)]
-pub(super) fn has_line_features(board: Board) -> bool {
+fn has_line_features(board: Board) -> bool {
     board == SMALL
 }
 
 #[inline(always)]
-pub(super) fn echo(symbol: u8) -> u8 {
-    symbol.min(ECHOES as u8 - 2) + 1
+fn context(symbol: u8) -> u8 {
+    symbol.min(CONTEXTS as u8 - 2) + 1
 }
 
 #[inline(always)]
@@ -64,14 +66,15 @@ pub(super) fn lead(movers: u32, men: u32) -> u16 {
 }
 
 #[inline(always)]
-fn with_echoes(lead: u16, [across, last, before]: Echoes) -> u16 {
-    ((lead * ECHOES + u16::from(across)) * ECHOES + u16::from(last)) * ECHOES + u16::from(before)
+fn history(lead: u16, [across, last, before]: Contexts) -> u16 {
+    ((lead * CONTEXTS + u16::from(across)) * CONTEXTS + u16::from(last)) * CONTEXTS
+        + u16::from(before)
 }
 
 /// The features of a position in which the mover has a capture.
 #[inline(always)]
-pub(super) fn tense(lead: u16, echoes: Echoes) -> [u16; 1] {
-    [STARTS[0] + with_echoes(lead, echoes)]
+pub(super) fn capture_features(lead: u16, contexts: Contexts) -> [u16; 1] {
+    [STARTS[0] + history(lead, contexts)]
 }
 
 /// What some men of one side do to a layout. That of several is the union of each one's.
@@ -130,7 +133,7 @@ impl Influence {
 }
 
 /// Works out the features of a chunk's quiet positions.
-pub(in crate::tablebase) struct Extractor {
+pub(in crate::tablebase) struct FeatureExtractor {
     /// The chunk's men and first colouring.
     subject: (Bitboard, u32),
     empty: Bitboard,
@@ -141,10 +144,10 @@ pub(in crate::tablebase) struct Extractor {
     high: [Influence; 32],
 }
 
-impl Extractor {
-    pub fn new() -> Extractor {
+impl FeatureExtractor {
+    pub fn new() -> FeatureExtractor {
         let blank = [Influence::default(); 32];
-        Extractor {
+        FeatureExtractor {
             subject: (Bitboard::EMPTY, 0),
             empty: Bitboard::EMPTY,
             our_low: blank,
@@ -183,7 +186,7 @@ impl Extractor {
         board: Board,
         colouring: usize,
         lead: u16,
-        echoes: Echoes,
+        contexts: Contexts,
     ) -> [u16; SET_FEATURES + LINES] {
         let us = self.our_low[colouring % 32].and(&self.high[colouring / 32 % 32]);
         let them = self.their_low[!colouring % 32].and(&self.high[!colouring / 32 % 32]);
@@ -193,7 +196,7 @@ impl Extractor {
         let offers = our_steps & them.strikes;
         let mut features = [0; SET_FEATURES + LINES];
         features[..SET_FEATURES].copy_from_slice(&[
-            STARTS[1] + with_echoes(lead, echoes),
+            STARTS[1] + history(lead, contexts),
             STARTS[2] + digits(lead, 8, [our_safe, their_safe]),
             STARTS[3] + digits(lead, 8, [our_steps & !them.reach, their_steps & !us.reach]),
             STARTS[4]
@@ -242,4 +245,98 @@ fn digits<const N: usize>(start: u16, base: u32, sets: [Bitboard; N]) -> u16 {
         number = number * base + set.len().min(base - 1);
     }
     number as u16
+}
+
+/// Chunks in a block. More would pack tighter, and make a probe unpack more.
+pub(in crate::tablebase) const BLOCK_CHUNKS: usize = 4;
+/// The distance that symbol 0 stands for. A loser that has a step lasts at least this long.
+pub(in crate::tablebase) const SHORTEST_STORED_DISTANCE: u32 = 2;
+/// The distance from which a symbol says only that a loser lasts at least so long.
+pub(crate) const LONGEST_STORED_DISTANCE: u32 = 236;
+
+/// The positions of a chunk that a file of values holds.
+#[inline(always)]
+pub(in crate::tablebase) fn held(rules: Rules, index: &Index, chunk: &Chunk) -> Mask {
+    if rules.must_capture() { index.colourings() & !chunk.with_capture } else { index.colourings() }
+}
+
+/// Visits a block's positions in the order of their symbols. Fitting and reading take this walk, and
+/// writing takes it for the positions without a capture.
+pub(in crate::tablebase) struct BlockWalk {
+    /// By colouring, the context of the last symbol coded for it.
+    pub(super) across: [u8; MASK_BITS],
+}
+
+impl BlockWalk {
+    pub fn new() -> BlockWalk {
+        BlockWalk { across: [0; MASK_BITS] }
+    }
+
+    /// Calls `code` with the features and colouring of each position in `coded`, quiet ones first.
+    /// It returns that position's symbol.
+    #[inline(always)]
+    pub fn chunk(
+        &mut self,
+        extractor: &mut FeatureExtractor,
+        chunk: &Chunk,
+        coded: &Mask,
+        mut code: impl FnMut(&[u16], usize) -> u8,
+    ) {
+        let (across, quiet) = (&mut self.across, *coded & !chunk.with_capture);
+        if quiet.any() {
+            extractor.turn_to(chunk);
+        }
+        if has_line_features(chunk.layout.board) {
+            BlockWalk::positions(
+                across,
+                chunk,
+                &quiet,
+                #[inline(always)]
+                |colouring, lead, contexts| {
+                    code(&extractor.quiet(SMALL, colouring, lead, contexts), colouring)
+                },
+            );
+        } else {
+            BlockWalk::positions(
+                across,
+                chunk,
+                &quiet,
+                #[inline(always)]
+                |colouring, lead, contexts| {
+                    code(
+                        &extractor.quiet(chunk.layout.board, colouring, lead, contexts)
+                            [..SET_FEATURES],
+                        colouring,
+                    )
+                },
+            );
+        }
+        BlockWalk::positions(
+            across,
+            chunk,
+            &(*coded & chunk.with_capture),
+            #[inline(always)]
+            |colouring, lead, contexts| code(&capture_features(lead, contexts), colouring),
+        );
+    }
+
+    #[inline(always)]
+    fn positions(
+        across: &mut [u8; MASK_BITS],
+        chunk: &Chunk,
+        coded: &Mask,
+        mut code: impl FnMut(usize, u16, Contexts) -> u8,
+    ) {
+        let (men, mut recent) = (chunk.layout.occupied.len(), [[0; 2]; MAX_MEN as usize + 1]);
+        coded.for_each(
+            #[inline(always)]
+            |colouring| {
+                let movers = (chunk.first_colouring | colouring as u32).count_ones();
+                let (across, recent) = (&mut across[colouring], &mut recent[movers as usize]);
+                let contexts = [*across, recent[0], recent[1]];
+                *across = context(code(colouring, lead(movers, men), contexts));
+                *recent = [*across, recent[0]];
+            },
+        );
+    }
 }

@@ -1,25 +1,349 @@
 //! Table files, as docs/formats/table-format.md specifies them.
+//!
+//! Here is a file's frame: its header, its groups of blocks, and the checksums over both. Within a
+//! block, `features` describes each position, and `model` predicts and decodes its symbol.
 
-mod block;
-mod coder;
 mod features;
-mod file;
-#[cfg(feature = "cli")]
-mod group;
 mod model;
 #[cfg(feature = "cli")]
-mod trainer;
-#[cfg(feature = "cli")]
-mod writer;
+pub(super) mod writer;
 
-pub(super) use block::{BLOCK_CHUNKS, LONGEST_STORED_DISTANCE, SHORTEST_STORED_DISTANCE, held};
-pub(super) use file::{Content, GROUP_BLOCKS, Identity, TableFile};
-#[cfg(feature = "cli")]
-pub(super) use {
-    block::BlockWalk,
-    features::Extractor,
-    file::Longest,
-    group::{GroupEncoder, Predictor},
-    trainer::Trainer,
-    writer::HeaderWriter,
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use super::error::{DISTANCES_EXTENSION, TableFault, TablebaseError};
+use super::index::{Chunk, Index};
+use super::mask::Mask;
+use super::value::Value;
+use crate::board::Bitboard;
+use crate::rules::RuleSet;
+use crate::simd::vectorized;
+use crate::storage::{Format, FormatError, Storage, StoredFile, take};
+pub(super) use features::{
+    BLOCK_CHUNKS, BlockWalk, FeatureExtractor, LONGEST_STORED_DISTANCE, SHORTEST_STORED_DISTANCE,
+    held,
 };
+use model::{Decoder, SymbolModel};
+
+const FORMAT: Format = Format { magic: b"ALQTABLE", noun: "an Alquerque table", latest_version: 2 };
+/// The header's fields before the model.
+const FIXED_BYTES: u64 = 38;
+/// Blocks under one checksum and one offset.
+pub(super) const GROUP_BLOCKS: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Content {
+    Values,
+    Distances,
+}
+
+impl Content {
+    pub fn last_symbol(self) -> u8 {
+        match self {
+            Content::Values => 2,
+            Content::Distances => u8::MAX,
+        }
+    }
+}
+
+/// A win that needs the most turns to remove a man.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct LongestWin {
+    pub distance: u16,
+    pub us: Bitboard,
+    pub them: Bitboard,
+}
+
+/// Which file of a set this is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct TableId {
+    pub rule_set: RuleSet,
+    pub men: u32,
+    pub content: Content,
+}
+
+impl TableId {
+    pub fn file_name(self) -> String {
+        let extension = match self.content {
+            Content::Values => ".values",
+            Content::Distances => DISTANCES_EXTENSION,
+        };
+        format!("{}-{:02}{extension}", self.rule_set, self.men)
+    }
+}
+
+impl Index {
+    pub fn block_count(&self) -> usize {
+        self.chunk_count().div_ceil(BLOCK_CHUNKS)
+    }
+
+    pub fn group_count(&self) -> usize {
+        self.block_count().div_ceil(GROUP_BLOCKS)
+    }
+
+    pub fn block_chunks(&self, block: usize) -> Range<usize> {
+        block * BLOCK_CHUNKS..self.chunk_count().min((block + 1) * BLOCK_CHUNKS)
+    }
+
+    pub fn group_blocks(&self, group: usize) -> Range<usize> {
+        group * GROUP_BLOCKS..self.block_count().min((group + 1) * GROUP_BLOCKS)
+    }
+}
+
+/// Seeded with the group's number, so that a group in the wrong place fails too.
+fn group_checksum(group: usize, bytes: &[u8]) -> u32 {
+    let mut hasher = crc32fast::Hasher::new_with_initial(group as u32);
+    hasher.update(bytes);
+    hasher.finalize()
+}
+
+/// For each group the header has where it ends, counted from the first one's start, and its checksum.
+const ENTRY_BYTES: u64 = 12;
+
+/// An open file. Each group is checked whenever it is read.
+pub(super) struct TableFile {
+    pub identity: TableId,
+    group_count: usize,
+    location: String,
+    pub file: Box<dyn StoredFile>,
+    header: OnceLock<TableHeader>,
+}
+
+struct TableHeader {
+    longest: LongestWin,
+    model: SymbolModel,
+    entries_start: u64,
+    groups_start: u64,
+}
+
+impl TableFile {
+    /// Checks the header too, unless the file is remote.
+    pub fn open(
+        storage: &dyn Storage,
+        identity: TableId,
+        index: &Index,
+    ) -> Result<TableFile, TablebaseError> {
+        let name = identity.file_name();
+        let location = storage.locate(&name);
+        let file = storage.open(&name).map_err(|error| TablebaseError::new(&location, error))?;
+        let group_count = index.group_count();
+        let table = TableFile { identity, group_count, location, file, header: OnceLock::new() };
+        if !table.file.is_remote() {
+            table.header()?;
+        }
+        Ok(table)
+    }
+
+    fn header(&self) -> Result<&TableHeader, TablebaseError> {
+        if let Some(header) = self.header.get() {
+            return Ok(header);
+        }
+        let header = self.read_header().map_err(|cause| self.error(cause))?;
+        Ok(self.header.get_or_init(|| header))
+    }
+
+    fn read_header(&self) -> Result<TableHeader, TableFault> {
+        let TableId { rule_set, men, content } = self.identity;
+        let most = FIXED_BYTES + SymbolModel::max_bytes(content.last_symbol()) as u64;
+        let bytes = self.file.read(0..most.min(self.file.size()))?;
+        let mut rest = &bytes[..];
+        let (header, subject) = (FORMAT.read_header(&mut rest)?, take(&mut rest)?);
+        if header.is_for_namesake(rule_set) {
+            return Err(TableFault::OtherRules);
+        } else if !header.is_for(rule_set) || subject != [men as u8, content as u8] {
+            return Err(TableFault::Misnamed);
+        }
+        let distance = u16::from_le_bytes(take(&mut rest)?);
+        let [us, them] = [take(&mut rest)?, take(&mut rest)?].map(u64::from_le_bytes).map(Bitboard);
+        let model =
+            SymbolModel::read(content.last_symbol(), &mut rest).ok_or(FormatError::Truncated)?;
+        let entries_start = (bytes.len() - rest.len()) as u64;
+        let groups_start = entries_start + self.group_count as u64 * ENTRY_BYTES + 4;
+        if !self.file.is_remote() {
+            self.check_header(groups_start)?;
+        }
+        Ok(TableHeader {
+            longest: LongestWin { distance, us, them },
+            model,
+            entries_start,
+            groups_start,
+        })
+    }
+
+    fn check_header(&self, length: u64) -> Result<(), FormatError> {
+        let bytes = self.file.read(0..length)?;
+        let (summed, checksum) = bytes.split_last_chunk().ok_or(FormatError::Truncated)?;
+        if crc32fast::hash(summed).to_le_bytes() != *checksum {
+            return Err(FormatError::Checksum);
+        }
+        let (last_end, _) = take_entry(&mut &summed[summed.len() - ENTRY_BYTES as usize..])?;
+        match (self.file.size() - length).cmp(&last_end) {
+            std::cmp::Ordering::Less => Err(FormatError::Truncated),
+            std::cmp::Ordering::Equal => Ok(()),
+            std::cmp::Ordering::Greater => Err(FormatError::TooLong),
+        }
+    }
+
+    pub fn is_remote(&self) -> bool {
+        self.file.is_remote()
+    }
+
+    pub fn longest(&self) -> Result<LongestWin, TablebaseError> {
+        Ok(self.header()?.longest)
+    }
+
+    pub fn model(&self) -> Result<&SymbolModel, TablebaseError> {
+        Ok(&self.header()?.model)
+    }
+
+    pub fn size(&self) -> u64 {
+        self.file.size()
+    }
+
+    pub fn is_at(&self, error: &TablebaseError) -> bool {
+        self.location == error.location
+    }
+
+    pub fn error(&self, cause: impl Into<TableFault>) -> TablebaseError {
+        TablebaseError::new(&self.location, cause)
+    }
+
+    /// Reads the whole file, to see that every checksum holds.
+    pub fn check_groups(&self) -> Result<(), TablebaseError> {
+        (0..self.group_count).try_for_each(|number| self.group(number).map(drop))
+    }
+
+    pub fn group(&self, number: usize) -> Result<Group<'_>, TablebaseError> {
+        let header = self.header()?;
+        let bytes = self.group_bytes(header, number).map_err(|error| self.error(error))?;
+        Ok(Group { file: self, model: &header.model, bytes })
+    }
+
+    fn group_bytes(
+        &self,
+        header: &TableHeader,
+        number: usize,
+    ) -> Result<Cow<'_, [u8]>, FormatError> {
+        let [first, end] = [number.saturating_sub(1), number + 1]
+            .map(|entry| header.entries_start + entry as u64 * ENTRY_BYTES);
+        let entries = self.file.read(first..end)?;
+        let mut entries = &entries[..];
+        let start = if number == 0 { 0 } else { take_entry(&mut entries)?.0 };
+        let (end, checksum) = take_entry(&mut entries)?;
+        if start > end || end > self.file.size().saturating_sub(header.groups_start) {
+            return Err(FormatError::Checksum);
+        }
+        let bytes = self.file.read(header.groups_start + start..header.groups_start + end)?;
+        if group_checksum(number, &bytes) == checksum {
+            Ok(bytes)
+        } else {
+            Err(FormatError::Checksum)
+        }
+    }
+}
+
+fn take_entry(bytes: &mut &[u8]) -> Result<(u64, u32), FormatError> {
+    Ok((u64::from_le_bytes(take(bytes)?), u32::from_le_bytes(take(bytes)?)))
+}
+
+/// The coded bytes of a group, whose checksum holds.
+pub(super) struct Group<'a> {
+    file: &'a TableFile,
+    model: &'a SymbolModel,
+    bytes: Cow<'a, [u8]>,
+}
+
+impl Group<'_> {
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub fn blocks(&self) -> impl Iterator<Item = BlockReader<'_>> {
+        self.coded_blocks().map(|bytes| self.reader(bytes))
+    }
+
+    /// `block` is its number in the file.
+    pub fn block(&self, block: usize) -> Result<BlockReader<'_>, TablebaseError> {
+        let bytes = self.coded_blocks().nth(block % GROUP_BLOCKS);
+        Ok(self.reader(bytes.ok_or_else(|| self.file.error(FormatError::Truncated))?))
+    }
+
+    fn coded_blocks(&self) -> impl Iterator<Item = &[u8]> {
+        let mut rest = &self.bytes[..];
+        std::iter::from_fn(move || {
+            let full = rest.iter().position(|&byte| byte != u8::MAX)?;
+            let length = 255 * full + usize::from(*rest.split_off(..=full)?.last()?);
+            rest.split_off(..length)
+        })
+    }
+
+    fn reader<'a>(&'a self, bytes: &'a [u8]) -> BlockReader<'a> {
+        BlockReader {
+            model: self.model,
+            decoder: Decoder::new(bytes),
+            walk: BlockWalk::new(),
+            extractor: FeatureExtractor::new(),
+        }
+    }
+}
+
+/// Unpacks a block's chunks, which must be asked for in order.
+pub(super) struct BlockReader<'a> {
+    model: &'a SymbolModel,
+    decoder: Decoder<'a>,
+    walk: BlockWalk,
+    extractor: FeatureExtractor,
+}
+
+impl BlockReader<'_> {
+    /// Calls `visit` with the colouring and symbol of each of the `coded` positions.
+    pub fn read(&mut self, chunk: &Chunk, coded: &Mask, mut visit: impl FnMut(usize, u8)) {
+        vectorized(
+            #[inline(always)]
+            || {
+                self.walk.chunk(
+                    &mut self.extractor,
+                    chunk,
+                    coded,
+                    #[inline(always)]
+                    |features, colouring| {
+                        let symbol = self.model.decode(&mut self.decoder, features);
+                        visit(colouring, symbol);
+                        symbol
+                    },
+                );
+            },
+        );
+    }
+
+    /// The stored values of the `held` positions; the others come as losses.
+    pub fn read_values(&mut self, chunk: &Chunk, held: &Mask) -> ChunkValues {
+        let (mut wins, mut unbeaten) = (Mask::EMPTY, Mask::EMPTY);
+        self.read(chunk, held, |colouring, symbol| {
+            if symbol > 0 {
+                unbeaten.insert_if(colouring, true);
+                wins.insert_if(colouring, symbol > 1);
+            }
+        });
+        ChunkValues { wins, losses: !unbeaten }
+    }
+}
+
+/// The values of a chunk's positions. Those in neither mask are drawn.
+#[derive(Clone, Copy, Default)]
+pub(super) struct ChunkValues {
+    pub wins: Mask,
+    pub losses: Mask,
+}
+
+impl ChunkValues {
+    #[inline(always)]
+    pub fn get(&self, colouring: usize) -> Value {
+        match (self.wins.contains(colouring), self.losses.contains(colouring)) {
+            (true, _) => Value::Win,
+            (false, true) => Value::Loss,
+            (false, false) => Value::Draw,
+        }
+    }
+}

@@ -1,9 +1,9 @@
-//! Predicts a position's symbol from its features, by logistic regression fitted to one file.
+//! Predicts a position's symbol from its features, by logistic regression fitted to one file, and
+//! decodes it by binary arithmetic coding.
 //!
 //! A symbol is coded as answers to "is it 0?", "is it 1?" and so on. All arithmetic is on integers,
 //! so that every machine writes the same bytes.
 
-use super::coder::{Chance, Decoder};
 use super::features::FEATURE_COUNT;
 
 /// Questions past the eighth are predicted as the eighth.
@@ -47,29 +47,29 @@ pub(super) fn rows<T: Copy + Default>() -> Rows<T> {
 }
 
 #[derive(Clone)]
-pub(crate) struct Model {
+pub(crate) struct SymbolModel {
     /// The largest symbol, which needs no question of its own.
     pub(super) last: u8,
     pub(super) weights: Rows<i16>,
 }
 
-impl Model {
+impl SymbolModel {
     pub(super) fn columns(last: u8) -> usize {
         usize::from(last).min(MAX_QUESTIONS)
     }
 
     pub fn max_bytes(last: u8) -> usize {
-        FEATURE_COUNT.div_ceil(8) + FEATURE_COUNT * 2 * Model::columns(last)
+        FEATURE_COUNT.div_ceil(8) + FEATURE_COUNT * 2 * SymbolModel::columns(last)
     }
 
     /// Reads a model off the front of `bytes`; `None` if they end too soon.
-    pub fn read(last: u8, bytes: &mut &[u8]) -> Option<Model> {
-        let mut model = Model { last, weights: rows() };
+    pub fn read(last: u8, bytes: &mut &[u8]) -> Option<SymbolModel> {
+        let mut model = SymbolModel { last, weights: rows() };
         let present = bytes.split_off(..FEATURE_COUNT.div_ceil(8))?;
         for feature in
             (0..FEATURE_COUNT).filter(|feature| present[feature / 8] >> (feature % 8) & 1 != 0)
         {
-            let stored = bytes.split_off(..2 * Model::columns(last))?.as_chunks().0;
+            let stored = bytes.split_off(..2 * SymbolModel::columns(last))?.as_chunks().0;
             for (weight, &pair) in model.weights[feature].iter_mut().zip(stored) {
                 *weight = i16::from_le_bytes(pair);
             }
@@ -97,5 +97,58 @@ impl Model {
             guess += 1;
         }
         guess
+    }
+}
+
+/// The chance of a `true`, in 65,536ths; never 0.
+pub(super) type Chance = u16;
+
+/// The numbers that the bits so far allow, without the leading bytes on which they agree.
+pub(super) struct Interval {
+    pub low: u32,
+    pub high: u32,
+}
+
+impl Interval {
+    pub const WHOLE: Interval = Interval { low: 0, high: u32::MAX };
+
+    /// The largest number that stands for `true`.
+    #[inline(always)]
+    pub fn split(&self, chance: Chance) -> u32 {
+        self.low + ((u64::from(self.high - self.low) * u64::from(chance)) >> 16) as u32
+    }
+
+    /// Keeps one side of `split`, and hands over each leading byte that is now certain.
+    #[inline(always)]
+    pub fn narrow(&mut self, split: u32, bit: bool, mut on_byte: impl FnMut(u8)) {
+        (self.low, self.high) = if bit { (self.low, split) } else { (split + 1, self.high) };
+        while (self.low ^ self.high) >> 24 == 0 {
+            on_byte((self.low >> 24) as u8);
+            (self.low, self.high) = (self.low << 8, self.high << 8 | 0xFF);
+        }
+    }
+}
+
+pub(super) struct Decoder<'a> {
+    interval: Interval,
+    code: u32,
+    bytes: std::slice::Iter<'a, u8>,
+}
+
+impl<'a> Decoder<'a> {
+    pub fn new(bytes: &'a [u8]) -> Decoder<'a> {
+        let mut bytes = bytes.iter();
+        let code = u32::from_be_bytes([(); 4].map(|()| bytes.next().copied().unwrap_or(0)));
+        Decoder { interval: Interval::WHOLE, code, bytes }
+    }
+
+    #[inline(always)]
+    pub fn decode(&mut self, chance: Chance) -> bool {
+        let split = self.interval.split(chance);
+        let bit = self.code <= split;
+        self.interval.narrow(split, bit, |_| {
+            self.code = self.code << 8 | u32::from(self.bytes.next().copied().unwrap_or(0));
+        });
+        bit
     }
 }

@@ -1,23 +1,23 @@
 //! The positions that a sweep settled, if they are few. The next need try only their predecessors.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use rayon::prelude::*;
 
-use super::steps::{Origin, Step, retain_steps};
-use super::stripes::Stripes;
 use crate::simd::vectorized;
 use crate::tablebase::build::gather::SHORT_MEN;
-use crate::tablebase::index::Index;
-use crate::tablebase::index::Successor;
+use crate::tablebase::build::layer::Batches;
+use crate::tablebase::build::moves::{LayoutStep, Origin, retain_steps};
+use crate::tablebase::index::{Canonical, Index};
 
-/// A frontier has at most one position in so many. Measured at 13 men: with more wins, trying all is
-/// as quick. More losses would still gain, but all of `huffing` would not fit in 12 GiB.
+/// A frontier has at most one position in so many. With more wins, trying all is as quick at 13
+/// men. More losses would still gain, but all of `huffing` would not fit in 12 GiB.
 pub(super) const WIN_RARITY: u64 = 320;
 pub(super) const LOSS_RARITY: u64 = 160;
 
 /// Of a short layout a frontier has only the men that are the mover's in all that it settled there.
-/// Its predecessors are then judged all at once, which costs no more than a few of them.
+/// Its predecessors are then tested all at once, which costs no more than a few of them.
 #[inline(always)]
 pub(super) fn has_short_layouts(index: &Index) -> bool {
     index.men <= SHORT_MEN
@@ -37,9 +37,9 @@ pub(super) fn most_bytes(index: &Index) -> u64 {
     bytes(WIN_RARITY) + 2 * bytes(LOSS_RARITY)
 }
 
-/// One stripe's share of a frontier.
+/// One batch's share of a frontier.
 #[derive(Default)]
-pub(super) struct Listing {
+pub(super) struct FrontierPart {
     /// The positions settled, and the colourings that it takes to list them.
     count: u64,
     length: u64,
@@ -48,7 +48,7 @@ pub(super) struct Listing {
     starts: Vec<u32>,
 }
 
-impl Listing {
+impl FrontierPart {
     #[inline(always)]
     fn of(&self, layout: usize) -> &[u32] {
         let start = |at| self.starts.get(at).map_or(self.colourings.len(), |&start| start as usize);
@@ -57,7 +57,7 @@ impl Listing {
 }
 
 /// Counts what the threads of a sweep settle.
-pub(super) struct Counter<'a> {
+pub(super) struct FrontierBuilder<'a> {
     index: &'a Index,
     length: AtomicU64,
     most_listed: u64,
@@ -68,66 +68,69 @@ pub(super) struct Settled {
     pub frontier: Option<Frontier>,
 }
 
-impl Counter<'_> {
-    pub fn new(index: &Index, rarity: u64) -> Counter<'_> {
-        Counter { index, length: AtomicU64::new(0), most_listed: most_listed(index, rarity) }
+impl FrontierBuilder<'_> {
+    pub fn new(index: &Index, rarity: u64) -> FrontierBuilder<'_> {
+        FrontierBuilder {
+            index,
+            length: AtomicU64::new(0),
+            most_listed: most_listed(index, rarity),
+        }
     }
 
     /// Counts what is `found` in a layout, and lists it while there is room. Layouts must rise.
     #[inline(always)]
-    pub fn add(&self, listing: &mut Listing, layout: usize, found: &[u32]) {
+    pub fn add(&self, part: &mut FrontierPart, layout: usize, found: &[u32]) {
         let common = has_short_layouts(self.index)
             .then(|| found.iter().fold(u32::MAX, |men, colouring| men & colouring));
         let listed = if common.is_some() { common.as_slice() } else { found };
-        listing.count += found.len() as u64;
-        listing.length += listed.len() as u64;
-        if self.length.load(Relaxed) + listing.length <= self.most_listed {
-            listing.starts.resize(layout + 1, listing.colourings.len() as u32);
-            listing.colourings.extend(listed);
+        part.count += found.len() as u64;
+        part.length += listed.len() as u64;
+        if self.length.load(Relaxed) + part.length <= self.most_listed {
+            part.starts.resize(layout + 1, part.colourings.len() as u32);
+            part.colourings.extend(listed);
         }
     }
 
-    pub fn end_stripe(&self, mut listing: Listing) -> Listing {
-        if self.length.fetch_add(listing.length, Relaxed) + listing.length > self.most_listed {
-            return Listing { count: listing.count, ..Listing::default() };
+    pub fn end_batch(&self, mut part: FrontierPart) -> FrontierPart {
+        if self.length.fetch_add(part.length, Relaxed) + part.length > self.most_listed {
+            return FrontierPart { count: part.count, ..FrontierPart::default() };
         }
-        listing.colourings.shrink_to_fit();
-        listing.starts.shrink_to_fit();
-        listing
+        part.colourings.shrink_to_fit();
+        part.starts.shrink_to_fit();
+        part
     }
 
-    pub fn finish(self, listings: Vec<Listing>) -> Settled {
-        let (count, length) =
-            (listings.iter().map(|listing| listing.count).sum(), self.length.into_inner());
+    pub fn finish(self, parts: Vec<FrontierPart>) -> Settled {
+        let (count, length) = (parts.iter().map(|part| part.count).sum(), self.length.into_inner());
         let frontier =
-            (length <= self.most_listed).then(|| Frontier::new(self.index, listings, length));
+            (length <= self.most_listed).then(|| Frontier::new(self.index, parts, length));
         Settled { count, frontier }
     }
 }
 
 pub(super) struct Frontier {
-    /// A stripe has 2 to the power of this many layouts.
-    stripe_bits: u32,
-    listings: Vec<Listing>,
+    /// A batch has 2 to the power of this many layouts.
+    batch_bits: u32,
+    parts: Vec<FrontierPart>,
     /// By layout, whether it may have a predecessor. None if too many may.
     is_near: Option<Vec<AtomicBool>>,
 }
 
 impl Frontier {
-    fn new(index: &Index, listings: Vec<Listing>, length: u64) -> Frontier {
-        let (stripes, layouts) = (Stripes::of(index), index.layout_count());
+    fn new(index: &Index, parts: Vec<FrontierPart>, length: u64) -> Frontier {
+        let (batches, layouts) = (Batches::of(index), index.layout_count());
         let is_near = (length < layouts as u64 / 4).then(|| {
             let is_near: Vec<_> = (0..layouts).map(|_| AtomicBool::new(false)).collect();
-            listings.par_iter().enumerate().for_each(|(stripe, listing)| {
-                for (place, number) in (0..listing.starts.len()).zip(stripes.layouts_of(stripe)) {
-                    if !listing.of(place).is_empty() {
-                        flag_predecessors(index, number, listing.of(place), &is_near);
+            parts.par_iter().enumerate().for_each(|(batch, part)| {
+                for (place, number) in (0..part.starts.len()).zip(batches.layouts_of(batch)) {
+                    if !part.of(place).is_empty() {
+                        flag_predecessors(index, number, part.of(place), &is_near);
                     }
                 }
             });
             is_near
         });
-        Frontier { stripe_bits: stripes.layouts.ilog2(), listings, is_near }
+        Frontier { batch_bits: batches.layouts.ilog2(), parts, is_near }
     }
 
     #[inline(always)]
@@ -137,13 +140,13 @@ impl Frontier {
 
     #[inline(always)]
     pub fn of(&self, layout_number: usize) -> &[u32] {
-        let stripe = layout_number >> self.stripe_bits;
-        self.listings[stripe].of(layout_number - (stripe << self.stripe_bits))
+        let batch = layout_number >> self.batch_bits;
+        self.parts[batch].of(layout_number - (batch << self.batch_bits))
     }
 
     /// Keeps the steps into a layout that it has.
     #[inline(always)]
-    pub fn retain_steps(&self, steps: &mut Vec<(Step, Successor)>) {
+    pub fn retain_steps(&self, steps: &mut Vec<(LayoutStep, Canonical)>) {
         retain_steps(
             steps,
             #[inline(always)]
@@ -157,7 +160,7 @@ fn flag_predecessors(index: &Index, number: usize, colourings: &[u32], is_near: 
     vectorized(
         #[inline(always)]
         || {
-            let origin = Origin::new(index, index.seats(number).0);
+            let origin = Origin::new(index, index.key(number).0);
             origin.for_each_step(
                 theirs,
                 #[inline(always)]

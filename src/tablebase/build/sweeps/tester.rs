@@ -2,28 +2,30 @@
 //! which no huff does better for the opponent.
 //!
 //! Marks need no storage: a marked position is worth the best of the unmarked ones that a huff, or
-//! none, leaves. Many positions are judged as a set of masks, and few as a list.
+//! none, leaves. Many positions are tested as a set of masks, and few as a list.
 
 use arrayvec::ArrayVec;
+use fearless_simd::prelude::*;
 use prefetch_index::prefetch_index;
 
-use super::shuffle::{Room, Shuffle, Targets};
-use super::steps::{Origin, Step};
+use super::frontier::Frontier;
 use crate::board::{Bitboard, Site};
+use crate::tablebase::build::gather::{Gather, Men, SHORT_MEN, Set, has_any, set_of, sets_of};
 use crate::tablebase::build::layer::Pair;
-use crate::tablebase::index::Successor;
-use crate::tablebase::index::{Index, MAX_MEN};
-use crate::tablebase::mask::{MASK_BITS, Mask};
+use crate::tablebase::build::moves::{LayoutStep, Origin};
+use crate::tablebase::build::permute::{Permutation, Targets, WordBuffers};
+use crate::tablebase::index::{Canonical, Index};
+use crate::tablebase::mask::{MASK_BITS, MAX_MEN, Mask, bits};
 
 /// With no more positions than this to a mask, a list should be quicker. It is an estimate.
 const LISTED_PER_MASK: usize = 12;
 
-/// The words of each successor that are asked for as soon as it is known.
+/// The words of each successor that are prefetched as soon as it is known.
 const EARLY_WORDS: usize = 32;
 
 /// What makes a step good.
 #[derive(Clone, Copy)]
-pub(super) struct Goal<'a> {
+pub(super) struct StepGoal<'a> {
     /// The successors that are targets: those in this plane or, if it is inverted, the others.
     pub plane: &'a [u64],
     pub is_inverted: bool,
@@ -40,22 +42,22 @@ struct Jumper {
     prey_bits: u32,
 }
 
-pub(super) struct Judge<'a> {
-    goal: Goal<'a>,
+pub(super) struct StepTester<'a> {
+    goal: StepGoal<'a>,
     jumpers: ArrayVec<Jumper, { MAX_MEN as usize }>,
-    room: Room,
+    buffers: WordBuffers,
     good: Vec<Mask>,
     marked: Vec<Mask>,
     listed: Vec<u32>,
     spoilt: Vec<u32>,
 }
 
-impl<'a> Judge<'a> {
-    pub fn new(goal: Goal<'a>) -> Judge<'a> {
-        Judge {
+impl<'a> StepTester<'a> {
+    pub fn new(goal: StepGoal<'a>) -> StepTester<'a> {
+        StepTester {
             goal,
             jumpers: ArrayVec::new(),
-            room: Room::default(),
+            buffers: WordBuffers::default(),
             good: vec![],
             marked: vec![],
             listed: vec![],
@@ -64,7 +66,7 @@ impl<'a> Judge<'a> {
     }
 
     #[inline(always)]
-    fn turn_to(&mut self, origin: &Origin<'_>, steps: &[(Step, Successor)]) {
+    fn turn_to(&mut self, origin: &Origin<'_>, steps: &[(LayoutStep, Canonical)]) {
         self.goal.prefetch(origin, steps);
         self.jumpers.clear();
         let layout = &origin.layout;
@@ -77,10 +79,10 @@ impl<'a> Judge<'a> {
 
     /// Moves from `pending` to `passed` the colourings that have a good one among `steps`.
     #[inline(always)]
-    pub fn sort_list(
+    pub fn test_list(
         &mut self,
         origin: &Origin<'_>,
-        steps: &[(Step, Successor)],
+        steps: &[(LayoutStep, Canonical)],
         pending: &mut Vec<u32>,
         passed: &mut Vec<u32>,
     ) {
@@ -89,7 +91,7 @@ impl<'a> Judge<'a> {
             if pending.is_empty() {
                 break;
             }
-            origin.shuffle(step, None, successor).take_leading_to(
+            origin.permutation(step, None, successor).take_leading_to(
                 self.goal.targets(origin, successor),
                 [step.bit, u32::MAX],
                 pending,
@@ -102,10 +104,10 @@ impl<'a> Judge<'a> {
 
     /// Removes from `pending` the colourings that have a good one among `steps`.
     #[inline(always)]
-    pub fn sort_set(
+    pub fn test_set(
         &mut self,
         origin: &Origin<'_>,
-        steps: &[(Step, Successor)],
+        steps: &[(LayoutStep, Canonical)],
         pending: &mut [Mask],
     ) {
         self.turn_to(origin, steps);
@@ -119,11 +121,11 @@ impl<'a> Judge<'a> {
             if !all.any() {
                 continue;
             }
-            let (shuffle, targets) =
-                (origin.shuffle(step, None, successor), self.goal.targets(origin, successor));
+            let (permutation, targets) =
+                (origin.permutation(step, None, successor), self.goal.targets(origin, successor));
             let next = steps.get(at + 1).map_or(successor, |&(_, next)| next);
             let next = self.goal.targets(origin, next).words;
-            shuffle.keep_leading_to(targets, &mut self.good, next, &mut self.room);
+            permutation.keep_leading_to(targets, &mut self.good, next, &mut self.buffers);
             if !self.jumpers.is_empty() {
                 self.remove_spoilt(origin, step);
             }
@@ -134,16 +136,16 @@ impl<'a> Judge<'a> {
     }
 
     #[inline(always)]
-    fn remove_spoilt(&mut self, origin: &Origin<'_>, step: Step) {
-        let Judge { goal, good, marked, listed, spoilt, .. } = self;
+    fn remove_spoilt(&mut self, origin: &Origin<'_>, step: LayoutStep) {
+        let StepTester { goal, good, marked, listed, spoilt, .. } = self;
         // A huff is worked out one jumper ahead, so that its words can be prefetched.
-        let (mut jumpers, mut next) = (&self.jumpers[..], None::<(Shuffle, Targets<'_>)>);
+        let (mut jumpers, mut next) = (&self.jumpers[..], None::<(Permutation, Targets<'_>)>);
         marked.resize(good.len(), Mask::EMPTY);
         while let Some((jumper, rest)) = jumpers.split_first() {
             if has_at_most(good, LISTED_PER_MASK * good.len()) {
                 list(good, listed);
-                if let Some((shuffle, targets)) = next {
-                    shuffle.take_leading_to(
+                if let Some((permutation, targets)) = next {
+                    permutation.take_leading_to(
                         targets,
                         [jumper.bit, jumper.prey_bits],
                         listed,
@@ -170,9 +172,9 @@ impl<'a> Judge<'a> {
             if let Some(jumper) = rest.first() {
                 next = goal.huff(origin, step, jumper.man);
             }
-            if let Some((shuffle, targets)) = huff {
+            if let Some((permutation, targets)) = huff {
                 let next = next.as_ref().map_or(targets.words, |(_, next)| next.words);
-                shuffle.keep_leading_to(targets, marked, next, &mut self.room);
+                permutation.keep_leading_to(targets, marked, next, &mut self.buffers);
             }
             for (good, &spoilt) in good.iter_mut().zip(&*marked) {
                 *good &= !spoilt;
@@ -182,10 +184,10 @@ impl<'a> Judge<'a> {
     }
 }
 
-impl<'a> Goal<'a> {
-    /// Asks for the memory at which some steps' successors begin, so that the misses overlap.
+impl<'a> StepGoal<'a> {
+    /// Prefetches the start of some steps' successors, so that the misses overlap.
     #[inline(always)]
-    pub fn prefetch(&self, origin: &Origin<'_>, steps: &[(Step, Successor)]) {
+    pub fn prefetch(&self, origin: &Origin<'_>, steps: &[(LayoutStep, Canonical)]) {
         for &(_, successor) in steps {
             let words = self.targets(origin, successor).words;
             for word in (0..words.len().min(EARLY_WORDS)).step_by(8) {
@@ -195,7 +197,7 @@ impl<'a> Goal<'a> {
     }
 
     #[inline(always)]
-    pub fn targets(&self, origin: &Origin<'_>, successor: Successor) -> Targets<'a> {
+    pub fn targets(&self, origin: &Origin<'_>, successor: Canonical) -> Targets<'a> {
         let words = origin.index.layout_words();
         Targets {
             words: &self.plane[successor.number * words..][..words],
@@ -206,12 +208,17 @@ impl<'a> Goal<'a> {
 
     /// The step and then a huff, with the positions that spoil the step.
     #[inline(always)]
-    fn huff(&self, origin: &Origin<'_>, step: Step, man: Site) -> Option<(Shuffle, Targets<'a>)> {
+    fn huff(
+        &self,
+        origin: &Origin<'_>,
+        step: LayoutStep,
+        man: Site,
+    ) -> Option<(Permutation, Targets<'a>)> {
         let (index, pairs, half) = self.after_huff?;
         let (successor, count) = (origin.successor(step, Some(man), index), index.layout_words());
         let words = pairs[successor.number * count..][..count].as_flattened();
         let targets = Targets { words, half: Some(half), inversion: 0 };
-        Some((origin.shuffle(step, Some(man), successor), targets))
+        Some((origin.permutation(step, Some(man), successor), targets))
     }
 
     /// Moves from `good` to `spoilt` the colourings in which a huff of one of `jumpers` spoils the step.
@@ -219,7 +226,7 @@ impl<'a> Goal<'a> {
     fn take_spoilt(
         &self,
         origin: &Origin<'_>,
-        step: Step,
+        step: LayoutStep,
         jumpers: &[Jumper],
         good: &mut Vec<u32>,
         spoilt: &mut Vec<u32>,
@@ -229,9 +236,9 @@ impl<'a> Goal<'a> {
             if good.is_empty() {
                 break;
             } else if good.iter().any(|&colouring| is_marked(colouring))
-                && let Some((shuffle, targets)) = self.huff(origin, step, man)
+                && let Some((permutation, targets)) = self.huff(origin, step, man)
             {
-                shuffle.take_leading_to(targets, [bit, prey_bits], good, spoilt);
+                permutation.take_leading_to(targets, [bit, prey_bits], good, spoilt);
             }
         }
     }
@@ -257,5 +264,97 @@ pub(super) fn list(set: &[Mask], colourings: &mut Vec<u32>) {
             #[inline(always)]
             |low| colourings.push((chunk * MASK_BITS + low) as u32),
         );
+    }
+}
+
+const MEN: usize = SHORT_MEN as usize;
+
+/// What [`StepTester`] does, for short layouts. Every step is tried, needed or not, so that the
+/// processor can work on several at once.
+pub(super) struct ShortStepTester<'a> {
+    goal: StepGoal<'a>,
+    steps: Vec<(LayoutStep, Canonical)>,
+    /// By step, the colourings in which it leads to a target.
+    leading: Vec<[u64; 8]>,
+    /// Those that may spoil a step: its number, the jumper's, and where they lead.
+    huffs: Vec<(usize, usize, Canonical)>,
+}
+
+impl<'a> ShortStepTester<'a> {
+    pub fn new(goal: StepGoal<'a>) -> ShortStepTester<'a> {
+        ShortStepTester { goal, steps: vec![], leading: vec![], huffs: vec![] }
+    }
+
+    /// Those of the `pending` colourings that have no good step, or none into a `frontier`.
+    #[inline(always)]
+    pub fn without_good_step<S: Simd>(
+        &mut self,
+        origin: &Origin<'_>,
+        mut pending: Set<S>,
+        frontier: Option<&Frontier>,
+    ) -> Set<S> {
+        let (simd, layout, symmetries) = (pending.simd, &origin.layout, &*origin.index.symmetries);
+        let mut movers = 0;
+        for (place, &man) in layout.men().iter().enumerate() {
+            movers |= u32::from(has_any(pending & layout.our_set(simd, man))) << place;
+        }
+        origin.list_steps(movers, &mut self.steps);
+        if let Some(frontier) = frontier {
+            frontier.retain_steps(&mut self.steps);
+        }
+        self.goal.prefetch(origin, &self.steps);
+        self.leading.resize(self.steps.len(), [0; 8]);
+        let (men, mut any_leading) = (Men::of(simd, layout), Set::splat(simd, 0));
+        for (&(step, successor), leading) in self.steps.iter().zip(&mut self.leading) {
+            let (moved, targets) =
+                (men.after(step.man, step.to), self.goal.targets(origin, successor));
+            let found = Gather::new(moved, symmetries, successor)
+                .leading_to(set_of(simd, targets.words) ^ targets.inversion)
+                & layout.our_set(simd, step.man);
+            *leading = found.to_array();
+            any_leading |= found;
+        }
+        let Some((index, pairs, half)) =
+            self.goal.after_huff.filter(|_| has_any(pending & any_leading))
+        else {
+            return pending & !any_leading;
+        };
+
+        let (mut jumpers, mut with_capture) =
+            (ArrayVec::<(Site, Set<S>), MEN>::new(), Set::splat(simd, 0));
+        for man in layout.possible_jumpers() {
+            let marked = set_of(simd, &layout.with_jump(man, layout.prey(man), 0).0);
+            jumpers.push((man, marked));
+            with_capture |= marked;
+        }
+        pending &= with_capture | !any_leading;
+        let count = index.layout_words();
+        self.huffs.clear();
+        for (at, (&(step, _), &leading)) in self.steps.iter().zip(&self.leading).enumerate() {
+            let (good, mut at_risk) = (pending & Set::simd_from(simd, leading), 0);
+            for (place, &(_, marked)) in jumpers.iter().enumerate() {
+                at_risk |= u64::from(has_any(good & marked)) << place;
+            }
+            for place in bits(at_risk) {
+                let successor = origin.successor(step, Some(jumpers[place].0), index);
+                prefetch_index(pairs, successor.number * count);
+                self.huffs.push((at, place, successor));
+            }
+        }
+        for huffs in self.huffs.chunk_by(|one, next| one.0 == next.0) {
+            let ((step, _), leading) = (self.steps[huffs[0].0], self.leading[huffs[0].0]);
+            let (mut good, moved) =
+                (pending & Set::simd_from(simd, leading), men.after(step.man, step.to));
+            for &(_, place, successor) in huffs {
+                if has_any(good & jumpers[place].1) {
+                    let targets =
+                        sets_of(simd, &pairs[successor.number * count..][..count])[half % 2];
+                    let huff = Gather::new(moved, symmetries, successor);
+                    good &= !(jumpers[place].1 & huff.leading_to(targets));
+                }
+            }
+            pending &= !good;
+        }
+        pending
     }
 }

@@ -1,18 +1,19 @@
-//! The layers from one man up, and which of them stay in memory.
+//! The layers from one man up: solving or loading the next, and which of them stay in memory.
 
 use anyhow::Result;
 
-use super::OnProgress;
 use super::layer::{Layer, Pair};
-use super::moves::Mover;
+use super::moves::MoveMaker;
 use super::needs::Footprint;
+use super::pack::{OnProgress, Solution};
 use super::quiet;
 use super::scratch::Scratch;
-use super::solution::Solution;
-use super::sweeps::{self, Records};
+use super::sweeps::CodeFile;
+use super::sweeps::{self};
 use crate::rules::Rules;
 use crate::simd::vectorized;
-use crate::tablebase::format::{BLOCK_CHUNKS, GROUP_BLOCKS, TableFile, held};
+use crate::tablebase::format::{BLOCK_CHUNKS, held};
+use crate::tablebase::format::{GROUP_BLOCKS, TableFile};
 use crate::tablebase::index::Index;
 
 /// With fewer men a layout is too short to be worth a read from disk, so such layers go there last.
@@ -20,7 +21,7 @@ const LONG_LAYOUT_MEN: u32 = 12;
 /// The part of a layer's solving that its captures take.
 const CAPTURES_SHARE: f64 = 0.2;
 
-pub(super) struct Stack<'a> {
+pub(super) struct Layers<'a> {
     rules: Rules,
     scratch: &'a Scratch,
     /// The bytes that may be in memory at once.
@@ -28,9 +29,9 @@ pub(super) struct Stack<'a> {
     layers: Vec<Layer>,
 }
 
-impl<'a> Stack<'a> {
-    pub fn new(rules: Rules, scratch: &'a Scratch, memory: u64) -> Stack<'a> {
-        Stack { rules, scratch, memory, layers: Vec::new() }
+impl<'a> Layers<'a> {
+    pub fn new(rules: Rules, scratch: &'a Scratch, memory: u64) -> Layers<'a> {
+        Layers { rules, scratch, memory, layers: Vec::new() }
     }
 
     pub fn last(&self) -> &Layer {
@@ -71,18 +72,18 @@ impl<'a> Stack<'a> {
             let room = self.make_room_for_solver(&footprint, layer.bytes_in_memory())?;
             let solution = quiet::solve(self.rules, &mut layer, is_kept, room, on_progress)?;
             (Box::new(solution), is_kept.then_some(layer))
-        } else if let Some(records) = Records::restore(self.rules, index, self.scratch) {
-            (Box::new(records), None)
+        } else if let Some(codes) = CodeFile::restore(self.rules, index, self.scratch) {
+            (Box::new(codes), None)
         } else {
             self.make_room_for_solver(&footprint, 0)?;
-            let (planes, records) =
+            let (planes, codes) =
                 sweeps::solve(self.rules, index, &self.layers, self.scratch, on_progress)?;
             let layer = is_kept.then(|| {
                 let is_in_memory = self.make_room_for_layer(index, &footprint.in_use())?;
                 let mut layer = Layer::new(index, is_in_memory, self.scratch)?;
                 planes.fill(&mut layer).map(|()| layer)
             });
-            (Box::new(records), layer.transpose()?)
+            (Box::new(codes), layer.transpose()?)
         };
         tracing::debug!(men = index.men, longest = solution.longest().distance, "solved");
         let is_added = layer.is_some();
@@ -148,12 +149,12 @@ impl<'a> Stack<'a> {
         stored: Option<&TableFile>,
     ) -> Result<Layer> {
         let mut layer = Layer::new(index, is_in_memory, self.scratch)?;
-        layer.update_stripes(&|first, stripe| {
-            let mut mover = Mover::default();
-            for (number, best) in (first..).zip(stripe.chunks_mut(index.layout_words())) {
+        layer.update_batches(&|first, batch| {
+            let mut mover = MoveMaker::default();
+            for (number, best) in (first..).zip(batch.chunks_mut(index.layout_words())) {
                 mover.make_captures(self.rules, &index.layout(number), &self.layers, best)?;
             }
-            stored.map_or(Ok(()), |file| self.unpack(index, file, first, stripe))
+            stored.map_or(Ok(()), |file| self.unpack(index, file, first, batch))
         })?;
         Ok(layer)
     }
@@ -163,12 +164,12 @@ impl<'a> Stack<'a> {
         index: &Index,
         file: &TableFile,
         first_layout: usize,
-        stripe: &mut [Pair],
+        batch: &mut [Pair],
     ) -> Result<()> {
         let layout_words = index.layout_words();
         for first_colouring in index.first_colourings() {
             let first = index.chunk_number(first_layout, first_colouring);
-            let wanted = first..first + stripe.len() / layout_words;
+            let wanted = first..first + batch.len() / layout_words;
             let blocks = wanted.start / BLOCK_CHUNKS..wanted.end.div_ceil(BLOCK_CHUNKS);
             let mut group = file.group(blocks.start / GROUP_BLOCKS)?;
             for block in blocks.clone() {
@@ -182,9 +183,9 @@ impl<'a> Stack<'a> {
                         || index.chunk(number),
                     );
                     let values = reader.read_values(&chunk, &held(self.rules, index, &chunk));
-                    // A block may begin in the stripe before.
+                    // A block may begin in the batch before.
                     let Some(place) = number.checked_sub(first) else { continue };
-                    let pairs = &mut stripe[place * layout_words..][..layout_words]
+                    let pairs = &mut batch[place * layout_words..][..layout_words]
                         [first_colouring as usize / 64..];
                     for (pair, (wins, losses)) in
                         pairs.iter_mut().zip(values.wins.0.iter().zip(values.losses.0))
