@@ -77,7 +77,7 @@ fn turns(criterion: &mut Criterion) {
 
 fn notation(criterion: &mut Criterion) {
     on_samples(criterion, "fen_round_trip", |position, _| {
-        Position::from_fen(position.variant(), &position.to_string()).unwrap()
+        Position::from_fen(position.rule_set(), &position.to_string()).unwrap()
     });
     on_samples(criterion, "turn_round_trip", |position, turn| {
         position.parse_turn(&turn.to_string()).unwrap()

@@ -11,7 +11,7 @@ use alquerque_engine::{Engine, Game, Limits, Point, Position, RuleSet, Side, Sig
 
 fn main() -> Result<(), Box<dyn Error>> {
     let rule_set = std::env::args().nth(1).map(|name| name.parse::<RuleSet>()).transpose()?;
-    let mut game = Game::new(rule_set.unwrap_or_default().start());
+    let mut game = Game::new(Position::start(rule_set.unwrap_or_default()));
     let (mut engine, mut limits) = (Engine::new(), Limits::default());
     limits.move_time = Some(Duration::from_millis(200));
 

@@ -51,6 +51,7 @@ mod engine;
 mod eval;
 #[cfg(any(feature = "cli", target_family = "wasm"))]
 mod gui;
+mod knowledge;
 mod notation;
 mod proof;
 mod protocol;
@@ -76,13 +77,14 @@ pub use eval::Wdl;
 #[cfg(any(feature = "cli", target_family = "wasm"))]
 #[doc(hidden)]
 pub use gui::Worker;
+pub use knowledge::Score;
 pub use notation::{FenError, RuleSetError, TurnError, pgn};
 pub use protocol::Session;
 pub use rules::{
     Continuations, Ending, Game, IllegalTurn, Mark, Outcome, Position, Route, RuleSet, Setup,
     SetupError, Side, Turn, UnknownVariant, Variant,
 };
-pub use search::{Clock, Decision, Limits, Report, Score, Signals};
+pub use search::{Clock, Decision, Limits, Report, Signals};
 pub use storage::{Storage, StoredFile};
 pub use system::{Platform, ThreadPool};
 pub use tablebase::Value;

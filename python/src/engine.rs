@@ -97,10 +97,15 @@ impl Engine {
         Ok(Score(py.detach(|| lock(&self.engine).evaluate(game.game.position()))))
     }
 
-    /// The position's exact value for the side to move, 1, 0 or -1, if the tables have it.
+    /// The exact value for the side to move, 1, 0 or -1, if it is known. It holds under the game's
+    /// limits and history.
     fn value(&self, py: Python<'_>, game: Game) -> PyResult<Option<i8>> {
-        let probe = self.consult(py, |engine| engine.probe(game.game.position()))?;
-        Ok(probe.map(|probe| as_number(probe.value)))
+        Ok(self.exact_score(py, game)?.and_then(|score| score.0.value()).map(as_number))
+    }
+
+    /// All that the tables or a proof know of the game, such as that a limit cuts its win short.
+    fn exact_score(&self, py: Python<'_>, game: Game) -> PyResult<Option<Score>> {
+        Ok(self.consult(py, |engine| engine.exact_score(&game.game))?.map(Score))
     }
 
     /// Every legal turn with its exact value for the side that plays it, or None.

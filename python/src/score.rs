@@ -22,20 +22,33 @@ pub struct Score(pub core::Score);
 #[pymethods]
 impl Score {
     #[new]
-    #[pyo3(signature = (centipoints = 0, win_in = None, loss_in = None))]
-    fn new(centipoints: i32, win_in: Option<u32>, loss_in: Option<u32>) -> PyResult<Score> {
-        Ok(Score(match (centipoints, win_in, loss_in) {
-            (_, None, None) => core::Score::Centipoints(centipoints),
-            (0, Some(turns), None) => core::Score::WinIn(turns),
-            (0, None, Some(turns)) => core::Score::LossIn(turns),
-            _ => return Err(value_error("give only one of centipoints, win_in and loss_in")),
+    #[pyo3(signature = (centipoints = 0, win_in = None, loss_in = None, word = None))]
+    fn new(
+        centipoints: i32,
+        win_in: Option<u32>,
+        loss_in: Option<u32>,
+        word: Option<&str>,
+    ) -> PyResult<Score> {
+        Ok(Score(match (centipoints, win_in, loss_in, word) {
+            (_, None, None, None) => core::Score::from_cp(centipoints),
+            (0, Some(turns), None, None) => core::Score::WinIn(turns),
+            (0, None, Some(turns), None) => core::Score::LossIn(turns),
+            (0, None, None, Some(word)) => core::Score::from_word(word)
+                .ok_or_else(|| value_error(format_args!("{word:?} names no value")))?,
+            _ => return Err(value_error("give only one of centipoints, win_in, loss_in and word")),
         }))
     }
 
-    /// The estimate, in which a man is about 100; None if the result is known.
+    /// The estimate, in which a man is about 100; None for a known win or loss.
     #[getter]
     fn centipoints(&self) -> Option<i32> {
-        self.value().is_none().then_some(self.__getnewargs__().0)
+        self.0.to_cp().filter(|_| self.0.table_value().is_none())
+    }
+
+    /// What is known in a word, such as "win", "cursed-win" or, for an estimate, "unknown".
+    #[getter]
+    fn word(&self) -> &'static str {
+        self.0.word()
     }
 
     /// The turns of both sides within which the game is won, if the search has counted them.
@@ -50,22 +63,21 @@ impl Score {
         if let core::Score::LossIn(turns) = self.0 { Some(turns) } else { None }
     }
 
-    /// 1 for a known win and -1 for a known loss, by search or by the tables; else None.
+    /// 1 for a known win, 0 for a known draw and -1 for a known loss; else None.
     #[getter]
     fn value(&self) -> Option<i8> {
-        let counted = self.win_in().map(|_| 1).or(self.loss_in().map(|_| -1));
-        counted.or(self.0.table_value().map(as_number))
+        self.0.value().map(as_number)
     }
 
-    /// The centipoints, or infinity for a known result.
+    /// The centipoints, or infinity for a known win or loss.
     pub fn __float__(&self) -> f32 {
-        let estimate = self.centipoints().unwrap_or(0) as f32;
-        self.value().map_or(estimate, |value| f32::from(value) * f32::INFINITY)
+        let infinite = f32::from(self.value().unwrap_or(0)) * f32::INFINITY;
+        self.centipoints().map_or(infinite, |points| points as f32)
     }
 
-    fn __getnewargs__(&self) -> (i32, Option<u32>, Option<u32>) {
-        let centipoints = if let core::Score::Centipoints(points) = self.0 { points } else { 0 };
-        (centipoints, self.win_in(), self.loss_in())
+    fn __getnewargs__(&self) -> (i32, Option<u32>, Option<u32>, Option<&'static str>) {
+        let draw = (self.0.value() == Some(Value::Draw)).then(|| self.word());
+        (self.0.to_cp().unwrap_or(0), self.win_in(), self.loss_in(), draw)
     }
 
     fn __str__(&self) -> String {

@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from alquerque import Engine, Game
+from alquerque import Engine, Game, Score
 
 
 def test_a_search_finds_the_win():
@@ -50,6 +50,25 @@ def test_tables_give_exact_values(tables):
     assert (Engine().value(game), Engine(tables=tables).value(game)) == (None, 1)
     assert Engine(tables=tables).table_men("forced") == 4
     assert Engine().evaluate(game).centipoints > 0
+
+
+@pytest.mark.parametrize(
+    ("fen", "value", "word"),
+    [
+        ("5/w4/1b3/w4/5 w - 70 60", 1, "win"),
+        ("5/w4/1b3/w4/5 w - 71 60", 0, "cursed-win"),
+        ("5/5/5/b4/w4 w - 100 60", 0, "draw"),
+    ],
+)
+def test_values_hold_under_the_limits(tables, fen, value, word):
+    engine, game = Engine(tables=tables), Game("forced", fen=fen)
+    score = pickle.loads(pickle.dumps(engine.exact_score(game)))
+    assert (engine.value(game), score.value, score.word) == (value, value, word)
+    assert max(engine.turn_values(game).values(), default=0) == value
+
+
+def test_a_table_win_pickled_as_its_number_is_still_a_win():
+    assert (Score(19_990).value, Score(19_990).centipoints) == (1, None)
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,12 @@
 //! Writes what a review found into a game record.
 
+use std::cmp::Reverse;
 use std::mem::take;
 
-use super::{Assessment, Finding};
-use crate::notation::pgn::{NodeId, Record};
-use crate::rules::{Game, Position, Side};
+use super::review::{Assessment, Finding, score_text};
+use crate::knowledge::Score;
+use crate::notation::pgn::{Glyph, NodeId, Record};
+use crate::rules::{Game, Position, Turn};
 
 /// The turns of a better line that are worth reading.
 const VARIATION_TURNS: usize = 8;
@@ -12,41 +14,46 @@ const VARIATION_TURNS: usize = 8;
 /// Adds a review of the main line to a record, ahead of the comments that are there.
 pub(crate) fn annotate(record: &mut Record, mut findings: Vec<Finding>) {
     findings.sort_by_key(|finding| finding.ply);
+    let text = |finding: &Finding| score_text(finding.assessment.score, finding.mover);
     let Some(first) = findings.first() else { return };
     let preface = &mut record.note_mut(NodeId::ROOT).comment;
-    *preface = joined([first.assessment.evaluation.to_string(), label_earlier(take(preface))]);
+    *preface = joined([text(first), label_earlier(take(preface))]);
 
     let line: Vec<NodeId> = record.main_line().collect();
-    for (nodes, findings) in line.windows(2).zip(findings.windows(2)) {
-        let (parent, node, before) = (nodes[0], nodes[1], &findings[0]);
-        let mover = record.position(parent).side_to_move();
-        let mut advice = String::new();
-        if let Some((judgement, better)) = before.judgement {
-            advice = format!("{}, {better} was better", judgement.name());
-            let glyphs = &mut record.note_mut(node).glyphs;
-            if !glyphs.contains(&judgement.glyph()) {
-                glyphs.push(judgement.glyph());
+    for (&node, findings) in line[1..].iter().zip(findings.windows(2)) {
+        let (before, mover, mut advice) = (&findings[0], findings[0].mover, String::new());
+        if let Some(judgement) = before.judgement {
+            let better = &before.assessment.line;
+            advice = format!("{}, {} was better", judgement.name(), better[0]);
+            if let Some(end) = mark_error(record, node, judgement.glyph(), better) {
+                record.note_mut(end).comment = text(before);
             }
-            add_better_line(record, parent, &before.assessment);
         }
         let comment = &mut record.note_mut(node).comment;
-        let (mut score, mut old) = (findings[1].assessment.evaluation.to_string(), take(comment));
+        let (mut score, mut old) = (text(&findings[1]), take(comment));
         if is_players_score(&old) {
             score.push_str(" for White");
             old = format!("in play, for {mover}: {old}");
         }
-        *comment =
-            joined([score, advice, exact_values(&before.assessment, mover), label_earlier(old)]);
+        *comment = joined([score, advice, exact_values(&before.assessment), label_earlier(old)]);
     }
 }
 
-/// Adds the best line as a variation, unless one begins with its first turn already.
-fn add_better_line(record: &mut Record, parent: NodeId, assessment: &Assessment) {
-    let line = &assessment.line[..assessment.line.len().min(VARIATION_TURNS)];
-    if record.children(parent).iter().all(|&child| record.turn(child) != line.first().copied()) {
-        let end = record.push_line(parent, line);
-        record.note_mut(end).comment = assessment.evaluation.to_string();
+/// Marks the turn of `node`, unless it has a mark of its own, and adds the better line, unless a
+/// variation begins with its first turn already. Returns the end of the line that it added.
+pub(crate) fn mark_error(
+    record: &mut Record,
+    node: NodeId,
+    mark: Glyph,
+    better: &[Turn],
+) -> Option<NodeId> {
+    let glyphs = &mut record.note_mut(node).glyphs;
+    if !glyphs.iter().any(|glyph| glyph.to_string().starts_with(['!', '?'])) {
+        glyphs.push(mark);
     }
+    let (parent, &first) = record.parent(node).zip(better.first())?;
+    let is_new = record.children(parent).iter().all(|&child| record.turn(child) != Some(first));
+    is_new.then(|| record.push_line(parent, &better[..better.len().min(VARIATION_TURNS)]))
 }
 
 /// Whether a comment begins as a match writes it, `-1.07/13` or `+M3/5`, which is for the mover.
@@ -69,18 +76,20 @@ fn label_earlier(comment: String) -> String {
 pub(crate) fn record_of(position: Position, assessment: &Assessment) -> Record {
     let mut game = Game::new(position);
     assessment.line.iter().for_each(|&turn| game.push(turn));
-    let values = exact_values(assessment, position.side_to_move());
+    let score = score_text(assessment.score, position.side_to_move());
     let mut record = Record::new(&game);
-    record.note_mut(NodeId::ROOT).comment = joined([assessment.evaluation.to_string(), values]);
+    record.note_mut(NodeId::ROOT).comment = joined([score, exact_values(assessment)]);
     record
 }
 
 /// Such as `tables: c2-c3 win, d2-c3 draw`, best first; empty if they know no turn.
-fn exact_values(assessment: &Assessment, mover: Side) -> String {
+fn exact_values(assessment: &Assessment) -> String {
     let mut values = assessment.values.clone();
-    values.sort_by_cached_key(|(turn, value)| (-value.advantage(mover) as i8, turn.to_string()));
+    values.sort_by_cached_key(|(turn, value)| {
+        (Reverse(Score::from_word(value.word())), turn.to_string())
+    });
     let listed: Vec<String> =
-        values.iter().map(|(turn, value)| format!("{turn} {}", value.value_for(mover))).collect();
+        values.iter().map(|(turn, value)| format!("{turn} {}", value.word())).collect();
     if listed.is_empty() { String::new() } else { format!("tables: {}", listed.join(", ")) }
 }
 

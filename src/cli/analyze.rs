@@ -3,15 +3,15 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::bail;
 
 use super::arguments::PositionArgs;
 use super::status_line::StatusLine;
 use super::{console, input};
-use crate::analysis::{Assessment, Evaluation, annotate, record_of, review};
+use crate::analysis::{Assessment, Look, annotate, record_of, review};
 use crate::engine::Engine;
-use crate::notation::decoded;
-use crate::notation::pgn::{Reader, Record};
+use crate::knowledge::Score;
+use crate::notation::pgn::Record;
 use crate::rules::{Game, RuleSet};
 use crate::search::{Limits, Signals};
 use crate::storage::default_folder;
@@ -64,19 +64,12 @@ struct Analyst {
 
 impl Analyst {
     fn annotate_file(&mut self, path: &Path, likeliest: RuleSet) -> anyhow::Result<()> {
-        let name = input::name(path);
-        let mut reader = Reader::new(decoded(input::open(path)?), likeliest);
-        let status = StatusLine::with_bar()?;
-        let mut number = 0;
-        while let Some(record) = reader.next() {
+        let (status, mut number) = (StatusLine::with_bar()?, 0);
+        input::for_each_record(path, likeliest, &status, |mut record| {
             number += 1;
-            for warning in reader.warnings() {
-                status.aside(|| console::warn(format_args!("{name}: {warning}")));
-            }
-            let mut record = record.context(name.clone())?;
             let game = record.game();
             self.engine.forget();
-            let assess = |at: &Game| Ok::<_, Infallible>(self.assess(at));
+            let assess = |at: &Game, look| Ok::<_, Infallible>(self.assess(at, look));
             let mut findings = Vec::new();
             review(&game, assess, |finding| {
                 findings.push(finding);
@@ -84,31 +77,32 @@ impl Analyst {
                 status.advance(format_args!("game {number}"), fraction);
             })?;
             annotate(&mut record, findings);
-            status.aside(|| print(record))?;
-        }
-        ensure!(number > 0, "{name} holds no game");
-        Ok(())
+            status.aside(|| print(record))
+        })
     }
 
     fn describe(&mut self, game: &Game) -> anyhow::Result<()> {
         if let Some(outcome) = game.outcome() {
             bail!("the game is over in this position ({outcome})");
         }
-        print(record_of(*game.position(), &self.assess(game).with_exact_value()))
+        print(record_of(*game.position(), &self.assess(game, Look::First)))
     }
 
-    fn assess(&mut self, game: &Game) -> Assessment {
-        let mover = game.position().side_to_move();
-        let (mut evaluation, mut line) = (Evaluation::Estimate(0), Vec::new());
-        self.engine.search(game, &self.limits, &Signals::new(), |report| {
-            evaluation = Evaluation::of_score(report.score, mover);
-            line.clone_from(&report.line);
+    fn assess(&mut self, game: &Game, look: Look) -> Assessment {
+        let limits = Limits {
+            depth: self.limits.depth.map(|depth| depth.saturating_add(look.extra_depth())),
+            move_time: self.limits.move_time.map(|time| time.saturating_mul(look.time_factor())),
+            ..Limits::default()
+        };
+        let (mut score, mut line) = (Score::Centipoints(0), Vec::new());
+        self.engine.set_plays_by_tables(look == Look::First);
+        self.engine.search(game, &limits, &Signals::new(), |report| {
+            (score, line) = (report.score, report.line.clone());
         });
-        let known =
-            |(turn, value): (_, Option<_>)| Some((turn, Evaluation::of_value(value?, mover)));
-        let values = self.engine.turn_values(game).into_iter().filter_map(known).collect();
+        let values = if look == Look::First { self.engine.turn_scores(game) } else { Vec::new() };
+        let known = values.into_iter().filter_map(|(turn, score)| Some((turn, score?)));
         self.engine.take_table_warnings().into_iter().for_each(console::warn);
-        Assessment { evaluation, line, values }
+        Assessment::new(score, line, known.collect())
     }
 }
 

@@ -83,16 +83,16 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let mut engine = Engine::new();
     engine.set_threads(args.threads)?;
     let mut out = io::stdout().lock();
-    let mut total = Effort::default();
+    let mut total = NodesInTime::default();
     let usual = || SUITES.map(|(variant, ..)| variant.into()).to_vec();
     for variant in args.variant.map_or_else(usual, |wanted| vec![wanted]) {
         let (depth, positions) = suite(variant)?;
         let depth = args.depth.unwrap_or(depth);
-        let mut effort = Effort::default();
+        let mut effort = NodesInTime::default();
         for position in positions {
             effort += search(&mut engine, position, depth);
         }
-        let Effort { nodes, time } = effort;
+        let NodesInTime { nodes, time } = effort;
         let (seconds, millions) = (time.as_secs_f64(), effort.nodes_per_second() as f64 / 1e6);
         writeln!(
             out,
@@ -108,7 +108,9 @@ fn suite(rule_set: RuleSet) -> anyhow::Result<(u32, Vec<Position>)> {
     if let Some((_, depth, fens)) = SUITES.into_iter().find(|suite| rule_set == suite.0) {
         return Ok((
             depth,
-            fens.into_iter().map(|fen| rule_set.parse_fen(fen)).collect::<Result<_, _>>()?,
+            fens.into_iter()
+                .map(|fen| Position::from_fen(rule_set, fen))
+                .collect::<Result<_, _>>()?,
         ));
     }
     // Any other gets the positions of a random game in which no capture is passed up.
@@ -121,32 +123,32 @@ fn suite(rule_set: RuleSet) -> anyhow::Result<(u32, Vec<Position>)> {
         Some(position.after(turns[rng.below(turns.len())]))
     };
     let points = rule_set.points().count();
-    let game = std::iter::successors(Some(rule_set.start()), next);
+    let game = std::iter::successors(Some(Position::start(rule_set)), next);
     Ok((if points <= 25 { 16 } else { 12 }, game.step_by(points.div_ceil(6)).take(6).collect()))
 }
 
-fn search(engine: &mut Engine, position: Position, depth: u32) -> Effort {
+fn search(engine: &mut Engine, position: Position, depth: u32) -> NodesInTime {
     engine.forget();
     let limits = Limits { depth: Some(depth), ..Limits::default() };
     let (started, mut nodes) = (Instant::now(), 0);
     engine.search(&Game::new(position), &limits, &Signals::new(), |report| nodes = report.nodes);
-    Effort { nodes, time: started.elapsed() }
+    NodesInTime { nodes, time: started.elapsed() }
 }
 
 #[derive(Clone, Copy, Default)]
-struct Effort {
+struct NodesInTime {
     nodes: u64,
     time: Duration,
 }
 
-impl Effort {
+impl NodesInTime {
     fn nodes_per_second(self) -> u64 {
         (self.nodes as f64 / self.time.as_secs_f64()) as u64
     }
 }
 
-impl std::ops::AddAssign for Effort {
-    fn add_assign(&mut self, other: Effort) {
+impl std::ops::AddAssign for NodesInTime {
+    fn add_assign(&mut self, other: NodesInTime) {
         self.nodes += other.nodes;
         self.time += other.time;
     }

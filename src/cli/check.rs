@@ -7,7 +7,9 @@ use super::arguments::FolderArg;
 use super::console::commentary;
 use super::input;
 use super::status_line::StatusLine;
-use crate::proof::{Certificate, Checker, Claim, Contents};
+use crate::knowledge::{ConversionTable, Inquiry, Oracle, Score, word_for};
+use crate::proof::{Certificate, Checker, Claim, ProofContents};
+use crate::rules::Game;
 use crate::storage::{Folder, StoredFile, map_file};
 use crate::system::available_memory;
 use crate::tablebase::Tablebase;
@@ -37,7 +39,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         false => map_file(&args.file).with_context(|| name.clone())?,
     };
     let certificate = Certificate::read(file).with_context(|| name.clone())?;
-    let Contents { rule_set, table_men, ref claims } = certificate.contents;
+    let ProofContents { rule_set, table_men, ref claims } = certificate.contents;
     ensure!(!claims.is_empty(), "{name} claims nothing");
     let folder = args.folder.path()?;
     let (mut tables, errors) = Tablebase::open(&Folder::new(&folder), rule_set);
@@ -52,22 +54,28 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             table_men.max(2)
         );
     }
-    tables.restrict(table_men, MAX_CACHE_BYTES.min(available_memory() / 2));
+    tables.restrict(u32::MAX, MAX_CACHE_BYTES.min(available_memory() / 2));
     let status = StatusLine::new()?;
-    let checked = Checker::new(&certificate, &tables)?.check(|fraction| {
+    let checker = Checker::new(&certificate, &tables)?;
+    let checked = checker.check(|fraction| {
         status.show(format_args!("Checking the proof, {:.0}%", 100.0 * fraction))
     });
     drop(status);
     let stretches = checked.with_context(|| format!("{name} is rejected"))?;
 
     let mut out = commentary();
-    for (Claim { position, bounds }, stretch) in claims.iter().zip(stretches) {
-        let stretch = stretch.zip(rule_set.rules().quiet_limit);
-        let remark = stretch.map(|(turns, limit)| {
-            let fits = if turns <= limit { "fits" } else { "is not shown to fit" };
-            format!("\t{fits} within the {limit}-turn rule: at most {turns} turns pass before a man leaves")
-        });
-        writeln!(out, "{position}\t{bounds}{}", remark.unwrap_or_default())?;
+    let (oracle, mut table) =
+        (Oracle { tablebase: &tables, proof: Some(checker) }, ConversionTable::default());
+    for (Claim { position, .. }, stretch) in claims.iter().zip(stretches) {
+        let score = Inquiry::new(&oracle, &Game::new(*position), &mut table).score()?;
+        let is_decisive = score.and_then(Score::table_value).is_some();
+        let remark = match stretch.zip(rule_set.rules().quiet_limit()) {
+            Some((turns, limit)) if is_decisive && turns <= limit => format!(
+                "\tfits within the {limit}-turn rule: at most {turns} turns pass before a man leaves"
+            ),
+            _ => String::new(),
+        };
+        writeln!(out, "{position}\t{}{remark}", word_for(score))?;
     }
     let (claims, entries) = (claims.len(), certificate.entry_count);
     Ok(writeln!(

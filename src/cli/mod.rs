@@ -16,6 +16,7 @@ mod solve;
 mod status_line;
 mod tables;
 mod train;
+mod values;
 mod variants;
 
 use std::ffi::OsString;

@@ -9,11 +9,13 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::arguments::{FolderArg, GameArgs, VariantArg};
 use super::console::{commentary, say, until_reader_leaves, warn};
-use super::positions::{for_each_in_file, value_line};
+use super::input::{BadGames, for_each_game};
 use super::status_line::StatusLine;
-use crate::proof::{Bounds, Certificate, ProofError};
-use crate::rules::Position;
-use crate::solve::{Answer, Observer, Options, Session, Stage, Stop};
+use super::values::{sorted, value_line};
+use crate::knowledge::{Score, word_for};
+use crate::proof::{Certificate, ProofError};
+use crate::rules::{Game, Position};
+use crate::solve::{Observer, Options, Solution, SolveRun, Stage, Stop};
 use crate::storage::{FormatError, map_file};
 use crate::system::check_writable;
 
@@ -24,7 +26,7 @@ Examples:
   alquerque-engine solve --variant forced --file positions.tsv --time 1
 
 Each line has the position, its value and turns proved to keep it, with tabs between. With
---all-turns, or where the value is `unknown`, a fourth field lists what is proved of each turn.
+--all-turns, or where the value is not settled, a fourth field lists what is proved of each turn.
 The same command goes on from where an unfinished one stopped.";
 
 /// Prove the exact value of a position, building the tables that this needs
@@ -66,24 +68,32 @@ fn seconds(text: &str) -> anyhow::Result<Duration> {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let (rule_set, mut positions) = (args.rules.variant, Vec::new());
+    let (rule_set, mut games, mut bad_games) =
+        (args.rules.variant, Vec::new(), BadGames::default());
     Certificate::supports(rule_set)?;
     match &args.file {
-        Some(path) => for_each_in_file(path, rule_set, |position, _| {
-            positions.push(position);
-            Ok(())
-        })?,
-        None => positions.push(*args.game.game(rule_set)?.position()),
+        Some(path) => {
+            let read = for_each_game(path, rule_set, |game, _| {
+                games.push(game);
+                Ok(())
+            });
+            read.unwrap_or_else(|error| bad_games.add(error));
+        }
+        None => games.push(args.game.game(rule_set)?),
     }
+    bad_games.finish(solve_and_certify(args, &games))
+}
+
+fn solve_and_certify(args: &Args, games: &[Game]) -> anyhow::Result<()> {
     let Some(path) = &args.certificate else {
-        return until_reader_leaves(solve(args, &positions, &mut io::stdout(), &mut drop));
+        return until_reader_leaves(solve(args, games, &mut io::stdout(), &mut drop));
     };
     let cannot_write = || format!("cannot write {}", path.display());
     check_destination(path).with_context(cannot_write)?;
     let mut certificates = Vec::new();
     // Whatever ends the solving, what was printed gets its proof.
-    let solved = solve(args, &positions, &mut commentary(), &mut |proof| certificates.push(proof));
-    let whole = Certificate::merged(rule_set, &certificates)?;
+    let solved = solve(args, games, &mut commentary(), &mut |proof| certificates.push(proof));
+    let whole = Certificate::merged(args.rules.variant, &certificates)?;
     if whole.contents.claims.is_empty() {
         say("Nothing is proved, so no certificate is written");
     } else if let Err(error) = whole.save(path) {
@@ -96,7 +106,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
 /// Prints each position's line, and hands over its certificate.
 fn solve(
     args: &Args,
-    positions: &[Position],
+    games: &[Game],
     out: &mut dyn Write,
     keep: &mut dyn FnMut(Certificate),
 ) -> anyhow::Result<()> {
@@ -109,13 +119,14 @@ fn solve(
         ..Options::new(args.rules.variant, args.folder.path()?)
     };
     let terminal = Terminal::new()?;
-    let (mut session, mut file_error) = (Session::new(options, &terminal)?, None);
-    for position in positions.iter().take_while(|_| !terminal.has_interrupted()) {
-        let answer = session.solve(position)?;
-        let printed = terminal.status.aside(|| print(out, position, &answer, args.all_turns));
-        keep(answer.certificate);
+    let (mut run, mut file_error) = (SolveRun::new(options, &terminal)?, None);
+    for game in games.iter().take_while(|_| !terminal.has_interrupted()) {
+        let solution = run.solve(game)?;
+        let printed =
+            terminal.status.aside(|| print(out, game.position(), &solution, args.all_turns));
+        keep(solution.certificate);
         printed?;
-        if let Some(earlier) = answer.file_error.and_then(|error| file_error.replace(error)) {
+        if let Some(earlier) = solution.file_error.and_then(|error| file_error.replace(error)) {
             terminal.warn(&earlier);
         }
     }
@@ -140,19 +151,16 @@ fn check_destination(path: &Path) -> anyhow::Result<()> {
 fn print(
     out: &mut dyn Write,
     position: &Position,
-    answer: &Answer,
+    solution: &Solution,
     all_turns: bool,
 ) -> io::Result<()> {
-    let Answer { bounds, turns, unfinished, .. } = answer;
-    let value = bounds.exact();
-    let keeping = turns.iter().filter(|(_, turn)| Some(turn.least) == value).map(|(turn, _)| *turn);
+    let Solution { score, turns, unfinished, .. } = solution;
+    let is_settled = score.and_then(Score::value).is_some();
     let mut line =
-        value_line(position, &value.map_or(Bounds::UNKNOWN, |_| *bounds).to_string(), keeping);
-    if all_turns || value.is_none() {
-        let mut findings: Vec<_> =
-            turns.iter().map(|(turn, bounds)| format!("{turn}={bounds}")).collect();
-        findings.sort_unstable();
-        line = format!("{line}\t{}", findings.join(" "));
+        value_line(position, score.filter(|_| is_settled || unfinished.is_none()), turns);
+    if all_turns || !is_settled {
+        let words = turns.iter().map(|&(turn, score)| format!("{turn}={}", word_for(score)));
+        line = format!("{line}\t{}", sorted(words));
     }
     writeln!(out, "{line}")?;
     let Some((stop, saved)) = unfinished else { return Ok(()) };
@@ -164,7 +172,7 @@ fn print(
     let work = saved
         .as_ref()
         .map_or("could not be saved".to_owned(), |path| format!("is saved in {}", path.display()));
-    say(format_args!("{cause}; the value so far is {bounds}. The work {work}"));
+    say(format_args!("{cause}; the value so far is {}. The work {work}", word_for(*score)));
     Ok(())
 }
 

@@ -4,7 +4,7 @@
 use rand::RngExt;
 use rand::rngs::SmallRng;
 
-use crate::search::{Decision, Limits, Report, Request, Searcher};
+use crate::search::{Decision, Limits, Report, SearchRequest, Searcher};
 
 /// The level at which the board and `play` begin.
 pub(crate) const NEWCOMER_LEVEL: u8 = 3;
@@ -30,14 +30,15 @@ impl Handicap {
     pub fn search(
         self,
         searcher: &mut Searcher,
-        request: Request<'_>,
+        request: SearchRequest<'_>,
         rng: &mut SmallRng,
         on_report: &mut dyn FnMut(&Report),
     ) -> Decision {
         let depth = Some(request.limits.depth.map_or(self.depth, |depth| depth.min(self.depth)));
         let limits = Limits { depth, ..request.limits.clone() };
         let line_count = request.line_count;
-        let wider = Request { limits: &limits, line_count: line_count.max(CANDIDATES), ..request };
+        let wider =
+            SearchRequest { limits: &limits, line_count: line_count.max(CANDIDATES), ..request };
         let mut candidates: Vec<Report> = Vec::new();
         searcher.search(wider, &mut |report| {
             candidates.truncate(report.rank - 1);

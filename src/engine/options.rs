@@ -22,10 +22,10 @@ pub(crate) const LEVEL: Spin = Spin { name: "Level", default: 10, min: 1, max: 1
 /// A value that an option cannot take; the old one stays. `{}` names the cause.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
-pub struct OptionError(#[from] Cause);
+pub struct OptionError(#[from] OptionFault);
 
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Cause {
+pub(super) enum OptionFault {
     #[error("{} must be from {} to {}, not {}", .0.name, .0.min, .0.max, .1)]
     OutOfRange(Spin, usize),
     #[error("Threads {0} cannot be started: {1}")]
@@ -39,20 +39,20 @@ pub(super) enum Cause {
 }
 
 impl Spin {
-    pub(super) fn check(self, value: usize) -> Result<usize, Cause> {
+    pub(super) fn check(self, value: usize) -> Result<usize, OptionFault> {
         if (self.min..=self.max).contains(&value) {
             Ok(value)
         } else {
-            Err(Cause::OutOfRange(self, value))
+            Err(OptionFault::OutOfRange(self, value))
         }
     }
 }
 
 /// The system would promise more memory than it has, and kill the engine for using it.
-pub(super) fn check_hash(mib: usize, held_mib: usize) -> Result<usize, Cause> {
+pub(super) fn check_hash(mib: usize, held_mib: usize) -> Result<usize, OptionFault> {
     let available = (available_memory() >> 20) + held_mib as u64;
     if HASH_MIB.check(mib)? as u64 > available {
-        return Err(Cause::TooMuchHash(mib, available));
+        return Err(OptionFault::TooMuchHash(mib, available));
     }
     Ok(mib)
 }

@@ -1,24 +1,77 @@
 //! The tables and proofs in a storage as an engine uses them: opened when first needed, and never a
 //! reason to fail.
 
+use std::fmt;
 use std::io::ErrorKind;
 use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
-use super::{Notice, Probe};
+use crate::knowledge::{ConversionTable, Inquiry, Oracle, Score, is_pending_read};
 use crate::proof::{Certificate, Checker, Flaw};
 use crate::rules::{Game, Position, RuleSet, Turn};
-use crate::search::{Oracle, is_pending_read};
+use crate::search::{Ranker, Ranking};
 use crate::storage::Storage;
 use crate::system::locked;
 use crate::tablebase::{Tablebase, TablebaseError, Value};
+
+/// What the tables or a proof say of a position: see [`Engine::probe`](crate::Engine::probe).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Probe {
+    /// The result of best play for the side to move.
+    pub value: Value,
+    /// For a win or loss whose distance the tables have: the turns, counting both sides', until a
+    /// man next leaves the board, when the winner hurries and the loser delays. The turn that a
+    /// blocked side cannot make counts as one.
+    pub distance: Option<u32>,
+}
+
+/// What a user should hear about the tables and proofs.
+#[derive(Debug)]
+pub(crate) enum Notice {
+    Tables {
+        rule_set: RuleSet,
+        men: u32,
+        location: String,
+    },
+    Proof {
+        rule_set: RuleSet,
+        location: String,
+    },
+    /// A file and what is wrong with it. It is left alone from now on.
+    Unusable(String),
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Notice::Tables { rule_set, men, location } if location.is_empty() => {
+                write!(f, "{rule_set} to {men} men")
+            }
+            Notice::Tables { rule_set, men, location } => {
+                write!(f, "{rule_set} to {men} men in {location:?}")
+            }
+            Notice::Proof { rule_set, location } => {
+                write!(f, "the proof of {rule_set} in {location:?}")
+            }
+            Notice::Unusable(cause) => {
+                write!(f, "going without {}", cause.replace(char::is_control, " "))
+            }
+        }
+    }
+}
+
+/// Past this many, all are closed again.
+const MAX_OPEN_RULE_SETS: usize = 64;
 
 /// The default has none.
 #[derive(Default)]
 pub(crate) struct Tablebases {
     storage: Option<Arc<dyn Storage>>,
     opened: Mutex<Opened>,
+    /// For questions. A search has its own, so that neither waits for the other.
+    conversions: Mutex<ConversionTable>,
 }
 
 #[derive(Default)]
@@ -32,7 +85,7 @@ struct Opened {
 
 impl Tablebases {
     pub(super) fn new(storage: Option<Arc<dyn Storage>>) -> Tablebases {
-        Tablebases { storage, opened: Mutex::default() }
+        Tablebases { storage, ..Tablebases::default() }
     }
 
     /// Opens all that the rule set has, ahead of its use.
@@ -52,7 +105,11 @@ impl Tablebases {
 
     fn tablebase_even_if_empty(&self, rule_set: RuleSet) -> Option<Arc<Tablebase>> {
         let (storage, mut opened) = (self.storage.as_deref()?, locked(&self.opened));
-        let Opened { tablebases, damaged, notices, .. } = &mut *opened;
+        let Opened { tablebases, proofs, damaged, notices } = &mut *opened;
+        if tablebases.len() >= MAX_OPEN_RULE_SETS && !tablebases.contains_key(&rule_set) {
+            tablebases.clear();
+            proofs.clear();
+        }
         let tablebase = tablebases.entry(rule_set).or_insert_with(|| {
             let (mut tablebase, errors) = Tablebase::open(storage, rule_set);
             damaged.iter().for_each(|error| tablebase.discard(error));
@@ -67,7 +124,7 @@ impl Tablebases {
 
     /// Asks the tables and the proof a question, again without any file that it shows to be damaged.
     /// `None` if there are neither, or their bytes are still on their way.
-    pub(super) fn consult<T>(
+    fn consult<T>(
         &self,
         rule_set: RuleSet,
         mut ask: impl FnMut(&Oracle<'_>) -> Result<T, Flaw>,
@@ -124,30 +181,42 @@ impl Tablebases {
         opened.proofs.entry(rule_set).or_insert(proof.ok()).clone()
     }
 
-    /// Every legal turn, with its value to the side that plays it where that is known.
-    pub fn turn_values(&self, game: &Game) -> Vec<(Turn, Option<Value>)> {
-        let position = game.position();
-        let turns = if game.outcome().is_none() { position.turns() } else { Vec::new() };
-        let bounds = |position: &Position| {
-            self.consult(position.rule_set(), |oracle| oracle.bounds(position))
-        };
-        // No turn is better than the position, which may be all that a proof says of it.
-        let most = bounds(position).map_or(Value::Win, |bounds| bounds.most);
-        let value = |turn| {
-            let bounds = -bounds(&position.after(turn))?;
-            (bounds.least == bounds.most.min(most)).then_some(bounds.least)
-        };
-        turns.into_iter().map(|turn| (turn, value(turn))).collect()
+    pub(super) fn rank(&self, ranker: &Ranker<'_>, table: &mut ConversionTable) -> Ranking {
+        let rule_set = ranker.game.position().rule_set();
+        self.consult(rule_set, |oracle| ranker.rank(oracle, table)).unwrap_or_default()
+    }
+
+    fn inquire<T>(
+        &self,
+        game: &Game,
+        question: impl Fn(&mut Inquiry<'_>) -> Result<T, Flaw>,
+    ) -> Option<T> {
+        self.consult(game.position().rule_set(), |oracle| {
+            question(&mut Inquiry::new(oracle, game, &mut locked(&self.conversions)))
+        })
+    }
+
+    pub(super) fn score(&self, game: &Game) -> Option<Score> {
+        match game.outcome() {
+            Some(outcome) => Some(Score::of_outcome(outcome, game.position().side_to_move())),
+            None => self.inquire(game, |inquiry| inquiry.score())?,
+        }
+    }
+
+    pub fn turn_scores(&self, game: &Game) -> Vec<(Turn, Option<Score>)> {
+        self.inquire(game, |inquiry| inquiry.turn_scores()).unwrap_or_else(|| {
+            let turns = if game.outcome().is_none() { game.position().turns() } else { Vec::new() };
+            turns.into_iter().map(|turn| (turn, None)).collect()
+        })
     }
 
     pub(super) fn probe(&self, position: &Position) -> Option<Probe> {
-        let (rule_set, state) = (position.rule_set(), position.state());
-        let value = self.consult(rule_set, |oracle| oracle.bounds(position))?.exact()?;
+        let (value, state) = (self.score(&Game::new(*position))?.value()?, position.state());
         let distance = |&Oracle { tablebase, .. }: &Oracle<'_>| {
-            let has_one = tablebase.covers(state) && state.us.any() && state.them.any();
+            let has_one = tablebase.covers(state) && !state.is_decided(position.rules());
             Ok(if has_one { tablebase.distance(state, value)? } else { None })
         };
-        Some(Probe { value, distance: self.consult(rule_set, distance).flatten() })
+        Some(Probe { value, distance: self.consult(position.rule_set(), distance).flatten() })
     }
 }
 

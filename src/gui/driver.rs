@@ -2,10 +2,9 @@
 
 use serde::Serialize;
 
-use crate::analysis::{Assessment, Evaluation};
+use crate::knowledge::Score;
 use crate::protocol::Go;
-use crate::rules::{Game, RuleSet, Side, Turn};
-use crate::search::Score;
+use crate::rules::{Game, RuleSet, Turn};
 
 const MAX_LINE_TURNS: usize = 16;
 
@@ -20,12 +19,12 @@ pub trait Driver {
         on_line: &mut dyn FnMut(BestLine),
     ) -> anyhow::Result<Turn>;
 
-    /// The turns whose value the engine's endgame tables know.
+    /// The turns that the engine's tables or proof know of.
     fn exact_values(
         &mut self,
         game: &Game,
         settings: Settings,
-    ) -> anyhow::Result<Vec<(Turn, Evaluation)>>;
+    ) -> anyhow::Result<Vec<(Turn, Score)>>;
 }
 
 /// What an engine offers.
@@ -46,6 +45,8 @@ pub struct Settings {
     /// From 1 to 10.
     pub level: u8,
     pub lines: u8,
+    /// Whether searches use the tables and proofs.
+    pub plays_by_tables: bool,
 }
 
 /// One line of a search, all of it legal.
@@ -54,7 +55,8 @@ pub struct BestLine {
     /// From 1.
     pub rank: usize,
     pub depth: u32,
-    pub assessment: Assessment,
+    pub score: Score,
+    pub turns: Vec<Turn>,
 }
 
 impl BestLine {
@@ -62,11 +64,8 @@ impl BestLine {
         rank: usize,
         depth: u32,
         score: Score,
-        mover: Side,
         turns: impl Iterator<Item = Turn>,
     ) -> BestLine {
-        let evaluation = Evaluation::of_score(score, mover);
-        let line = turns.take(MAX_LINE_TURNS).collect();
-        BestLine { rank, depth, assessment: Assessment { evaluation, line, values: Vec::new() } }
+        BestLine { rank, depth, score, turns: turns.take(MAX_LINE_TURNS).collect() }
     }
 }

@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 
 use super::driver::{BestLine, Driver, Settings};
 use super::wire::{self, GameText};
-use crate::analysis::{Assessment, Evaluation, Finding, review};
+use crate::analysis::{Assessment, Finding, Look, advantage, review, score_text};
+use crate::knowledge::Score;
 use crate::protocol::Go;
 use crate::rules::{Game, Side, Turn};
 
@@ -68,15 +69,15 @@ pub fn run(
     driver: &mut dyn Driver,
     report: &mut dyn FnMut(Value),
 ) -> anyhow::Result<Value> {
-    Worker { driver, report }.run(job)
+    JobRunner { driver, report }.run(job)
 }
 
-struct Worker<'a> {
+struct JobRunner<'a> {
     driver: &'a mut dyn Driver,
     report: &'a mut dyn FnMut(Value),
 }
 
-impl Worker<'_> {
+impl JobRunner<'_> {
     fn run(&mut self, job: Job) -> anyhow::Result<Value> {
         let answer = match job {
             Job::Turn { game, level, clock, among } => {
@@ -101,80 +102,50 @@ impl Worker<'_> {
 
     fn analyse(&mut self, game: &Game) -> anyhow::Result<()> {
         let settings = Settings { lines: BEST_LINES, ..full_strength(game) };
-        let values = self.report_values(game, settings)?;
-        let mut lines: Vec<BestLine> = Vec::new();
+        let values = self.driver.exact_values(game, settings)?;
+        let shown = |&(turn, score): &(Turn, Score)| json!({ "turn": wire::turn(turn), "value": score.word() });
+        (self.report)(json!({ "values": Vec::from_iter(values.iter().map(shown)) }));
+
+        let (mover, mut lines) = (game.position().side_to_move(), Vec::<BestLine>::new());
         let go = Go { move_time: Some(ANALYSIS_TIME), ..Go::default() };
-        self.driver.search(game, settings, &go, &mut |mut line| {
-            let Some(&first) = line.assessment.line.first() else { return };
-            line.assessment.values.extend(values.iter().find(|(turn, _)| *turn == first));
-            line.assessment = line.assessment.with_exact_value();
+        self.driver.search(game, settings, &go, &mut |line| {
+            let Some(&first) = line.turns.first() else { return };
+            let score = Assessment::new(line.score, vec![first], values.clone()).score;
             // The last iteration's lines stay until this one's displace them.
-            lines.retain(|old| old.assessment.line[0] != first);
-            lines.insert(lines.len().min(line.rank - 1), line);
+            lines.retain(|old| old.turns[0] != first);
+            lines.insert(lines.len().min(line.rank - 1), BestLine { score, ..line });
             lines.truncate(BEST_LINES.into());
-            (self.report)(json!({ "lines": lines.iter().map(shown_line).collect::<Vec<_>>() }));
+            let shown = lines.iter().map(|line| shown_line(line, mover));
+            (self.report)(json!({ "lines": Vec::from_iter(shown) }));
         })?;
         Ok(())
     }
 
-    /// The exact values of the turns as this game has them.
-    fn report_values(
-        &mut self,
-        game: &Game,
-        settings: Settings,
-    ) -> anyhow::Result<Vec<(Turn, Evaluation)>> {
-        let mover = game.position().side_to_move();
-        let mut values = self.driver.exact_values(game, settings)?;
-        let mut listed: Vec<_> =
-            values.iter().map(|&pair| shown_value(pair, mover, false)).collect();
-        // With a fresh count a win is seldom spoiled, and finding out may need a download.
-        if game.position().quiet_turns() == 0 {
-            (self.report)(json!({ "values": listed }));
-        }
-        for ((turn, value), shown) in values.iter_mut().zip(&mut listed) {
-            if *value != Evaluation::Draw && self.is_spoiled(game, settings, *turn)? {
-                *value = Evaluation::Draw;
-                *shown = shown_value((*turn, *value), mover, true);
-            }
-        }
-        (self.report)(json!({ "values": listed }));
-        Ok(values)
-    }
-
-    /// The tables know nothing of a game's history. The search does, and scores a decisive turn
-    /// as level if repetition or the count of quiet turns will draw first.
-    fn is_spoiled(&mut self, game: &Game, settings: Settings, turn: Turn) -> anyhow::Result<bool> {
-        if turn.removes_men() {
-            return Ok(false);
-        }
-        let go = Go { depth: Some(1), turns: spelled(&[turn]), ..Go::default() };
-        let mut is_level = false;
-        self.driver.search(game, settings, &go, &mut |BestLine { assessment, .. }| {
-            if assessment.line.first() == Some(&turn) {
-                is_level =
-                    matches!(assessment.evaluation, Evaluation::Estimate(0) | Evaluation::Draw);
-            }
-        })?;
-        Ok(is_level)
-    }
-
     fn review(&mut self, game: &Game) -> anyhow::Result<()> {
-        let settings = full_strength(game);
-        let go = Go { move_time: Some(REVIEW_TIME), ..Go::default() };
-        let assess = |at: &Game| {
+        let assess = |at: &Game, look: Look| {
+            let settings = Settings { plays_by_tables: look == Look::First, ..full_strength(game) };
+            let go = Go { move_time: Some(REVIEW_TIME * look.time_factor()), ..Go::default() };
             let mut latest = None;
             let best = self.driver.search(at, settings, &go, &mut |line| latest = Some(line))?;
-            let Assessment { evaluation, line, .. } =
-                latest.context("reports no scores")?.assessment;
-            let line = if line.first() == Some(&best) { line } else { vec![best] };
-            Ok(Assessment { evaluation, line, values: self.driver.exact_values(at, settings)? })
+            let BestLine { score, turns, .. } = latest.context("reports no scores")?;
+            let line = if turns.first() == Some(&best) { turns } else { vec![best] };
+            let values = match look {
+                Look::First => self.driver.exact_values(at, settings)?,
+                Look::Second => Vec::new(),
+            };
+            Ok(Assessment::new(score, line, values))
         };
         review(game, assess, |finding| (self.report)(shown_finding(&finding)))
     }
 }
 
 fn full_strength(game: &Game) -> Settings {
-    Settings { variant: game.start().rule_set(), level: FULL_STRENGTH, lines: 1 }
+    Settings {
+        variant: game.start().rule_set(),
+        level: FULL_STRENGTH,
+        lines: 1,
+        plays_by_tables: true,
+    }
 }
 
 /// As `searchmoves` takes them.
@@ -182,25 +153,21 @@ fn spelled(turns: &[Turn]) -> String {
     turns.iter().map(|turn| format!("{turn:#}")).collect::<Vec<_>>().join(" ")
 }
 
-fn shown_score(evaluation: Evaluation) -> Value {
-    json!({ "text": evaluation.to_string(), "advantage": evaluation.advantage(Side::White) })
+fn shown_score(score: Score, mover: Side) -> Value {
+    let for_white = advantage(score) * f64::from(mover.forward());
+    json!({ "text": score_text(score, mover), "advantage": for_white })
 }
 
-fn shown_value((turn, value): (Turn, Evaluation), mover: Side, spoiled: bool) -> Value {
-    json!({ "turn": wire::turn(turn), "value": value.value_for(mover), "spoiled": spoiled })
+fn shown_line(BestLine { depth, score, turns, .. }: &BestLine, mover: Side) -> Value {
+    let turns: Vec<Value> = turns.iter().copied().map(wire::turn).collect();
+    json!({ "score": shown_score(*score, mover), "depth": depth, "turns": turns })
 }
 
-fn shown_line(BestLine { depth, assessment, .. }: &BestLine) -> Value {
-    let score = shown_score(assessment.evaluation);
-    let turns: Vec<Value> = assessment.line.iter().copied().map(wire::turn).collect();
-    json!({ "score": score, "depth": depth, "turns": turns })
-}
-
-fn shown_finding(Finding { ply, assessment, judgement }: &Finding) -> Value {
-    let fault = judgement.map(|(judgement, _)| {
+fn shown_finding(Finding { ply, mover, assessment, judgement }: &Finding) -> Value {
+    let fault = judgement.map(|judgement| {
         let better: Vec<_> =
             assessment.line.iter().take(BETTER_TURNS).map(Turn::to_string).collect();
         json!({ "name": judgement.name(), "mark": judgement.glyph().to_string(), "better": better })
     });
-    json!({ "ply": ply, "score": shown_score(assessment.evaluation), "fault": fault })
+    json!({ "ply": ply, "score": shown_score(assessment.score, *mover), "fault": fault })
 }

@@ -1,16 +1,47 @@
-//! A certificate's bytes, as docs/formats/certificates.md specifies them.
+//! A certificate's claims and bytes, as docs/formats/certificates.md specifies them.
 
 use std::borrow::Cow;
+use std::io;
+use std::ops::Neg;
+use std::sync::OnceLock;
 
 use arrayvec::ArrayVec;
 
-use super::{Bounds, Entry, Packing, ProofError};
-use crate::rules::{Capturing, Position, RuleSet, State, Stepping};
+use super::entry::{Packing, ProofEntry};
+use crate::rules::{Position, RuleSet, State};
 use crate::storage::{Format, FormatError, Storage, StoredFile, take};
 use crate::tablebase::Value;
 
+/// The results that are still possible.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Bounds {
+    pub least: Value,
+    pub most: Value,
+}
+
+impl Bounds {
+    pub const UNKNOWN: Bounds = Bounds { least: Value::Loss, most: Value::Win };
+
+    pub const fn exactly(value: Value) -> Bounds {
+        Bounds { least: value, most: value }
+    }
+
+    pub fn exact(self) -> Option<Value> {
+        (self.least == self.most).then_some(self.least)
+    }
+}
+
+impl Neg for Bounds {
+    type Output = Bounds;
+
+    /// The same as the opponent sees it.
+    fn neg(self) -> Bounds {
+        Bounds { least: -self.most, most: -self.least }
+    }
+}
+
 pub(super) const FORMAT: Format =
-    Format { magic: b"ALQPROOF", noun: "an Alquerque certificate", latest_version: 2 };
+    Format { magic: b"ALQPROOF", noun: "an Alquerque certificate", latest_version: 3 };
 const CHECKSUM_BYTES: usize = size_of::<u32>();
 /// Entries under one checksum: few, so that a look-up can check all that it relies on.
 pub(super) const BLOCK_ENTRIES: usize = 64;
@@ -27,14 +58,14 @@ pub(crate) struct Claim {
 
 /// What a certificate sets out to show.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Contents {
+pub(crate) struct ProofContents {
     pub rule_set: RuleSet,
     /// The strategies end in tables of this many men.
     pub table_men: u32,
     pub claims: Vec<Claim>,
 }
 
-impl Contents {
+impl ProofContents {
     /// What is claimed of a position, whatever its counters.
     pub fn bounds(&self, state: &State) -> Bounds {
         let claim = self.claims.iter().find(|claim| claim.position.state() == state);
@@ -44,11 +75,13 @@ impl Contents {
 
 /// Its header has been read and checked. Each block is checked whenever it is read.
 pub(crate) struct Certificate {
-    pub contents: Contents,
+    pub contents: ProofContents,
     pub entry_count: usize,
     pub(super) packing: Packing,
     pub(super) file: Box<dyn StoredFile>,
     pub(super) header_length: u64,
+    /// No entry's rank is higher. Before version 3 the header lacks it, and it is found when needed.
+    pub(super) highest_rank: OnceLock<u32>,
 }
 
 /// Why a rule set has no certificates.
@@ -60,12 +93,9 @@ pub(crate) struct NoProofs(RuleSet);
 
 impl Certificate {
     pub fn supports(rule_set: RuleSet) -> Result<(), NoProofs> {
-        match (rule_set.rules().stepping, rule_set.rules().capturing) {
-            (Stepping::NoReturn, _) | (Stepping::Forward, Capturing::Huffed) => {
-                Err(NoProofs(rule_set))
-            }
-            (Stepping::Free | Stepping::Forward, _) => Ok(()),
-        }
+        let rules = rule_set.rules();
+        let has_other_bars = rules.bars_last_step() || rules.has_bars() && rules.has_huffs();
+        if has_other_bars { Err(NoProofs(rule_set)) } else { Ok(()) }
     }
 
     /// What the proof of a rule set's start is called, beside its tables.
@@ -80,7 +110,7 @@ impl Certificate {
 
     pub fn read(file: Box<dyn StoredFile>) -> Result<Certificate, ProofError> {
         let (size, mut length) = (file.size(), USUAL_HEADER_BYTES);
-        let (contents, entry_count, header_length) = loop {
+        let ProofHeader { contents, entry_count, highest_rank, length: header_length } = loop {
             match read_header(&file.read(0..length.min(size))?) {
                 Err(ProofError::Format(FormatError::Truncated)) if length < size => length *= 8,
                 header => break header?,
@@ -98,7 +128,19 @@ impl Certificate {
             packing,
             file,
             header_length,
+            highest_rank: highest_rank.map_or_else(OnceLock::new, OnceLock::from),
         })
+    }
+
+    /// `None` if finding it would mean fetching the whole file.
+    pub fn highest_rank(&self) -> Result<Option<u32>, ProofError> {
+        if self.highest_rank.get().is_none() && !self.file.is_remote() {
+            let highest = (0..self.block_count()).try_fold(0, |highest, number| {
+                Ok::<_, ProofError>(self.packing.highest_rank(&self.block(number)?).max(highest))
+            })?;
+            self.highest_rank.get_or_init(|| highest);
+        }
+        Ok(self.highest_rank.get().copied())
     }
 
     pub fn block_count(&self) -> usize {
@@ -121,7 +163,7 @@ impl Certificate {
         Ok(block)
     }
 
-    pub fn find(&self, state: &State) -> Result<Option<Entry>, ProofError> {
+    pub fn find(&self, state: &State) -> Result<Option<ProofEntry>, ProofError> {
         let (packing, size) = (self.packing, self.packing.entry_bytes());
         let (key, mut low, mut high) = (packing.key(state), 0, self.block_count());
         while low < high {
@@ -154,11 +196,19 @@ pub(super) fn block_checksum(number: usize, entries: &[u8]) -> [u8; CHECKSUM_BYT
     hasher.finalize().to_le_bytes()
 }
 
-/// The contents, the number of entries, and the header's length.
-fn read_header(bytes: &[u8]) -> Result<(Contents, u64, u64), ProofError> {
+struct ProofHeader {
+    contents: ProofContents,
+    entry_count: u64,
+    highest_rank: Option<u32>,
+    length: u64,
+}
+
+fn read_header(bytes: &[u8]) -> Result<ProofHeader, ProofError> {
     let mut rest = bytes;
-    let (_, rule_set) = FORMAT.read_header_with_rules(&mut rest)?;
+    let (version, rule_set) = FORMAT.read_header_with_rules(&mut rest)?;
     let ([table_men], entry_count) = (take(&mut rest)?, u64::from_le_bytes(take(&mut rest)?));
+    let highest_rank =
+        (version >= 3).then(|| take(&mut rest).map(u32::from_le_bytes)).transpose()?;
     let mut claims = Vec::new();
     for _ in 0..u32::from_le_bytes(take(&mut rest)?) {
         let [least, most, length] = take(&mut rest)?;
@@ -174,16 +224,45 @@ fn read_header(bytes: &[u8]) -> Result<(Contents, u64, u64), ProofError> {
     let claims = claims.into_iter().zip(1..).map(|((least, most, fen), number)| {
         read_claim(rule_set, least, most, fen).ok_or(ProofError::Claim(number))
     });
-    let contents = Contents {
+    let contents = ProofContents {
         rule_set,
         table_men: table_men.into(),
         claims: claims.collect::<Result<_, _>>()?,
     };
-    Ok((contents, entry_count, (bytes.len() - rest.len()) as u64))
+    Ok(ProofHeader {
+        contents,
+        entry_count,
+        highest_rank,
+        length: (bytes.len() - rest.len()) as u64,
+    })
 }
 
 fn read_claim(rule_set: RuleSet, least: u8, most: u8, fen: &[u8]) -> Option<Claim> {
     let (least, most) = (*VALUES.get(usize::from(least))?, *VALUES.get(usize::from(most))?);
-    let position = rule_set.parse_fen(str::from_utf8(fen).ok()?).ok()?;
+    let position = Position::from_fen(rule_set, str::from_utf8(fen).ok()?).ok()?;
     (least <= most).then_some(Claim { position, bounds: Bounds { least, most } })
+}
+
+/// Why a certificate cannot be read.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ProofError {
+    #[error(transparent)]
+    Format(#[from] FormatError),
+    #[error("it names no rule set that can be solved")]
+    RuleSet,
+    #[error("claim {0} is no valid position and value of its rule set")]
+    Claim(usize),
+}
+
+impl From<io::Error> for ProofError {
+    fn from(error: io::Error) -> ProofError {
+        ProofError::Format(error.into())
+    }
+}
+
+impl ProofError {
+    /// What the storage answered, if it was the storage that failed.
+    pub fn io_kind(&self) -> Option<io::ErrorKind> {
+        if let ProofError::Format(error) = self { error.io_kind() } else { None }
+    }
 }

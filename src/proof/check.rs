@@ -4,7 +4,8 @@
 //! tables have the position, or another entry promises as much. So play by the entries never leaves
 //! them for a loss. A win's rank also falls until a man leaves the board, so it cannot go round.
 
-use super::{Certificate, Promise, ProofError};
+use super::certificate::{Certificate, ProofError};
+use super::entry::Promise;
 use crate::rules::{Position, RuleSet, State, Turn};
 use crate::tablebase::{Tablebase, TablebaseError, Value};
 
@@ -27,6 +28,8 @@ pub(crate) enum Flaw {
     WrongLeaf(Position, Value),
     #[error("its win makes no progress in {0}, and so may repeat for ever")]
     NoProgress(Position),
+    #[error("an entry has a higher rank than the header allows")]
+    HighestRank,
     #[error(transparent)]
     Certificate(#[from] ProofError),
     #[error(transparent)]
@@ -62,7 +65,7 @@ impl<'a> Checker<'a> {
             };
         }
         match self.certificate.find(position.state())? {
-            Some(entry) if entry.promise() >= promise => Ok(entry.rank()),
+            Some(entry) if entry.promise >= promise => Ok(entry.rank),
             _ => Err(Flaw::MissingReply(*position, promise.value())),
         }
     }
@@ -95,11 +98,11 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn is_in_tables(&self, state: &State) -> bool {
-        (state.us | state.them).len() <= self.certificate.contents.table_men
+        state.men_in_all() <= self.certificate.contents.table_men
     }
 }
 
 /// The rank before `turn`, given the rank after it.
 pub(super) fn rank(turn: Turn, rest: Rank) -> Rank {
-    if turn.removes_men() { 1 } else { rest + 1 }
+    if turn.is_irreversible() { 1 } else { rest + 1 }
 }

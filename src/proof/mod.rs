@@ -1,11 +1,8 @@
 //! Certificates: their format, looking positions up in them, and the checker.
 
-mod bounds;
 mod certificate;
 mod check;
 mod entry;
-mod error;
-mod packing;
 #[cfg(feature = "cli")]
 mod replay;
 #[cfg(all(test, feature = "cli"))]
@@ -13,12 +10,8 @@ mod tests;
 #[cfg(feature = "cli")]
 mod writer;
 
-pub(crate) use bounds::Bounds;
-pub(crate) use certificate::Certificate;
-pub(crate) use certificate::{Claim, Contents};
+pub(crate) use certificate::{Bounds, Certificate, Claim, ProofContents, ProofError};
 pub(crate) use check::{Checker, Flaw};
-pub(crate) use entry::{Entry, Key, Promise};
-pub(crate) use error::ProofError;
-pub(crate) use packing::Packing;
+pub(crate) use entry::{Packing, Promise};
 #[cfg(feature = "cli")]
 pub(crate) use writer::Entries;

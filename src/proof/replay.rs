@@ -5,8 +5,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::check::{Rank, rank};
-use super::{Checker, Claim, Entry, Flaw, Key, Promise};
-use crate::rules::{Position, Rules, Setup, Side, State, Stepping, Turn};
+use super::entry::{PositionKey, Promise, ProofEntry};
+use super::{Checker, Claim, Flaw};
+use crate::rules::{Position, Setup, Side, State, Turn};
 use crate::tablebase::Value;
 
 impl Checker<'_> {
@@ -21,18 +22,21 @@ impl Checker<'_> {
                 .chunks(packing.entry_bytes())
                 .map(|entry| packing.read(entry))
                 .try_fold(0, |highest, entry| {
-                    self.check_entry(entry).map(|()| entry.rank().max(highest))
+                    self.check_entry(entry).map(|()| entry.rank.max(highest))
                 })
         };
         let blocks = (0..count).into_par_iter();
         let highest_rank = blocks.map(check_block).try_reduce(|| 0, |a, b| Ok(a.max(b)))?;
+        if self.certificate.highest_rank.get_or_init(|| highest_rank) < &highest_rank {
+            return Err(Flaw::HighestRank);
+        }
         let claims = self.certificate.contents.claims.iter();
         claims.map(|claim| self.check_claim(claim, highest_rank)).collect()
     }
 
-    fn check_entry(&self, entry: Entry) -> Result<(), Flaw> {
+    fn check_entry(&self, entry: ProofEntry) -> Result<(), Flaw> {
         let position = self.position(entry.key).ok_or(Flaw::InvalidPosition)?;
-        let turn = position.turn(entry.turn());
+        let turn = position.turn(entry.turn);
         if !position.turns().contains(&turn) {
             return Err(Flaw::IllegalTurn(position));
         }
@@ -40,29 +44,28 @@ impl Checker<'_> {
     }
 
     /// Checks that a legal turn keeps the promise of its position's entry, and a win within its rank.
-    fn check_turn(&self, position: &Position, entry: Entry, turn: Turn) -> Result<(), Flaw> {
-        let rest = self.waiting(&position.after(turn), entry.promise())?;
-        if entry.promise() == Promise::Win && rank(turn, rest) > entry.rank() {
+    fn check_turn(&self, position: &Position, entry: ProofEntry, turn: Turn) -> Result<(), Flaw> {
+        let rest = self.waiting(&position.after(turn), entry.promise)?;
+        if entry.promise == Promise::Win && rank(turn, rest) > entry.rank {
             return Err(Flaw::NoProgress(*position));
         }
         Ok(())
     }
 
     /// The position with this key, if the rule set has one.
-    pub(super) fn position(&self, key: Key) -> Option<Position> {
+    pub(super) fn position(&self, key: PositionKey) -> Option<Position> {
         let (packing, rule_set) = (self.certificate.packing, self.tables.rule_set);
-        let Rules { board, stepping, .. } = rule_set.rules();
+        let (rules, board) = (rule_set.rules(), rule_set.rules().board);
         let [black, high, low] = key.sets.map(|set| packing.unpack(set) & board.sites());
         let white = (low | high) & !black;
         let mut state = match key.is_black_to_move {
             false => State::unmarked(white, black, Side::White),
             true => State::unmarked(black, white, Side::Black),
         };
-        match stepping {
-            Stepping::Forward => {
-                (state.barred_left, state.barred_right) = (high & !low, high & low)
-            }
-            Stepping::Free | Stepping::NoReturn => state.marked = high,
+        if rules.has_bars() {
+            (state.barred_left, state.barred_right) = (high & !low, high & low);
+        } else {
+            state.marked = high;
         }
         let position = Setup::of(board, &state).validate(rule_set).ok()?;
         (packing.key(position.state()) == key).then_some(position)

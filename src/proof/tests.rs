@@ -7,13 +7,14 @@ use proptest::test_runner::RngSeed;
 use tempfile::TempDir;
 
 use super::*;
-use crate::rules::{RuleSet, Variant};
+use crate::rules::{Position, RuleSet, Variant};
 use crate::storage::Folder;
 use crate::tablebase::build::{BuildLock, Plan};
 use crate::tablebase::{Tablebase, Value};
 
 const FORMAT_1: &[u8] = include_bytes!("../../tests/data/proofs/format-1.proof");
 const FORMAT_2: &[u8] = include_bytes!("../../tests/data/proofs/format-2.proof");
+const FORMAT_3: &[u8] = include_bytes!("../../tests/data/proofs/format-3.proof");
 
 /// Tables to two men.
 static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
@@ -29,13 +30,13 @@ static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
 });
 
 /// A position, the turn to play there, and its rank if it is to win.
-type Line<'a> = (&'a str, &'a str, Option<u32>);
+type Advice<'a> = (&'a str, &'a str, Option<u32>);
 
-fn entries(lines: &[Line<'_>]) -> Entries {
+fn entries(lines: &[Advice<'_>]) -> Entries {
     let forced = RuleSet::from(Variant::Forced);
     let mut entries = Entries::new(forced);
     for &(fen, turn, rank) in lines {
-        let position = forced.parse_fen(fen).unwrap();
+        let position = Position::from_fen(forced, fen).unwrap();
         let promise = if rank.is_some() { Promise::Win } else { Promise::NoLoss };
         entries.push(
             position.state(),
@@ -54,24 +55,24 @@ fn check(
     least: Value,
     entries: Entries,
 ) -> Result<Option<u32>, Flaw> {
-    let position = rule_set.parse_fen(fen).unwrap();
+    let position = Position::from_fen(rule_set, fen).unwrap();
     let claims = vec![Claim { position, bounds: Bounds { least, most: Value::Win } }];
     let certificate =
-        Certificate::new(Contents { rule_set, table_men: 2, claims }, entries).unwrap();
+        Certificate::new(ProofContents { rule_set, table_men: 2, claims }, entries).unwrap();
     let (tables, _) = Tablebase::open(&Folder::new(FOLDER.path()), rule_set);
     Ok(Checker::new(&certificate, &tables)?.check(|_| ())?[0])
 }
 
-fn check_lines(rule_set: RuleSet, least: Value, lines: &[Line<'_>]) -> Result<Option<u32>, Flaw> {
+fn check_lines(rule_set: RuleSet, least: Value, lines: &[Advice<'_>]) -> Result<Option<u32>, Flaw> {
     check(rule_set, lines[0].0, least, entries(lines))
 }
 
 /// White gives the man on c1, and takes the taker.
-const SACRIFICE: [Line<'static>; 2] =
+const SACRIFICE: [Advice<'static>; 2] =
     [("w4/5/5/2w2/1b2w w", "c2-c1", Some(2)), ("w4/5/5/5/3bw w", "e1xc1", Some(1))];
 
 /// Black is shut in on the first rank, and White shuffles far away.
-const SHUFFLE: [Line<'static>; 5] = [
+const SHUFFLE: [Advice<'static>; 5] = [
     ("4w/5/wwwww/wwwww/1bbbb w", "e5-e4", None),
     ("5/4w/wwwww/wwwww/b1bbb w", "e4-e5", None),
     ("4w/5/wwwww/wwwww/bb1bb w", "e5-e4", None),
@@ -141,7 +142,8 @@ fn a_wrong_rule_set_is_rejected() {
         check_lines(Variant::Huffing.into(), Value::Win, &SACRIFICE),
         Err(Flaw::MissingReply(..))
     ));
-    let contents = Contents { rule_set: Variant::Forward.into(), table_men: 0, claims: Vec::new() };
+    let contents =
+        ProofContents { rule_set: Variant::Forward.into(), table_men: 0, claims: Vec::new() };
     let certificate = Certificate::new(contents, entries(&SACRIFICE[..1])).unwrap();
     let [forward, forced] = [Variant::Forward.into(), Variant::Forced.into()]
         .map(|rule_set| Tablebase::open(&Folder::new(FOLDER.path()), rule_set).0);
@@ -150,6 +152,18 @@ fn a_wrong_rule_set_is_rejected() {
         Err(Flaw::IllegalTurn(_))
     ));
     assert!(matches!(Checker::new(&certificate, &forced), Err(Flaw::OtherRules(_))));
+}
+
+#[test]
+fn the_highest_rank_is_found_where_the_header_lacks_it_and_checked_where_it_does_not() {
+    let [old, new] =
+        [FORMAT_1, FORMAT_3].map(|file| Certificate::read(Box::new(file.to_vec())).unwrap());
+    assert!(old.highest_rank.get().is_none() && old.highest_rank().unwrap() > Some(0));
+    assert_eq!(new.highest_rank.get(), Some(&2));
+    let (tables, _) = Tablebase::open(&Folder::new(FOLDER.path()), new.contents.rule_set);
+    let understated = Certificate { highest_rank: 1.into(), ..new };
+    let checked = Checker::new(&understated, &tables).unwrap().check(|_| ());
+    assert!(matches!(checked, Err(Flaw::HighestRank)), "{checked:?}");
 }
 
 fn read_whole(bytes: &[u8]) -> Result<usize, ProofError> {
@@ -163,7 +177,7 @@ proptest! {
 
     #[test]
     fn any_damage_is_refused(
-        file in prop::sample::select(&[FORMAT_1, FORMAT_2][..]),
+        file in prop::sample::select(&[FORMAT_1, FORMAT_2, FORMAT_3][..]),
         place: prop::sample::Index,
         change in 1..=u8::MAX,
     ) {
@@ -180,7 +194,7 @@ proptest! {
         rule_set in prop::sample::select(Vec::from_iter(RuleSet::built_in().filter(|&rules| Certificate::supports(rules).is_ok()))),
         choices in prop::collection::vec(any::<prop::sample::Index>(), 0..150),
     ) {
-        let (mut position, mut played, mut entries) = (rule_set.start(), Vec::new(), Entries::new(rule_set));
+        let (mut position, mut played, mut entries) = (Position::start(rule_set), Vec::new(), Entries::new(rule_set));
         for (rank, choice) in (0..).zip(choices) {
             let turns = position.turns();
             let Some(&turn) = turns.get(choice.index(turns.len().max(1))) else { break };
@@ -188,14 +202,14 @@ proptest! {
             played.push((*position.state(), turn.mv));
             position = position.after(turn);
         }
-        let certificate = Certificate::new(Contents { rule_set, table_men: 0, claims: Vec::new() }, entries).unwrap();
+        let certificate = Certificate::new(ProofContents { rule_set, table_men: 0, claims: Vec::new() }, entries).unwrap();
         let (tables, _) = Tablebase::open(&std::collections::HashMap::new(), rule_set);
         let checker = Checker::new(&certificate, &tables).unwrap();
         for &(state, _) in &played {
             // A position that came again keeps its lowest rank.
             let first = played.iter().position(|(other, _)| *other == state).unwrap();
             let entry = certificate.find(&state).unwrap().unwrap();
-            prop_assert_eq!((entry.rank() as usize, entry.turn()), (first, played[first].1));
+            prop_assert_eq!((entry.rank as usize, entry.turn), (first, played[first].1));
             prop_assert_eq!(*checker.position(entry.key).unwrap().state(), state);
         }
     }

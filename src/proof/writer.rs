@@ -7,8 +7,8 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::certificate::{BLOCK_ENTRIES, FORMAT, block_checksum, body_length};
-use super::packing::{LONG_WORDS, RANK_BITS, SHORT_SET_BITS, SHORT_WORDS};
-use super::{Certificate, Claim, Contents, Key, Packing, Promise, ProofError};
+use super::entry::{LONG_WORDS, PositionKey, ProofEntry, RANK_BITS, SHORT_SET_BITS, SHORT_WORDS};
+use super::{Certificate, Claim, Packing, Promise, ProofContents, ProofError};
 use crate::board::{Bitboard, Site};
 use crate::rules::{Move, RuleSet, State};
 use crate::system::write_whole;
@@ -26,7 +26,7 @@ impl Entries {
 
     pub fn push(&mut self, state: &State, turn: Move, promise: Promise, rank: u32) {
         let (packing, (set, point)) = (self.packing, self.packing.widths());
-        let Key { is_black_to_move, sets: [black, high, low] } = packing.key(state);
+        let PositionKey { is_black_to_move, sets: [black, high, low] } = packing.key(state);
         let number = |site: Site| match site {
             Site::NOWHERE => (1 << point) - 1,
             _ => packing.pack(Bitboard::of(site)).trailing_zeros().into(),
@@ -75,7 +75,7 @@ impl Entries {
         self.words.iter_mut().for_each(|word| *word = word.to_le());
         let (packing, size) = (self.packing, self.packing.entry_bytes());
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut self.words);
-        let (mut end, mut last) = (0, None::<super::Entry>);
+        let (mut end, mut last) = (0, None::<ProofEntry>);
         for start in (0..bytes.len()).step_by(size) {
             let entry = packing.read(&bytes[start..][..size]);
             match last.filter(|last| last.key == entry.key) {
@@ -100,7 +100,7 @@ impl Packing {
     /// collide the prover may go wrong, but the checker would then refuse its proof.
     #[inline(always)]
     pub fn digest(self, state: &State) -> u128 {
-        let Key { is_black_to_move, sets } = self.key(state);
+        let PositionKey { is_black_to_move, sets } = self.key(state);
         let mut digest = u128::from(is_black_to_move);
         for set in sets {
             digest = match self {
@@ -118,22 +118,24 @@ fn mix(number: u128) -> u128 {
 }
 
 impl Certificate {
-    pub fn new(contents: Contents, mut entries: Entries) -> io::Result<Certificate> {
+    pub fn new(contents: ProofContents, mut entries: Entries) -> io::Result<Certificate> {
         let (packing, entries) = (entries.packing, entries.best());
         let entry_count = entries.len() / packing.entry_bytes();
-        let mut bytes = write_header(&contents, entry_count);
+        let highest_rank = packing.highest_rank(entries);
+        let mut bytes = write_header(&contents, entry_count, highest_rank);
         let header_length = bytes.len() as u64;
         bytes.try_reserve_exact(body_length(packing, entry_count as u64) as usize)?;
         for (number, block) in entries.chunks(BLOCK_ENTRIES * packing.entry_bytes()).enumerate() {
             bytes.extend(block);
             bytes.extend(block_checksum(number, block));
         }
-        Ok(Certificate { contents, entry_count, packing, file: Box::new(bytes), header_length })
+        let (file, highest_rank) = (Box::new(bytes), highest_rank.into());
+        Ok(Certificate { contents, entry_count, packing, file, header_length, highest_rank })
     }
 
     /// One certificate of all that `parts` show. They have one rule set.
     pub fn merged(rule_set: RuleSet, parts: &[Certificate]) -> Result<Certificate, ProofError> {
-        let mut contents = Contents { rule_set, table_men: 0, claims: Vec::new() };
+        let mut contents = ProofContents { rule_set, table_men: 0, claims: Vec::new() };
         let mut entries = Entries::new(rule_set);
         for part in parts {
             contents.table_men = contents.table_men.max(part.contents.table_men);
@@ -154,12 +156,14 @@ impl Certificate {
 }
 
 fn write_header(
-    Contents { rule_set, table_men, claims }: &Contents,
+    ProofContents { rule_set, table_men, claims }: &ProofContents,
     entry_count: usize,
+    highest_rank: u32,
 ) -> Vec<u8> {
-    let mut header = FORMAT.header_with_rules(*rule_set, 1);
+    let mut header = FORMAT.header_with_rules(*rule_set, FORMAT.latest_version);
     header.push(*table_men as u8);
     header.extend((entry_count as u64).to_le_bytes());
+    header.extend(highest_rank.to_le_bytes());
     header.extend((claims.len() as u32).to_le_bytes());
     for Claim { position, bounds } in claims {
         let fen = position.to_string();

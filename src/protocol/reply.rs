@@ -5,9 +5,10 @@ use std::fmt;
 use super::command::Dialect;
 use crate::engine::Notice;
 use crate::eval::Wdl;
+use crate::knowledge::Score;
 use crate::notation::board_text;
 use crate::rules::{Game, Turn};
-use crate::search::{Report, Score};
+use crate::search::Report;
 
 /// How the client wants `info` lines.
 #[derive(Clone, Copy)]
@@ -86,10 +87,10 @@ fn write_info(f: &mut fmt::Formatter<'_>, style: Style, report: &Report) -> fmt:
     let distance =
         |plies: u32| if style.dialect == Dialect::Ugi { plies } else { plies.div_ceil(2) };
     match report.score {
-        Score::Centipoints(score) => write!(f, "cp {score}")?,
         // To every client `mate 0` is a loss, so a game that is already won counts as 1.
         Score::WinIn(plies) => write!(f, "mate {}", distance(plies).max(1))?,
         Score::LossIn(plies) => write!(f, "mate {}", -i64::from(distance(plies)))?,
+        other => write!(f, "cp {}", other.to_cp().unwrap_or(0))?,
     }
     if style.with_wdl {
         let Wdl { win, draw, loss } = report.wdl;

@@ -4,7 +4,7 @@
 //! wanders until a limit draws the game. These terms make the side ahead close in and trade, and the
 //! side behind keep away. Men are counted from the root, so that scores keep their scale.
 
-use super::key::Key;
+use super::tt::Key;
 use crate::board::Bitboard;
 use crate::rules::{Rules, Side, State};
 
@@ -41,17 +41,17 @@ pub(super) struct Bias {
 
 impl Bias {
     pub fn new(weights: BiasWeights, root: &State) -> Option<Bias> {
-        let root_men = (root.us | root.them).len();
+        let root_men = root.men_in_all();
         (weights != BiasWeights::NONE).then_some(Bias { weights, root_side: root.side, root_men })
     }
 
     /// In points, for the side to move.
     #[inline(always)]
     pub fn of(&self, rules: Rules, state: &State) -> i32 {
-        let gone = self.root_men as i32 - (state.us | state.them).len() as i32;
+        let gone = self.root_men as i32 - state.men_in_all() as i32;
         let contempt = self.weights.contempt * gone;
         let mut bias = if state.side == self.root_side { -contempt } else { contempt };
-        let lead = state.us.len() as i32 - state.them.len() as i32;
+        let lead = state.lead(rules);
         if lead != 0 {
             let (ahead, behind) =
                 if lead > 0 { (state.us, state.them) } else { (state.them, state.us) };

@@ -1,20 +1,90 @@
-//! Iterative deepening with aspiration windows, for one best line or several.
+//! Iterative deepening with aspiration windows, for one best line or several, and what it reports.
 
 use std::cmp::Reverse;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use fearless_simd::Simd;
 use rustc_hash::FxHashMap;
 
-use super::exact::Verdict;
+use super::Limits;
+use super::ranking::Rating;
 use super::root::search_root;
-use super::score::{INFINITY, distance_to_end, is_decisive, loss_at};
-use super::window::Window;
+use super::score::{DRAW, INFINITY, Window, distance_to_end, is_decisive, loss_at};
 use super::worker::{Shared, Worker};
-use super::{Limits, Report, RootTurns, Score};
 use crate::eval::{InTime, MAN, Wdl};
-use crate::rules::{Game, RulesType, Turn};
+use crate::knowledge::Score;
+use crate::rules::{Game, Outcome, RulesType, Turn};
 use crate::system::ThreadPool;
+use crate::tablebase::Value;
+
+/// One line of play that a search has found, and the effort so far.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The iteration that found the line.
+    pub depth: u32,
+    /// The longest sequence of turns looked at.
+    pub selective_depth: u32,
+    /// The line's place among the best, from 1.
+    pub rank: usize,
+    /// The line's worth to the side to move.
+    pub score: Score,
+    /// The same, as the search counts it.
+    pub(crate) points: i32,
+    /// The chances of each result for the side to move.
+    pub wdl: Wdl,
+    /// Positions visited by all threads.
+    pub nodes: u64,
+    /// Time since the search began.
+    pub elapsed: Duration,
+    /// Thousandths of the transposition table that this search has filled.
+    pub hash_full: u32,
+    /// Positions answered by endgame tables.
+    pub table_hits: u64,
+    /// The expected turns: at least two, unless the game ends sooner.
+    pub line: Vec<Turn>,
+}
+
+impl Report {
+    pub(super) fn of_finished(game: &Game, outcome: Outcome) -> Report {
+        let score = Score::of_outcome(outcome, game.position().side_to_move());
+        Report {
+            depth: 0,
+            selective_depth: 0,
+            rank: 1,
+            score,
+            points: score.ordinal(),
+            wdl: known_chances(score).expect("a result is no estimate"),
+            nodes: 0,
+            elapsed: Duration::ZERO,
+            hash_full: 0,
+            table_hits: 0,
+            line: Vec::new(),
+        }
+    }
+
+    /// The search's speed.
+    pub fn nodes_per_second(&self) -> u64 {
+        (self.nodes as f64 / self.elapsed.as_secs_f64().max(1e-6)) as u64
+    }
+}
+
+/// What a search chose.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Decision {
+    /// The turn to play; `None` if the game is over.
+    pub turn: Option<Turn>,
+    /// The reply expected.
+    pub ponder: Option<Turn>,
+}
+
+impl Decision {
+    pub(crate) fn from_line(line: &[Turn]) -> Decision {
+        Decision { turn: line.first().copied(), ponder: line.get(1).copied() }
+    }
+}
 
 const MAX_DEPTH: u32 = 100;
 const FIRST_ASPIRATION_DEPTH: u32 = 5;
@@ -23,7 +93,7 @@ const ASPIRATION_MARGIN: i32 = 12;
 const DEPTH_PAST_END: u32 = 4;
 
 #[derive(Clone)]
-struct Line {
+struct RootLine {
     depth: u32,
     score: i32,
     turns: Vec<Turn>,
@@ -36,8 +106,8 @@ pub(super) struct Deepening<'a, R, S> {
     /// The root turns, best first.
     turns: Vec<Turn>,
     /// The line of each of the first few of `turns`.
-    lines: Vec<Line>,
-    verdicts: FxHashMap<Turn, Verdict>,
+    lines: Vec<RootLine>,
+    ratings: FxHashMap<Turn, Rating>,
 }
 
 impl<'a, R: RulesType, S: Simd> Deepening<'a, R, S> {
@@ -46,13 +116,13 @@ impl<'a, R: RulesType, S: Simd> Deepening<'a, R, S> {
         shared: &'a Shared<'a>,
         workers: Vec<Worker<'a, R, S>>,
         pool: Option<&'a dyn ThreadPool>,
-        RootTurns { mut turns, ranking }: RootTurns,
+        mut turns: Vec<Turn>,
+        ratings: FxHashMap<Turn, Rating>,
     ) -> Self {
-        let verdicts = ranking.verdicts;
-        turns.sort_by_key(|turn| Reverse(verdicts.get(turn)));
+        turns.sort_by_key(|turn| Reverse(ratings.get(turn)));
         let score = -workers[0].evaluate(shared.game.position().after(turns[0]).state());
-        let unsearched = Line { depth: 0, score, turns: vec![turns[0]] };
-        Deepening { shared, workers, pool, turns, lines: vec![unsearched], verdicts }
+        let unsearched = RootLine { depth: 0, score, turns: vec![turns[0]] };
+        Deepening { shared, workers, pool, turns, lines: vec![unsearched], ratings }
     }
 
     /// Returns the best line, having reported it last of all.
@@ -97,10 +167,10 @@ impl<'a, R: RulesType, S: Simd> Deepening<'a, R, S> {
         self.shared.halted.load(Relaxed)
     }
 
-    /// How many turns from `rank` on have the same verdict: all, where there are none.
+    /// How many turns from `rank` on have the same rating: all, where there are none.
     fn peer_count(&self, rank: usize) -> usize {
-        let verdict = self.verdicts.get(&self.turns[rank]);
-        self.turns[rank..].partition_point(|turn| self.verdicts.get(turn) == verdict)
+        let rating = self.ratings.get(&self.turns[rank]);
+        self.turns[rank..].partition_point(|turn| self.ratings.get(turn) == rating)
     }
 
     /// Finds the best of the turns from `rank` on, widening the window until its score fits.
@@ -124,7 +194,7 @@ impl<'a, R: RulesType, S: Simd> Deepening<'a, R, S> {
             );
             let score = found.score;
             if let Some((index, turns)) = found.best {
-                self.promote(rank, rank + index, Line { depth, score, turns });
+                self.promote(rank, rank + index, RootLine { depth, score, turns });
             }
             margin = if is_decisive(score) { 2 * INFINITY } else { 2 * margin };
             if score <= window.alpha {
@@ -139,7 +209,7 @@ impl<'a, R: RulesType, S: Simd> Deepening<'a, R, S> {
         let searched =
             self.lines.iter().take(rank + 1).take_while(|line| line.depth == depth).count();
         self.lines[..searched]
-            .sort_by_key(|line| Reverse((self.verdicts.get(&line.turns[0]), line.score)));
+            .sort_by_key(|line| Reverse((self.ratings.get(&line.turns[0]), line.score)));
         for (turn, line) in self.turns.iter_mut().zip(&self.lines) {
             *turn = line.turns[0];
         }
@@ -147,7 +217,7 @@ impl<'a, R: RulesType, S: Simd> Deepening<'a, R, S> {
 
     /// Whether the best turn is not sure to win, and there are turns rated lower that may.
     fn has_only_a_floor(&self) -> bool {
-        self.verdicts.get(&self.turns[0]).is_some_and(|verdict| verdict.is_a_floor())
+        self.ratings.get(&self.turns[0]).is_some_and(|rating| rating.is_a_floor())
             && self.peer_count(0) < self.turns.len()
             && !is_decisive(self.lines[0].score)
     }
@@ -161,8 +231,8 @@ impl<'a, R: RulesType, S: Simd> Deepening<'a, R, S> {
             search_root(&mut self.workers, self.pool, &self.turns[first..], window, depth as i32);
         let Some((index, turns)) = found.best else { return };
         if is_decisive(found.score) {
-            self.verdicts.insert(turns[0], Verdict::FOUND_WIN);
-            self.promote(0, first + index, Line { depth, score: found.score, turns });
+            self.ratings.insert(turns[0], Rating::FOUND_WIN);
+            self.promote(0, first + index, RootLine { depth, score: found.score, turns });
         } else if first >= self.lines.len() {
             self.turns[first..=first + index].rotate_right(1);
         }
@@ -179,13 +249,13 @@ impl<'a, R: RulesType, S: Simd> Deepening<'a, R, S> {
             let found =
                 search_root(&mut self.workers, self.pool, &self.turns, window, depth as i32);
             if let Some((index, turns)) = found.best {
-                self.promote(0, index, Line { depth, score: found.score, turns });
+                self.promote(0, index, RootLine { depth, score: found.score, turns });
             }
         }
     }
 
     /// Moves the turn at `index` up to `rank`, with its new line.
-    fn promote(&mut self, rank: usize, index: usize, line: Line) {
+    fn promote(&mut self, rank: usize, index: usize, line: RootLine) {
         self.turns[rank..=index].rotate_right(1);
         if rank < self.lines.len() {
             self.lines.remove(index.min(self.lines.len() - 1));
@@ -208,7 +278,7 @@ impl<'a, R: RulesType, S: Simd> Deepening<'a, R, S> {
         let best = &self.lines[0];
         let is_wanted_win =
             |plies| best.score > 0 && limits.win_in.is_some_and(|most| plies <= most);
-        let is_certain = |line: &Line| {
+        let is_certain = |line: &RootLine| {
             distance_to_end(line.score).is_some_and(|plies| depth >= plies + DEPTH_PAST_END)
         };
         distance_to_end(best.score).is_some_and(is_wanted_win)
@@ -219,40 +289,56 @@ impl<'a, R: RulesType, S: Simd> Deepening<'a, R, S> {
         let probes: u64 = self.workers.iter().map(|worker| worker.table_hits).sum();
         let deepest_ply = self.workers.iter().map(|worker| worker.deepest_ply as u32).max();
         for (index, line) in self.lines.iter().enumerate() {
-            let verdict = self.verdicts.get(&line.turns[0]);
-            let score = verdict.map_or(line.score, |verdict| verdict.score(line.score));
-            let wdl = self.shared.network.odds.wdl(score, InTime::of(self.shared.game.position()));
-            let wdl = match verdict {
-                _ if is_decisive(score) => Wdl::certain(score),
-                Some(verdict) if verdict.is_exact() => Wdl::certain(score),
-                Some(verdict) if verdict.is_a_floor() => wdl.without_loss(),
-                _ => wdl,
+            let rating = self.ratings.get(&line.turns[0]);
+            let score =
+                rating.map_or(Score::from_search(line.score), |rating| rating.score(line.score));
+            let cannot_lose = rating.is_some_and(|rating| rating.is_a_floor());
+            let points = match score.value() {
+                Some(_) => score.ordinal(),
+                None if cannot_lose => line.score.max(DRAW),
+                None => line.score,
             };
+            let guess =
+                self.shared.network.odds.wdl(points, InTime::of(self.shared.game.position()));
+            let wdl = known_chances(score).unwrap_or(if cannot_lose {
+                guess.without_loss()
+            } else {
+                guess
+            });
             on_report(&Report {
                 depth: line.depth,
                 selective_depth: deepest_ply.unwrap_or(0).max(line.depth),
                 rank: index + 1,
-                score: Score::from_search(score),
-                points: score,
+                score,
+                points,
                 wdl,
                 nodes: self.workers.iter().map(|worker| worker.nodes).sum(),
                 elapsed: self.shared.budget.elapsed(),
                 hash_full: self.shared.tt.fullness(),
-                table_hits: self.verdicts.len() as u64 + probes,
+                table_hits: self.ratings.len() as u64 + probes,
                 line: with_reply(self.shared.game, &line.turns),
             });
         }
     }
 }
 
+/// The results that a score leaves possible share the chances evenly. `None` for an estimate.
+fn known_chances(score: Score) -> Option<Wdl> {
+    let bounds = score.bounds();
+    let [win, draw, loss] = [Value::Win, Value::Draw, Value::Loss]
+        .map(|value| u16::from((bounds.least..=bounds.most).contains(&value)));
+    let share = 1000 / (win + draw + loss);
+    (win + loss < 2).then(|| Wdl { win: win * share, draw: draw * share, loss: loss * share })
+}
+
 /// Gives a line of one turn a reply, unless the game ends there: clients take a lone turn for the end.
 fn with_reply(game: &Game, line: &[Turn]) -> Vec<Turn> {
     let &[turn] = line else { return line.to_vec() };
-    let mut game = game.clone();
-    game.push(turn);
     // Any reply will do, so none is worth a long list.
-    let replies =
-        if game.outcome().is_none() { game.position().turns_until(&|| true) } else { Vec::new() };
+    let replies = match game.outcome_after(turn) {
+        None => game.position().after(turn).turns_until(&|| true),
+        Some(_) => Vec::new(),
+    };
     let greediest = replies.into_iter().max_by_key(Turn::men_removed);
     [turn].into_iter().chain(greediest).collect()
 }

@@ -4,8 +4,7 @@ use std::cmp::Reverse;
 
 use arrayvec::ArrayVec;
 
-use super::key::Key;
-use super::tt::{TranspositionTable, TtMove};
+use super::tt::{Key, TranspositionTable, TtMove};
 use crate::board::{Bitboard, MAX_JOINS, Site};
 use crate::rules::{Move, Rules, State};
 
@@ -84,7 +83,7 @@ pub(super) fn order_captures(captures: &mut [Move], tt_move: TtMove) {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Stage {
+enum PickerStage {
     TtStep,
     Captures,
     Steps,
@@ -93,7 +92,7 @@ enum Stage {
 
 /// Yields a position's steps and captures best first, listing the steps only when it must.
 pub(super) struct MovePicker<'a> {
-    stage: Stage,
+    stage: PickerStage,
     may_step: bool,
     tt_move: TtMove,
     countermove: TtMove,
@@ -114,7 +113,7 @@ impl<'a> MovePicker<'a> {
         countermove: TtMove,
     ) -> MovePicker<'a> {
         MovePicker {
-            stage: Stage::TtStep,
+            stage: PickerStage::TtStep,
             may_step,
             tt_move,
             countermove,
@@ -125,7 +124,7 @@ impl<'a> MovePicker<'a> {
         }
     }
 
-    /// When it lists the steps, it sends for the TT entries that a search to `child_depth` will want.
+    /// When it lists the steps, it prefetches the TT entries that a search to `child_depth` will want.
     #[inline(always)]
     pub fn next(
         &mut self,
@@ -135,8 +134,8 @@ impl<'a> MovePicker<'a> {
         tt: &TranspositionTable,
         child_depth: i32,
     ) -> Option<Move> {
-        if self.stage == Stage::TtStep {
-            self.stage = Stage::Captures;
+        if self.stage == PickerStage::TtStep {
+            self.stage = PickerStage::Captures;
             // Two positions can share an entry, so its move may be illegal here.
             if let Some(step) = self.tt_move.as_step()
                 && self.may_step
@@ -146,11 +145,11 @@ impl<'a> MovePicker<'a> {
                 return Some(self.try_step(step.from, step.to));
             }
         }
-        if self.stage == Stage::Captures {
+        if self.stage == PickerStage::Captures {
             if let Some(&capture) = self.captures.split_off_first() {
                 return Some(capture);
             }
-            self.stage = Stage::Steps;
+            self.stage = PickerStage::Steps;
             if self.may_step {
                 self.add_steps(rules, state, history, (child_depth > 0).then_some(tt));
             }
@@ -160,14 +159,14 @@ impl<'a> MovePicker<'a> {
                 return Some(self.try_step(step.from, step.to));
             }
         }
-        self.stage = Stage::Deferred;
+        self.stage = PickerStage::Deferred;
         self.deferred.pop_at(0)
     }
 
     /// Puts a move off until the others have been tried. False if it must be searched now.
     #[inline(always)]
     pub fn defer(&mut self, mv: Move) -> bool {
-        self.stage != Stage::Deferred && self.deferred.try_push(mv).is_ok()
+        self.stage != PickerStage::Deferred && self.deferred.try_push(mv).is_ok()
     }
 
     #[inline(always)]

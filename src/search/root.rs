@@ -2,7 +2,7 @@
 //!
 //! All threads search the first turn together, to get a bound. Then each takes a turn of its own,
 //! and one that finds none left joins a turn in progress. Threads on one turn divide its tree
-//! through the transposition table and [`Traffic`](super::traffic::Traffic); the first to finish
+//! through the transposition table and [`Traffic`](super::tt::Traffic); the first to finish
 //! settles it for all.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -10,8 +10,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use fearless_simd::Simd;
 
-use super::score::INFINITY;
-use super::window::Window;
+use super::score::{INFINITY, Window};
 use super::worker::{Node, Worker};
 use crate::rules::{Move, Position, RulesType, Turn};
 use crate::system::{ThreadPool, locked};
@@ -20,15 +19,15 @@ use crate::system::{ThreadPool, locked};
 const MIN_SHARED_DEPTH: i32 = 5;
 
 /// What a pass learned.
-pub(super) struct Findings {
+pub(super) struct RootResult {
     /// The best score among the turns finished: a bound if it lies outside the window.
     pub score: i32,
     /// The index of the turn that has it, and its line, if that score beats `alpha`.
     pub best: Option<(usize, Vec<Turn>)>,
 }
 
-struct Progress {
-    findings: Findings,
+struct PassProgress {
+    result: RootResult,
     handed_out: usize,
     /// The turns handed out and not yet settled, once for each thread on them.
     in_hand: Vec<usize>,
@@ -39,7 +38,7 @@ struct Pass<'a> {
     settled: &'a [AtomicBool],
     window: Window,
     depth: i32,
-    progress: Mutex<Progress>,
+    progress: Mutex<PassProgress>,
 }
 
 /// Searches `turns`, best guess first. The first worker runs on the calling thread.
@@ -49,11 +48,11 @@ pub(super) fn search_root<R: RulesType, S: Simd>(
     turns: &[Turn],
     window: Window,
     depth: i32,
-) -> Findings {
+) -> RootResult {
     let settled = &workers[0].shared.settled[..turns.len()];
     settled.iter().for_each(|flag| flag.store(false, Relaxed));
-    let findings = Findings { score: -INFINITY, best: None };
-    let progress = Mutex::new(Progress { findings, handed_out: 0, in_hand: Vec::new() });
+    let result = RootResult { score: -INFINITY, best: None };
+    let progress = Mutex::new(PassProgress { result, handed_out: 0, in_hand: Vec::new() });
     let pass = Pass { turns, settled, window, depth, progress };
     match pool.filter(|_| depth >= MIN_SHARED_DEPTH) {
         None => pass.work(&mut workers[0]),
@@ -62,11 +61,11 @@ pub(super) fn search_root<R: RulesType, S: Simd>(
             pool.run(&|index| pass.work(&mut locked(&workers[index])));
         }
     }
-    pass.progress.into_inner().unwrap_or_else(PoisonError::into_inner).findings
+    pass.progress.into_inner().unwrap_or_else(PoisonError::into_inner).result
 }
 
 impl Pass<'_> {
-    fn progress(&self) -> MutexGuard<'_, Progress> {
+    fn progress(&self) -> MutexGuard<'_, PassProgress> {
         locked(&self.progress)
     }
 
@@ -86,7 +85,7 @@ impl Pass<'_> {
 
     fn take_task(&self) -> Option<usize> {
         let mut progress = self.progress();
-        if progress.findings.score >= self.window.beta {
+        if progress.result.score >= self.window.beta {
             return None;
         }
         let has_bound = self.settled[0].load(Relaxed);
@@ -105,7 +104,7 @@ impl Pass<'_> {
 
     /// The window, narrowed by the best score that any thread has found.
     fn current_window(&self) -> Window {
-        let alpha = self.progress().findings.score.clamp(self.window.alpha, self.window.beta - 1);
+        let alpha = self.progress().result.score.clamp(self.window.alpha, self.window.beta - 1);
         Window { alpha, ..self.window }
     }
 
@@ -129,9 +128,9 @@ impl Pass<'_> {
             return;
         }
         progress.in_hand.retain(|&other| other != task);
-        if score > progress.findings.score {
+        if score > progress.result.score {
             let line = || (task, root.line([self.turns[task].mv].iter().chain(replies).copied()));
-            progress.findings = Findings { score, best: (score > self.window.alpha).then(line) };
+            progress.result = RootResult { score, best: (score > self.window.alpha).then(line) };
         }
         if score >= self.window.beta {
             progress.in_hand.iter().for_each(|&other| self.settled[other].store(true, Relaxed));

@@ -1,13 +1,28 @@
-//! The transposition table that all threads share. An entry is one atomic word, so none is ever
-//! torn and no lock is needed.
+//! The tables that all threads share. An entry is one atomic word, so none is ever torn and no
+//! lock is needed.
 
 use std::io;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
-use super::key::Key;
 use crate::board::Site;
-use crate::rules::Move;
+use crate::rules::{Move, Rules, State, mix};
 use crate::system::SharedArray;
+
+/// A hash of a position, and of whatever else its score depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Key(pub u64);
+
+impl Key {
+    #[inline(always)]
+    pub fn of(rules: Rules, state: &State) -> Key {
+        Key(state.key(rules))
+    }
+
+    #[inline(always)]
+    pub fn mixed_with(self, word: u64) -> Key {
+        Key(mix(self.0, word))
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Bound {
@@ -39,14 +54,14 @@ impl TtMove {
 
 /// From the lowest bit: score 16, move 14, depth 7, bound 2, age 3, key check 22. Zero is empty.
 #[derive(Clone, Copy)]
-pub(super) struct Entry(u64);
+pub(super) struct TtEntry(u64);
 
 /// The greatest depth that an entry holds, which no search reaches: that of an exact value.
 pub(super) const UNLIMITED_DEPTH: i32 = 0x7F;
 const CHECK_SHIFT: u32 = 42;
 const AGES: u8 = 8;
 
-impl Entry {
+impl TtEntry {
     #[inline(always)]
     pub fn score(self) -> i32 {
         i32::from(self.0 as i16)
@@ -127,10 +142,10 @@ impl TranspositionTable {
     }
 
     #[inline(always)]
-    pub fn probe(&self, key: Key) -> Option<Entry> {
-        let mut found = Entry(0);
+    pub fn probe(&self, key: Key) -> Option<TtEntry> {
+        let mut found = TtEntry(0);
         for slot in self.bucket(key) {
-            let entry = Entry(slot.load(Relaxed));
+            let entry = TtEntry(slot.load(Relaxed));
             found = std::hint::select_unpredictable(entry.is_for(key), entry, found);
         }
         (found.0 != 0).then_some(found)
@@ -143,14 +158,14 @@ impl TranspositionTable {
         // The position's own entry gives way first, then the oldest and shallowest.
         let mut cheapest = i32::MAX;
         for (index, slot) in bucket.iter().enumerate() {
-            let entry = Entry(slot.load(Relaxed));
+            let entry = TtEntry(slot.load(Relaxed));
             let staleness = i32::from(self.age.wrapping_sub(entry.age()) % AGES);
             let worth = if entry.0 == 0 { -100 } else { entry.depth() - 4 * staleness };
             let worth = std::hint::select_unpredictable(entry.is_for(key), -200, worth);
             cheapest = cheapest.min(worth << 2 | index as i32);
         }
         let slot = &bucket[cheapest as usize % 4];
-        let old = Entry(slot.load(Relaxed));
+        let old = TtEntry(slot.load(Relaxed));
         if old.is_for(key) && old.depth() > depth + 3 && old.age() == self.age {
             return;
         }
@@ -166,7 +181,41 @@ impl TranspositionTable {
     /// Thousandths of the table that the current search has written, from a sample.
     pub fn fullness(&self) -> u32 {
         let sample = self.words.iter().take(1000);
-        let entries = sample.map(|slot| Entry(slot.load(Relaxed)));
+        let entries = sample.map(|slot| TtEntry(slot.load(Relaxed)));
         entries.filter(|entry| entry.0 != 0 && entry.age() == self.age).count() as u32
+    }
+}
+
+const TRAFFIC_SLOTS: usize = 4096;
+
+/// The positions that some thread is searching, which the others put off (ABDADA). A lost or false
+/// mark only changes the order.
+pub(super) struct Traffic(Box<[AtomicU32; TRAFFIC_SLOTS]>);
+
+impl Traffic {
+    /// Shallower subtrees are finished sooner than a mark travels between processors.
+    pub const MIN_DEPTH: i32 = 4;
+
+    pub fn new() -> Traffic {
+        Traffic(Box::new([const { AtomicU32::new(0) }; TRAFFIC_SLOTS]))
+    }
+
+    fn slot(&self, key: Key) -> (&AtomicU32, u32) {
+        (&self.0[key.0 as usize % TRAFFIC_SLOTS], (key.0 >> 32) as u32)
+    }
+
+    pub fn is_busy(&self, key: Key) -> bool {
+        let (slot, mark) = self.slot(key);
+        slot.load(Relaxed) == mark
+    }
+
+    pub fn enter(&self, key: Key) {
+        let (slot, mark) = self.slot(key);
+        slot.store(mark, Relaxed);
+    }
+
+    pub fn leave(&self, key: Key) {
+        let (slot, mark) = self.slot(key);
+        let _ = slot.compare_exchange(mark, 0, Relaxed, Relaxed);
     }
 }

@@ -35,7 +35,7 @@ pub(crate) struct Tuning {
 }
 
 impl Tuning {
-    /// For a user's rule set, and any that has no tuning of its own.
+    /// For rules that have no tuning of their own.
     pub const DEFAULT: Tuning = Tuning {
         reverse_futility_depth: 3,
         reverse_futility_margin: 50,
@@ -66,7 +66,7 @@ impl Tuning {
     };
 
     pub fn of(rule_set: RuleSet) -> Tuning {
-        match rule_set.variant() {
+        match rule_set.plays_as() {
             Some(Variant::Forced) => Tuning {
                 favours_offers: true,
                 futility_depth: 2,

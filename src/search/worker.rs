@@ -6,13 +6,10 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use fearless_simd::Simd;
 
 use super::bias::Bias;
-use super::budget::Budget;
 use super::ordering::History;
-use super::path::Path;
 use super::score::{DRAW, MAX_PLY, TABLE_WIN};
-use super::traffic::Traffic;
-use super::tt::TranspositionTable;
-use super::tuning::Tuning;
+use super::tt::{Key, Traffic, TranspositionTable};
+use super::{Budget, Tuning};
 use crate::board::{Bitboard, Site};
 use crate::eval::{MAN, Network};
 use crate::rules::{Allowance, Game, Move, Position, Rules, RulesType, SpillVec, State, Turn};
@@ -90,7 +87,7 @@ pub(super) struct Worker<'a, R, S> {
     /// Nothing is reduced: see [`Worker::set_exhaustive`].
     pub is_exhaustive: bool,
     pub history: &'a mut History,
-    pub path: Path,
+    pub path: RepetitionPath,
     /// For each ply, the best line from there.
     pub lines: Vec<Vec<Move>>,
     /// The count of quiet turns that draws, and the ply at which the move limit does.
@@ -120,7 +117,7 @@ impl<'a, R: RulesType, S: Simd> Worker<'a, R, S> {
             bias: Bias::new(shared.tuning.bias, game.position().state()),
             is_exhaustive: false,
             history,
-            path: Path::of(game),
+            path: RepetitionPath::of(game),
             lines: vec![Vec::new(); MAX_PLY + 2],
             quiet_limit: game.quiet_turn_limit().unwrap_or(u32::MAX),
             last_ply: game
@@ -159,7 +156,7 @@ impl<'a, R: RulesType, S: Simd> Worker<'a, R, S> {
     #[inline(always)]
     pub fn evaluate(&self, state: &State) -> i32 {
         if self.tuning.material_only {
-            return MAN * (state.us.len() as i32 - state.them.len() as i32);
+            return MAN * state.lead(self.rules());
         }
         match wide_vectors() {
             Some(simd) => self.evaluate_with(simd, state),
@@ -241,7 +238,7 @@ impl<'a, R: RulesType, S: Simd> Worker<'a, R, S> {
         self.poll();
         match value {
             Value::Draw => Some(DRAW),
-            _ if (node.state.us | node.state.them).len() > self.shared.men_within_limit => None,
+            _ if node.state.men_in_all() > self.shared.men_within_limit => None,
             Value::Win => Some(TABLE_WIN - node.ply as i32),
             Value::Loss => Some(node.ply as i32 - TABLE_WIN),
         }
@@ -253,5 +250,67 @@ impl<'a, R: RulesType, S: Simd> Worker<'a, R, S> {
         above[ply].clear();
         above[ply].push(mv);
         above[ply].extend_from_slice(&below[0]);
+    }
+}
+
+const FILTER_SIZE: usize = 2048;
+/// The most of a game's positions that are remembered: more than any but an endless game can repeat.
+const MAX_EARLIER: usize = 10_000;
+
+/// The positions that led to the current one, for finding repetitions.
+pub(super) struct RepetitionPath {
+    /// The game's last positions, then the root, then the line being searched.
+    keys: Vec<Key>,
+    root_index: usize,
+    /// Whether the line being searched can repeat itself into a draw. A search for the quickest win
+    /// loses nothing if not, and its scores then hold on any path.
+    pub counts_line: bool,
+    /// How many keys fall in each class. Most positions find theirs empty and skip the scan.
+    filter: [u16; FILTER_SIZE],
+}
+
+impl RepetitionPath {
+    /// The path up to and including the position that stands.
+    pub fn of(game: &Game) -> RepetitionPath {
+        let earlier = if game.draws_by_repetition() { game.repeatable() } else { &[] };
+        let recent = &earlier[earlier.len().saturating_sub(MAX_EARLIER)..];
+        let keys = Vec::with_capacity(recent.len() + MAX_PLY + 1);
+        let mut path = RepetitionPath {
+            keys,
+            root_index: recent.len(),
+            counts_line: true,
+            filter: [0; FILTER_SIZE],
+        };
+        for position in recent.iter().chain([game.position()]) {
+            path.push(Key::of(position.rules(), position.state()));
+        }
+        path
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, key: Key) {
+        self.keys.push(key);
+        self.filter[key.0 as usize % FILTER_SIZE] += 1;
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) {
+        if let Some(key) = self.keys.pop() {
+            self.filter[key.0 as usize % FILTER_SIZE] -= 1;
+        }
+    }
+
+    /// Whether the next position, `key`, counts as drawn. Once is enough after the root, since
+    /// what was best the first time is best again; the game itself must have seen it twice.
+    #[inline(always)]
+    pub fn repeats(&self, key: Key) -> bool {
+        self.filter[key.0 as usize % FILTER_SIZE] != 0 && self.scan(key)
+    }
+
+    fn scan(&self, key: Key) -> bool {
+        let same_side = self.keys.iter().enumerate().rev().skip(1).step_by(2);
+        let counts = |index| self.counts_line || index <= self.root_index;
+        let mut matches = same_side.filter(|&(index, &earlier)| earlier == key && counts(index));
+        matches.next().is_some_and(|(index, _)| index > self.root_index || matches.next().is_some())
     }
 }

@@ -85,7 +85,7 @@ impl Extractor<'_> {
             let size = match (child.outcome(self.tables)?, self.proof_table.get(child.key(rules))) {
                 (Some(true), _) => None,
                 (None, Some(NodeInfo { status: Status::Proved { rank: rest }, work }))
-                    if goal.promise == Promise::NoLoss || turn.removes_men() || rest < rank =>
+                    if goal.promise == Promise::NoLoss || turn.is_irreversible() || rest < rank =>
                 {
                     Some(if self.proof_table.is_marked(child.key(rules)) { 0 } else { work })
                 }

@@ -1,9 +1,12 @@
-//! What a user asks of the prover, and the tables that this calls for.
+//! What a user asks of the prover and is shown meanwhile, and the tables that this calls for.
 
+use std::fmt;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::{Observer, Stage};
+use indicatif::HumanCount;
+
+use super::solver::ProvingEffort;
 use crate::rules::RuleSet;
 use crate::storage::Folder;
 use crate::system::available_memory;
@@ -97,5 +100,51 @@ impl Options {
         let has_time = || time.is_none_or(|time| started.elapsed() < time.mul_f64(BUILDING_SHARE));
         let show = |men, fraction| observer.show(Stage::Building { men, fraction });
         plan.build(&lock, &show, &|| has_time() && !observer.has_interrupted())
+    }
+}
+
+/// Whoever has asked for a solution.
+pub(crate) trait Observer: Sync {
+    /// Called often, and from any thread.
+    fn show(&self, stage: Stage);
+
+    /// Something has failed, and the work goes on.
+    fn warn(&self, error: &anyhow::Error) {
+        tracing::warn!("{error:#}");
+    }
+
+    fn has_interrupted(&self) -> bool;
+}
+
+/// What is being done. `{}` says it in words.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Stage {
+    Waiting,
+    Building { men: u32, fraction: f64 },
+    Proving(ProvingEffort),
+    Checking { fraction: f64 },
+}
+
+impl Stage {
+    /// How much of the stage is done, where that can be told.
+    pub fn fraction(self) -> Option<f64> {
+        match self {
+            Stage::Building { fraction, .. } | Stage::Checking { fraction } => Some(fraction),
+            Stage::Waiting | Stage::Proving(_) => None,
+        }
+    }
+}
+
+impl fmt::Display for Stage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Stage::Waiting => f.write_str("Waiting for another build of the tables"),
+            Stage::Building { men, .. } => write!(f, "Building the tables for {men} men"),
+            Stage::Proving(effort) => {
+                write!(f, "Proving: {} positions searched", HumanCount(effort.expansions))
+            }
+            Stage::Checking { .. } => f.write_str("Checking the proof"),
+        }?;
+        self.fraction().map_or(Ok(()), |fraction| write!(f, ", {:.0}%", 100.0 * fraction))
     }
 }

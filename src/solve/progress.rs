@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use super::proof_table::Record;
+use super::proof_table::GoalRecord;
 use super::solver::Solver;
 use crate::proof::Packing;
 use crate::rules::Position;
@@ -88,7 +88,7 @@ impl Solver<'_> {
         }
         let [table_men] = input.array()?.map(u32::from);
         let [expansions, count] = [input.array()?, input.array()?].map(u64::from_le_bytes);
-        if count > length / size_of::<Record>() as u64 {
+        if count > length / size_of::<GoalRecord>() as u64 {
             return Err(FormatError::Truncated.into());
         } else if table_men > self.tables.max_men() {
             return Err(ProgressError::MissingTables(table_men));
@@ -96,9 +96,9 @@ impl Solver<'_> {
             return Err(ProgressError::TooLarge);
         }
         for first in (0..count as usize).step_by(BATCH) {
-            let bytes = input.bytes(BATCH.min(count as usize - first) * size_of::<Record>())?;
+            let bytes = input.bytes(BATCH.min(count as usize - first) * size_of::<GoalRecord>())?;
             for words in bytes.as_chunks().0.as_chunks::<2>().0 {
-                let record = Record(words.map(u64::from_le_bytes));
+                let record = GoalRecord(words.map(u64::from_le_bytes));
                 self.effort.goals += usize::from(self.proof_table.set(record.key(), record.info()));
             }
         }

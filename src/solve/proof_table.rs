@@ -65,13 +65,13 @@ impl NodeInfo {
 
 /// A goal and what is known of it, in the two words of a slot.
 #[derive(Clone, Copy)]
-pub(super) struct Record(pub [u64; 2]);
+pub(super) struct GoalRecord(pub [u64; 2]);
 
-impl Record {
+impl GoalRecord {
     #[inline(always)]
-    fn new(key: GoalKey, info: u64) -> Record {
+    fn new(key: GoalKey, info: u64) -> GoalRecord {
         // The first word is never zero, since it has a bit for each man.
-        Record([key.0 as u64, ((key.0 >> 64) as u64) << KEY_SHIFT | TAKEN | info])
+        GoalRecord([key.0 as u64, ((key.0 >> 64) as u64) << KEY_SHIFT | TAKEN | info])
     }
 
     pub fn key(self) -> GoalKey {
@@ -124,7 +124,7 @@ impl ProofTable {
     /// The second word of the goal's slot.
     #[inline(always)]
     fn find(&self, key: GoalKey) -> Option<&AtomicU64> {
-        let Record([first, second]) = Record::new(key, 0);
+        let GoalRecord([first, second]) = GoalRecord::new(key, 0);
         for slot in self.candidates(key) {
             match slot[0].load(Relaxed) {
                 0 => break,
@@ -144,17 +144,14 @@ impl ProofTable {
 
     /// Says whether the goal is new. A proof stays as it is, since other ranks rest on its own.
     pub fn set(&self, key: GoalKey, info: NodeInfo) -> bool {
-        let Record([first, second]) = Record::new(key, info.to_bits());
+        let GoalRecord([first, second]) = GoalRecord::new(key, info.to_bits());
         for slot in self.candidates(key) {
-            let claim = |word| (word == 0).then_some(first);
-            if slot[0].fetch_update(Relaxed, Relaxed, claim).is_err_and(|word| word != first) {
+            if replace_if(&slot[0], first, |word| word == 0).is_err_and(|word| word != first) {
                 continue;
             }
-            let replace = |word| {
-                let is_open = is_same_goal(word, second) && !NodeInfo::from_bits(word).is_proved();
-                (word == 0 || is_open).then_some(second)
-            };
-            match slot[1].fetch_update(Relaxed, Relaxed, replace) {
+            let is_open =
+                |word| is_same_goal(word, second) && !NodeInfo::from_bits(word).is_proved();
+            match replace_if(&slot[1], second, |word| word == 0 || is_open(word)) {
                 Ok(word) => return word == 0,
                 Err(word) if is_same_goal(word, second) => return false,
                 Err(_) => {}
@@ -172,7 +169,7 @@ impl ProofTable {
         self.find(key).is_some_and(|word| word.load(Relaxed) & MARKED != 0)
     }
 
-    pub fn records(&self) -> impl Iterator<Item = Record> {
+    pub fn records(&self) -> impl Iterator<Item = GoalRecord> {
         self.slots().iter().filter_map(record)
     }
 
@@ -200,12 +197,24 @@ impl ProofTable {
     }
 }
 
+/// Either way, it returns the word that was there.
+fn replace_if(word: &AtomicU64, new: u64, gives_way: impl Fn(u64) -> bool) -> Result<u64, u64> {
+    let mut old = word.load(Relaxed);
+    while gives_way(old) {
+        match word.compare_exchange_weak(old, new, Relaxed, Relaxed) {
+            Ok(_) => return Ok(old),
+            Err(other) => old = other,
+        }
+    }
+    Err(old)
+}
+
 #[inline(always)]
 fn is_same_goal(word: u64, other: u64) -> bool {
     (word ^ other) < TAKEN
 }
 
-fn record(slot: &Slot) -> Option<Record> {
+fn record(slot: &Slot) -> Option<GoalRecord> {
     let [first, second] = slot.each_ref().map(|word| word.load(Relaxed));
-    (first != 0).then_some(Record([first, second & !MARKED]))
+    (first != 0).then_some(GoalRecord([first, second & !MARKED]))
 }

@@ -7,21 +7,67 @@
 //! credit, and all that rest on it stay *pending* until it is proved too, or else are dropped. This
 //! is Tarjan's way of finding strongly connected components.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU8, Ordering::Relaxed};
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::choice::{Child, Choice, MAX_COST, beyond, choose_reply, choose_turn};
-use super::cost_model::CostModel;
-use super::estimate::estimate;
+use super::estimate::{CostModel, estimate};
 use super::goal::{Goal, GoalKey};
-use super::proof_table::{Cost, NodeInfo, Status};
-use super::round::Round;
+use super::proof_table::{Cost, NodeInfo, ProofTable, Status};
 use crate::proof::Promise;
-use crate::rules::{Capturing, Rules};
+use crate::rules::Rules;
 use crate::simd::vectorized;
-use crate::tablebase::TablebaseError;
+use crate::tablebase::{Tablebase, TablebaseError};
+
+const WORKER_SLOTS: usize = 1 << 14;
+
+pub(super) type MustStop<'a> = &'a (dyn Fn() -> bool + Sync);
+
+/// What the threads share while they work on one goal, for a set number of expansions.
+pub(super) struct Round<'a> {
+    pub tables: &'a Tablebase,
+    pub proof_table: &'a ProofTable,
+    must_stop: MustStop<'a>,
+    allowance: AtomicI64,
+    is_over: AtomicBool,
+    /// By hash, the threads that are at work below a goal. A false count only changes the order.
+    workers: Vec<AtomicU8>,
+}
+
+impl<'a> Round<'a> {
+    pub fn new(
+        tables: &'a Tablebase,
+        proof_table: &'a ProofTable,
+        expansions: u64,
+        must_stop: MustStop<'a>,
+    ) -> Self {
+        let workers = (0..WORKER_SLOTS).map(|_| AtomicU8::new(0)).collect();
+        let (allowance, is_over) = (AtomicI64::new(expansions as i64), AtomicBool::new(false));
+        Round { tables, proof_table, must_stop, allowance, is_over, workers }
+    }
+
+    #[inline(always)]
+    pub fn workers(&self, key: GoalKey) -> &AtomicU8 {
+        &self.workers[key.hash() as usize % WORKER_SLOTS]
+    }
+
+    pub fn spend(&self, expansions: u64) {
+        let expansions = expansions as i64;
+        if self.allowance.fetch_sub(expansions, Relaxed) <= expansions || (self.must_stop)() {
+            self.end();
+        }
+    }
+
+    pub fn end(&self) {
+        self.is_over.store(true, Relaxed);
+    }
+
+    #[inline(always)]
+    pub fn is_over(&self) -> bool {
+        self.is_over.load(Relaxed)
+    }
+}
 
 /// The longest path, in turns.
 pub(super) const MAX_DEPTH: usize = 2000;
@@ -31,7 +77,7 @@ pub(super) const POLL_CHILDREN: usize = 1024;
 const DECLINING: Cost = 1000.0;
 
 /// A goal being worked on.
-struct Frame<'a> {
+struct OpenGoal<'a> {
     goal: &'a Goal,
     limit: Cost,
     /// Where its open children begin.
@@ -43,7 +89,7 @@ struct Frame<'a> {
 }
 
 /// What a visit came to.
-enum Finding {
+enum Visit {
     Open(Cost),
     Proved { rank: u16, earliest: usize },
 }
@@ -54,7 +100,7 @@ pub(super) struct Prover<'a> {
     /// The goals on the path, and those proved on their credit.
     pending: IndexSet<GoalKey, FxBuildHasher>,
     /// The open children of every goal on the path.
-    children: Vec<Child>,
+    children: Vec<Subgoal>,
     depth: usize,
     children_since_poll: usize,
     expansions_at_poll: u64,
@@ -84,10 +130,10 @@ impl<'a> Prover<'a> {
         found.map(drop)
     }
 
-    fn visit(&mut self, goal: &Goal, key: GoalKey, limit: Cost) -> Result<Finding, TablebaseError> {
+    fn visit(&mut self, goal: &Goal, key: GoalKey, limit: Cost) -> Result<Visit, TablebaseError> {
         let (place, expansions) = (self.pending.insert_full(key).0, self.expansions);
         let first_child = self.children.len();
-        let mut frame = Frame { goal, limit, first_child, place, earliest: place, rank: 0 };
+        let mut frame = OpenGoal { goal, limit, first_child, place, earliest: place, rank: 0 };
         (self.depth, self.expansions) = (self.depth + 1, self.expansions + 1);
         self.round.workers(key).fetch_add(1, Relaxed);
         let cost = vectorized(
@@ -102,10 +148,9 @@ impl<'a> Prover<'a> {
 
     /// Returns the goal's cost: zero once it is proved.
     #[inline(always)]
-    fn work_on(&mut self, frame: &mut Frame<'_>) -> Result<Cost, TablebaseError> {
+    fn work_on(&mut self, frame: &mut OpenGoal<'_>) -> Result<Cost, TablebaseError> {
         let (goal, weights) = (frame.goal, CostModel::of(self.rules, frame.goal));
-        let needs_guess =
-            weights.relax_from.is_finite() || self.rules.capturing == Capturing::Huffed;
+        let needs_guess = weights.relax_from.is_finite() || self.rules.has_huffs();
         let guess = if needs_guess { self.estimate(goal).max(1.0) } else { 1.0 };
         // Most of a large proof is about hopeless replies, and is wasted if one good reply refutes it.
         let relaxation = Goal { is_relaxed: true, ..*goal };
@@ -118,9 +163,7 @@ impl<'a> Prover<'a> {
         {
             let limit = (frame.limit - guess) / weights.relaxation_scale;
             let limit = if frame.limit < MAX_COST { limit } else { MAX_COST };
-            if let Finding::Open(cost) =
-                self.visit(&relaxation, relaxation.key(self.rules), limit)?
-            {
+            if let Visit::Open(cost) = self.visit(&relaxation, relaxation.key(self.rules), limit)? {
                 return Ok((guess + weights.relaxation_scale * cost).min(MAX_COST).max(cost));
             }
         }
@@ -148,13 +191,18 @@ impl<'a> Prover<'a> {
             };
             let key = goal.key(self.rules);
             self.round.proof_table.prefetch(key);
-            self.children.push(Child { goal, key, removes_men: turn.removes_men(), cost });
+            self.children.push(Subgoal {
+                goal,
+                key,
+                is_irreversible: turn.is_irreversible(),
+                cost,
+            });
         });
     }
 
     /// Takes out the children that the rules or tables decide. Returns a cost if that settles the goal.
     #[inline(always)]
-    fn settle_leaves(&mut self, frame: &mut Frame<'_>) -> Result<Option<Cost>, TablebaseError> {
+    fn settle_leaves(&mut self, frame: &mut OpenGoal<'_>) -> Result<Option<Cost>, TablebaseError> {
         let mut at = frame.first_child;
         while let Some(child) = self.children.get(at) {
             match child.goal.outcome(self.round.tables)? {
@@ -170,9 +218,9 @@ impl<'a> Prover<'a> {
 
     /// Takes out a proved child, and says whether that is all the goal needs.
     #[inline(always)]
-    fn accept(&mut self, frame: &mut Frame<'_>, at: usize, rank: u16) -> bool {
+    fn accept(&mut self, frame: &mut OpenGoal<'_>, at: usize, rank: u16) -> bool {
         let child = self.children.swap_remove(at);
-        frame.rank = frame.rank.max(if child.removes_men { 1 } else { rank.saturating_add(1) });
+        frame.rank = frame.rank.max(if child.is_irreversible { 1 } else { rank.saturating_add(1) });
         frame.goal.prover_moves
     }
 
@@ -180,7 +228,7 @@ impl<'a> Prover<'a> {
     #[inline(always)]
     fn descend(
         &mut self,
-        frame: &mut Frame<'_>,
+        frame: &mut OpenGoal<'_>,
         step_penalty: f32,
     ) -> Result<Cost, TablebaseError> {
         while !(self.recall_children(frame) || self.estimate_children(frame)) {
@@ -195,10 +243,10 @@ impl<'a> Prover<'a> {
                 return Ok(beyond(frame.limit));
             }
             let at = frame.first_child + child;
-            let Child { goal, key, .. } = self.children[at];
+            let Subgoal { goal, key, .. } = self.children[at];
             match self.visit(&goal, key, child_limit)? {
-                Finding::Open(cost) => self.children[at].cost = cost,
-                Finding::Proved { rank, earliest } => {
+                Visit::Open(cost) => self.children[at].cost = cost,
+                Visit::Proved { rank, earliest } => {
                     frame.earliest = frame.earliest.min(earliest);
                     if self.accept(frame, at, rank) {
                         break;
@@ -211,12 +259,12 @@ impl<'a> Prover<'a> {
 
     /// Brings the children up to date with the proof table and the path. Says whether one proves the goal.
     #[inline(always)]
-    fn recall_children(&mut self, frame: &mut Frame<'_>) -> bool {
+    fn recall_children(&mut self, frame: &mut OpenGoal<'_>) -> bool {
         let mut at = frame.first_child;
         while let Some(child) = self.children.get_mut(at) {
             // Nothing repeats across a removal.
             let place =
-                if child.removes_men { None } else { self.pending.get_index_of(&child.key) };
+                if child.is_irreversible { None } else { self.pending.get_index_of(&child.key) };
             let status = match (self.round.proof_table.get(child.key), place, frame.goal.promise) {
                 (Some(info), ..) if info.is_proved() => info.status,
                 (_, Some(place), Promise::NoLoss) => {
@@ -237,9 +285,9 @@ impl<'a> Prover<'a> {
 
     /// Gives each new child a cost. Says whether one proves the goal, as may happen in a relaxation.
     #[inline(always)]
-    fn estimate_children(&mut self, frame: &mut Frame<'_>) -> bool {
+    fn estimate_children(&mut self, frame: &mut OpenGoal<'_>) -> bool {
         let mut at = frame.first_child;
-        while let Some(&Child { ref goal, cost, .. }) = self.children.get(at) {
+        while let Some(&Subgoal { ref goal, cost, .. }) = self.children.get(at) {
             let cost = if cost == 0.0 { self.estimate(goal) } else { cost };
             if cost > 0.0 {
                 (self.children[at].cost, at) = (cost, at + 1);
@@ -254,21 +302,21 @@ impl<'a> Prover<'a> {
     fn conclude(
         &mut self,
         key: GoalKey,
-        frame: &Frame<'_>,
+        frame: &OpenGoal<'_>,
         cost: Cost,
         expansions: u64,
-    ) -> Finding {
+    ) -> Visit {
         let proof_table = self.round.proof_table;
         let mut write = |key, status, expansions: u64| {
             let before = proof_table.get(key).map_or(0, |info| info.work);
             let work = before.saturating_add(expansions.try_into().unwrap_or(u16::MAX));
             self.new_goals += usize::from(proof_table.set(key, NodeInfo { status, work }));
         };
-        let Frame { place, earliest, rank, .. } = *frame;
+        let OpenGoal { place, earliest, rank, .. } = *frame;
         if cost > 0.0 {
             write(key, Status::Open(cost), expansions);
             self.pending.truncate(place);
-            return Finding::Open(cost);
+            return Visit::Open(cost);
         }
         if earliest < place {
             // Should the credit fail, this is the first thing to try again.
@@ -280,7 +328,7 @@ impl<'a> Prover<'a> {
                 .skip(1)
                 .for_each(|key| write(key, Status::Proved { rank }, 0));
         }
-        Finding::Proved { rank, earliest }
+        Visit::Proved { rank, earliest }
     }
 
     /// Whether the round is over.
@@ -294,4 +342,67 @@ impl<'a> Prover<'a> {
         }
         self.round.is_over()
     }
+}
+
+/// The ceiling of sums. A goal that costs more is hopeless, though perhaps not refuted.
+pub(super) const MAX_COST: Cost = 1e30;
+/// The best turn is followed to this multiple of the next one's cost and this much further, so that
+/// the two do not alternate.
+const PERSISTENCE: (Cost, Cost) = (1.35, 14.0);
+
+/// What a turn leads to, while that is not proved.
+struct Subgoal {
+    pub goal: Goal,
+    pub key: GoalKey,
+    pub is_irreversible: bool,
+    /// Zero until it has been estimated.
+    pub cost: Cost,
+}
+
+struct Choice {
+    pub cost: Cost,
+    /// The child to visit, and the cost at which to come back from it.
+    pub child: usize,
+    pub child_limit: Cost,
+}
+
+/// A cost that sends the search back up, yet is no refutation: those do not depend on the path.
+#[inline(always)]
+fn beyond(limit: Cost) -> Cost {
+    2.0 * limit.max(1.0)
+}
+
+/// The prover needs one turn, so the goal costs what the cheapest does.
+#[inline(always)]
+fn choose_turn(children: &[Subgoal], limit: Cost) -> Choice {
+    let (mut cost, mut second, mut child) = (Cost::INFINITY, Cost::INFINITY, 0);
+    for (index, candidate) in children.iter().enumerate() {
+        second = second.min(candidate.cost.max(cost));
+        if candidate.cost < cost {
+            (cost, child) = (candidate.cost, index);
+        }
+    }
+    Choice { cost, child, child_limit: limit.min(second * PERSISTENCE.0 + PERSISTENCE.1) }
+}
+
+/// Every reply needs an answer, so their costs add up. The costliest comes first, as the likeliest to
+/// show that the goal is not worth having; but each thread takes one of its own while it can.
+#[inline(always)]
+fn choose_reply(children: &[Subgoal], limit: Cost, step_penalty: f32, round: &Round<'_>) -> Choice {
+    let (mut sum, mut best, mut child, mut factor) = (0.0, (0, 0.0), 0, 1.0);
+    for (index, candidate) in children.iter().enumerate() {
+        let priority = (!round.workers(candidate.key).load(Relaxed), candidate.cost);
+        if priority > best {
+            (best, child) = (priority, index);
+        }
+        sum += candidate.cost;
+        factor = if candidate.is_irreversible { factor } else { step_penalty };
+    }
+    let costliest = children.iter().map(|child| child.cost).fold(0.0, Cost::max);
+    // Costs feed on each other round a cycle until they stand at the ceiling. There they stop
+    // steering, and the search goes depth first, which is what closing a fortress takes.
+    let cost = (factor * sum).min(MAX_COST).max(costliest);
+    // A little over, so that rounding cannot bring the child back with nothing changed.
+    let room = if limit < MAX_COST { 1.01 * best.1 + (limit / factor - sum) } else { limit };
+    Choice { cost, child, child_limit: room.min(MAX_COST) }
 }

@@ -4,16 +4,13 @@ use std::io;
 
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
-use super::choice::MAX_COST;
 use super::estimate::estimate;
 use super::extract::extract;
 use super::goal::Goal;
 use super::proof_table::{Cost, NodeInfo, ProofTable, Status};
-use super::prover::{MAX_DEPTH, POLL_CHILDREN, Prover};
-use super::round::{MustStop, Round};
-use crate::board::Board;
+use super::prover::{MAX_COST, MAX_DEPTH, MustStop, POLL_CHILDREN, Prover, Round};
 use crate::proof::{Bounds, Claim, Entries, Promise};
-use crate::rules::{Position, Rules, Stepping};
+use crate::rules::Position;
 use crate::tablebase::{Tablebase, TablebaseError, Value};
 
 const FIRST_SLOTS: usize = 1 << 16;
@@ -34,7 +31,7 @@ pub(crate) enum Stop {
 
 /// The work so far.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Effort {
+pub(crate) struct ProvingEffort {
     pub expansions: u64,
     /// Goals in the proof table.
     pub goals: usize,
@@ -45,7 +42,7 @@ pub(crate) struct Solver<'a> {
     pool: &'a ThreadPool,
     pub(super) proof_table: ProofTable,
     max_slots: usize,
-    pub effort: Effort,
+    pub effort: ProvingEffort,
 }
 
 /// A value that the position may have, and the work spent on showing it.
@@ -67,7 +64,7 @@ impl<'a> Solver<'a> {
     pub fn new(tables: &'a Tablebase, pool: &'a ThreadPool, memory: u64) -> io::Result<Solver<'a>> {
         let max_slots = (memory as usize / ProofTable::SLOT_BYTES / 5 * 4).max(FIRST_SLOTS);
         let proof_table = ProofTable::new(FIRST_SLOTS)?;
-        Ok(Solver { tables, pool, proof_table, max_slots, effort: Effort::default() })
+        Ok(Solver { tables, pool, proof_table, max_slots, effort: ProvingEffort::default() })
     }
 
     /// What has been proved of a position's value.
@@ -158,7 +155,7 @@ impl<'a> Solver<'a> {
                     costliest = (*goal, cost);
                 }
             }
-            let can_be = value != Value::Draw || can_draw(self.tables.rules());
+            let can_be = value != Value::Draw || self.tables.rules().can_repeat();
             if can_be && (least..=most).contains(&value) && costliest.1 <= MAX_COST {
                 choices.push((candidate, costliest.0, costliest.1));
             }
@@ -225,9 +222,4 @@ impl<'a> Solver<'a> {
     pub fn into_entries(self, claims: &[Claim]) -> Result<Entries, TablebaseError> {
         self.pool.install(|| extract(self.tables, &self.proof_table, claims))
     }
-}
-
-/// Men that only go forward run out of steps, unless a line of the board doubles back.
-fn can_draw(rules: Rules) -> bool {
-    rules.stepping != Stepping::Forward || matches!(rules.board, Board::Other(_))
 }

@@ -8,7 +8,7 @@ use super::goal::GoalKey;
 use super::progress::ProgressError;
 use super::proof_table::{NodeInfo, ProofTable, Status};
 use super::solver::Solver;
-use crate::rules::{RuleSet, Variant};
+use crate::rules::{Position, RuleSet, Variant};
 use crate::storage::Folder;
 use crate::tablebase::Tablebase;
 
@@ -31,7 +31,7 @@ fn load(bytes: &[u8], rule_set: RuleSet, fen: &str) -> Result<usize, ProgressErr
     let (mut solver, path) =
         (Solver::new(&tables, &pool, 1 << 20).unwrap(), folder.path().join("work"));
     fs::write(&path, bytes).unwrap();
-    let position = rule_set.parse_fen(fen).unwrap();
+    let position = Position::from_fen(rule_set, fen).unwrap();
     solver.load(File::open(&path).unwrap(), &position).map(|()| solver.effort.goals)
 }
 

@@ -91,3 +91,23 @@ fn a_man_ahead_scores_about_one() {
         assert!((0.6..1.6).contains(&score), "{annotated}");
     }
 }
+
+#[test]
+fn a_slower_win_is_not_marked() {
+    let pgn = "[Variant \"felli\"]\n[FEN \"w2/2b/1/1w1/1w1 w - 5 11\"]\n\nc2-c3 *";
+    let annotated = Sandbox::new().run(&["analyze", "-", "--depth", "10"], pgn);
+    assert_has(&annotated, "{#");
+    assert_has(&annotated, "11. c2-c3 {");
+}
+
+#[test]
+fn a_proof_that_lacks_the_turn_played_hides_no_error() {
+    let (sandbox, fen) = (Sandbox::new(), "4b/b4/5/1b3/w2w1 w");
+    sandbox.write("own.toml", &format!("name = 'own'\nbase = 'forced'\nstart = '{fen}'"));
+    sandbox.write("game.pgn", "[Variant \"own\"]\n1. @@ *");
+    let analyze =
+        || sandbox.run(&["analyze", "game.pgn", "--variant", "own.toml", "--depth", "2"], "");
+    assert_has(&analyze(), "1. @@??");
+    sandbox.run(&["solve", "--variant", "own.toml", "--men", "0"], "");
+    assert_has(&analyze(), "{1-0} 1. @@??");
+}

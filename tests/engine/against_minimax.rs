@@ -20,7 +20,7 @@ fn compare(engine: &mut Engine, game: &Game) -> Option<Score> {
     let (position, proved) = (game.position(), prove(game, HORIZON));
     engine.forget();
     let found = search(engine, game, &depth(if proved.is_some() { DEEP_ENOUGH } else { 7 }));
-    let name = format!("{} {position}", position.variant());
+    let name = format!("{} {position}", position.rule_set());
     assert_eq!(within_horizon(found.score), proved, "{name}");
     if proved.is_some() {
         assert_eq!(prove_turn(game, found.turn, HORIZON), proved, "{name}: {}", found.turn);

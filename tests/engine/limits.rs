@@ -126,7 +126,7 @@ fn a_finished_game_gets_its_result_and_no_turn() {
     for (fen, result) in [
         ("b4/5/5/5/5 w", Score::LossIn(0)),
         ("w4/5/5/5/5 w", Score::WinIn(0)),
-        ("b4/5/5/5/4w w - 100 60", Score::Centipoints(0)),
+        ("b4/5/5/5/4w w - 100 60", Score::Draw),
     ] {
         let (game, mut scores) = (set_up(Variant::Forced, fen), Vec::new());
         let decision =

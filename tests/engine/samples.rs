@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use alquerque_engine::{Game, Point, Position, RuleSet, Setup, Side, Variant};
 use rand::prelude::*;
 
-pub fn set_up(variant: Variant, fen: &str) -> Game {
+pub fn set_up(variant: impl Into<RuleSet>, fen: &str) -> Game {
     Game::new(Position::from_fen(variant, fen).unwrap())
 }
 
@@ -25,15 +25,19 @@ pub fn count_men(position: &Position) -> usize {
 /// The position that stands, as a set-up with these counters.
 pub fn with_counters(game: &Game, quiet_turns: u32, move_number: u32) -> Game {
     let fen = format!("{} {quiet_turns} {move_number}", men_and_marks(game.position()));
-    set_up(game.position().variant(), &fen)
+    set_up(game.position().rule_set(), &fen)
 }
 
 /// Endless unfinished set-ups. Each is a few random turns past a scattering, which gives marks.
-pub fn endings(variant: Variant, men: RangeInclusive<usize>) -> impl Iterator<Item = Game> {
+pub fn endings(
+    rule_set: impl Into<RuleSet>,
+    men: RangeInclusive<usize>,
+) -> impl Iterator<Item = Game> {
+    let rule_set = rule_set.into();
     let mut rng = StdRng::seed_from_u64(1283);
     let next = move || {
         let count = rng.random_range(men.clone());
-        let mut game = scattering(variant, count, &mut rng);
+        let mut game = scattering(rule_set, count, &mut rng);
         play_at_random(&mut game, rng.random_range(0..3), &mut rng);
         let is_fit = game.outcome().is_none() && men.contains(&count_men(game.position()));
         is_fit.then(|| with_counters(&game, 0, 1))
@@ -61,8 +65,7 @@ pub fn play_at_random(game: &mut Game, turns: u32, rng: &mut StdRng) {
 }
 
 /// The men keep to the 25 points nearest a corner, so that they meet on a large board too.
-fn scattering(variant: Variant, count: usize, rng: &mut StdRng) -> Game {
-    let rule_set = RuleSet::from(variant);
+fn scattering(rule_set: RuleSet, count: usize, rng: &mut StdRng) -> Game {
     let top = rule_set.points().map(Point::rank).max().unwrap();
     let mut points: Vec<Point> = rule_set.points().collect();
     points.sort_by_key(|point| point.file().max(top - point.rank()));

@@ -41,8 +41,7 @@ pub fn merit(score: Score) -> i64 {
     match score {
         Score::WinIn(turns) => 1_000_000 - i64::from(turns),
         Score::LossIn(turns) => i64::from(turns) - 1_000_000,
-        Score::Centipoints(estimate) => estimate.into(),
-        _ => unreachable!("a new kind of score: {score:?}"),
+        other => other.to_cp().unwrap().into(),
     }
 }
 

@@ -5,9 +5,11 @@ use anyhow::{Result, ensure};
 
 use crate::cli::arguments::GameArgs;
 use crate::cli::console::warn;
-use crate::cli::positions::{for_each_in_file, value_line};
-use crate::rules::{Position, Turn};
-use crate::tablebase::{Tablebase, Value};
+use crate::cli::input::for_each_game;
+use crate::cli::values::{sorted, value_line};
+use crate::knowledge::{ConversionTable, Inquiry, Oracle, Score, word_for};
+use crate::rules::{Game, Position};
+use crate::tablebase::Tablebase;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,55 +32,49 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, tables: &Tablebase) -> Result<()> {
-    let print = |position: &Position| -> Result<()> {
-        Ok(writeln!(io::stdout(), "{}", answer(tables, position, args.all_turns)?)?)
+    let (oracle, mut table) =
+        (Oracle { tablebase: tables, proof: None }, ConversionTable::default());
+    let mut print = |game: &Game| -> Result<()> {
+        let line = answer(Inquiry::new(&oracle, game, &mut table), args.all_turns)?;
+        Ok(writeln!(io::stdout(), "{line}")?)
     };
+    let is_known = |game: &Game| tables.covers(game.position().state()) || game.outcome().is_some();
     let Some(path) = &args.file else {
-        let position = *args.game.game(tables.rule_set)?.position();
-        ensure!(tables.covers(position.state()), beyond(tables, &position));
-        return print(&position);
+        let game = args.game.game(tables.rule_set)?;
+        ensure!(is_known(&game), beyond(tables, game.position()));
+        return print(&game);
     };
     let mut unknown = 0_u64;
-    for_each_in_file(path, tables.rule_set, |position, place| {
-        if !tables.covers(position.state()) {
-            warn(format_args!("{}: {}", place(), beyond(tables, &position)));
+    for_each_game(path, tables.rule_set, |game, place| {
+        if !is_known(&game) {
+            warn(format_args!("{}: {}", place(), beyond(tables, game.position())));
             unknown += 1;
         }
-        print(&position)
+        print(&game)
     })?;
     ensure!(unknown == 0, "the tables do not reach {unknown} of the positions");
     Ok(())
 }
 
 fn beyond(tables: &Tablebase, position: &Position) -> String {
-    let men = (position.state().us | position.state().them).len();
+    let men = position.state().men_in_all();
     format!("the position has {men} men, and the tables go up to {}", tables.max_men())
 }
 
-fn answer(tables: &Tablebase, position: &Position, all_turns: bool) -> Result<String> {
-    let state = position.state();
-    let value = tables.covers(state).then(|| tables.value(state)).transpose()?;
-    let mut turns: Vec<(Turn, Option<Value>)> = Vec::new();
-    for turn in position.turns() {
-        turns.push((turn, tables.turn_value(state, turn.mv)?));
-    }
-    let keeping = turns.iter().filter(|(_, kept)| value.is_some() && *kept == value);
-    let line = value_line(position, &word(value), keeping.map(|(turn, _)| *turn));
+fn answer(mut inquiry: Inquiry<'_>, all_turns: bool) -> Result<String> {
+    let (position, turns) = (inquiry.game.position(), inquiry.turn_scores()?);
+    let line = value_line(position, inquiry.score()?, &turns);
     if !all_turns {
         return Ok(line);
     }
     let mut fields = Vec::new();
-    for (turn, value) in turns {
-        let decisive = value.filter(|&value| value != Value::Draw);
-        let distance =
-            decisive.map(|value| tables.turn_distance(state, turn.mv, value)).transpose()?;
-        let distance = distance.flatten().map(|turns| format!(":{turns}")).unwrap_or_default();
-        fields.push(format!("{turn}={}{distance}", word(value)));
+    for (turn, score) in turns {
+        let distance = match score.and_then(Score::value) {
+            Some(value) => inquiry.oracle.turn_distance(position, turn, value)?,
+            None => None,
+        };
+        let distance = distance.map(|turns| format!(":{turns}")).unwrap_or_default();
+        fields.push(format!("{turn}={}{distance}", word_for(score)));
     }
-    fields.sort_unstable();
-    Ok(format!("{line}\t{}", fields.join(" ")))
-}
-
-fn word(value: Option<Value>) -> String {
-    value.map_or("unknown".to_owned(), |value| value.to_string())
+    Ok(format!("{line}\t{}", sorted(fields)))
 }

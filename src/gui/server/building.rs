@@ -7,15 +7,15 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::thread;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::channel::Channel;
 use crate::gui::wire::RuleSetText;
 use crate::proof::{Certificate, Checker};
-use crate::rules::{Capturing, RuleSet};
-use crate::solve::{Observer, Options, Session, Stage};
+use crate::rules::{Game, Position, RuleSet};
+use crate::solve::{Observer, Options, SolveRun, Stage};
 use crate::storage::{Folder, default_folder};
 use crate::system::locked;
 use crate::tablebase::{self, Tablebase};
@@ -24,7 +24,7 @@ const MAX_SOLVED_POINTS: usize = 25;
 
 /// Each is answered at once, with how things stand after it.
 #[derive(Deserialize)]
-struct Request {
+struct BuildRequest {
     ask: Ask,
     variant: RuleSetText,
 }
@@ -45,37 +45,37 @@ pub fn serve(Channel { mut inbox, mut outbox }: Channel, builds: &Arc<Builds>) {
 
 #[derive(Default)]
 pub struct Builds {
-    state: Mutex<State>,
+    state: Mutex<BuildsState>,
     /// A build that was stopped may need a while to save its work, and the next one waits for this.
     at_work: Mutex<()>,
 }
 
 #[derive(Default)]
-struct State {
+struct BuildsState {
     running: Option<Arc<Build>>,
-    last: Option<Ending>,
+    last: Option<BuildEnd>,
 }
 
 #[derive(Serialize)]
-struct Ending {
+struct BuildEnd {
     number: u64,
     text: String,
     failed: bool,
 }
 
-impl State {
+impl BuildsState {
     fn end(&mut self, outcome: anyhow::Result<String>) {
         let Some(build) = self.running.take() else { return };
         build.is_stopped.store(true, Relaxed);
         let (number, failed) =
             (self.last.as_ref().map_or(1, |last| last.number + 1), outcome.is_err());
         let text = outcome.unwrap_or_else(|error| format!("the build failed: {error:#}"));
-        self.last = Some(Ending { number, text, failed });
+        self.last = Some(BuildEnd { number, text, failed });
     }
 }
 
 impl Builds {
-    fn answer(self: &Arc<Self>, request: &Request) -> anyhow::Result<Value> {
+    fn answer(self: &Arc<Self>, request: &BuildRequest) -> anyhow::Result<Value> {
         let (rule_set, mut state) = (request.variant.0, locked(&self.state));
         let offer = Offer::under(rule_set);
         match (&request.ask, offer) {
@@ -139,7 +139,7 @@ impl Offer {
         };
         let solves = Certificate::supports(rule_set).is_ok()
             && is_within_reach(rule_set)
-            && !tables.covers(rule_set.start().state())
+            && !tables.covers(Position::start(rule_set).state())
             && !is_proved();
         let (men_now, men) = (tables.max_men(), Options::new(rule_set, path).wanted_men());
         (solves || men > men_now).then_some(Offer { men_now, men, solves })
@@ -148,8 +148,7 @@ impl Offer {
 
 /// The prover cannot settle the start of a large board, nor one where no capture can be forced.
 fn is_within_reach(rule_set: RuleSet) -> bool {
-    rule_set.points().count() <= MAX_SOLVED_POINTS
-        && rule_set.rules().capturing != Capturing::Optional
+    rule_set.points().count() <= MAX_SOLVED_POINTS && !rule_set.rules().is_capture_optional()
 }
 
 struct Build {
@@ -160,7 +159,7 @@ struct Build {
 
 impl Build {
     fn run(&self, offer: Offer) -> anyhow::Result<String> {
-        let (rule_set, start) = (self.rule_set, self.rule_set.start());
+        let (rule_set, start) = (self.rule_set, Position::start(self.rule_set));
         let options = Options::new(rule_set, default_folder().context("there is no cache folder")?);
         if offer.men > offer.men_now {
             options.build_tables(offer.men, self)?;
@@ -169,12 +168,14 @@ impl Build {
             let men = Tablebase::open(&Folder::new(&options.folder), rule_set).0.max_men();
             return Ok(format!("The tables of {rule_set} now reach {men} men."));
         }
-        let answer = Session::new(options, self)?.solve(&start)?;
-        answer.file_error.map_or(Ok(()), Err)?;
-        let result = match answer.bounds.exact().context("the proof does not fit in memory")? {
-            tablebase::Value::Win => format!("{} wins", start.side_to_move()),
-            tablebase::Value::Draw => "it is a draw".to_owned(),
-            tablebase::Value::Loss => format!("{} wins", start.side_to_move().opponent()),
+        let solution = SolveRun::new(options, self)?.solve(&Game::new(start))?;
+        solution.file_error.map_or(Ok(()), Err)?;
+        ensure!(solution.unfinished.is_none(), "the proof does not fit in memory");
+        let result = match solution.score.context("nothing is proved")?.value() {
+            Some(tablebase::Value::Win) => format!("{} wins", start.side_to_move()),
+            Some(tablebase::Value::Draw) => "it is a draw".to_owned(),
+            Some(tablebase::Value::Loss) => format!("{} wins", start.side_to_move().opponent()),
+            None => "one side cannot lose, but the limits may not leave it time to win".to_owned(),
         };
         Ok(format!("Solved: with perfect play under {rule_set}, {result}."))
     }

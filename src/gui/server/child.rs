@@ -6,12 +6,11 @@ use anyhow::{Context, ensure};
 
 use super::halt::{Halt, Interrupted};
 use super::quota::{Permit, Quota};
-use crate::analysis::Evaluation;
 use crate::gui::driver::{BestLine, Driver, Profile, Settings};
+use crate::knowledge::Score;
 use crate::protocol::client::{self, Client, ClientError, EngineCommand, Info};
 use crate::protocol::{Dialect, Go};
 use crate::rules::{Game, Position, RuleSet, Turn};
-use crate::search::Score;
 
 /// Over all tabs. One tab uses three at most.
 const MAX_ENGINES: usize = 8;
@@ -73,6 +72,9 @@ fn configure(client: &mut Client, settings: Settings) -> Result<(), ClientError>
         let lines = option.max.unwrap_or(i64::MAX).min(settings.lines.into());
         client.set_option("MultiPV", &lines.to_string())?;
     }
+    if !settings.plays_by_tables && client.option("TablePath").is_some() {
+        client.set_option("TablePath", "<empty>")?;
+    }
     client.confirm_options()?;
     client.new_game()
 }
@@ -129,21 +131,18 @@ impl Driver for ChildDriver<'_> {
         &mut self,
         game: &Game,
         settings: Settings,
-    ) -> anyhow::Result<Vec<(Turn, Evaluation)>> {
+    ) -> anyhow::Result<Vec<(Turn, Score)>> {
         let response = self.with_client(settings, |client| match client.option("TablePath") {
-            Some(_) => Ok(client.query(game, "values")?.unwrap_or_default()),
+            // Another engine need only know the plainer question.
+            Some(_) => match client.query(game, "scores")? {
+                Some(response) => Ok(response),
+                None => Ok(client.query(game, "values")?.unwrap_or_default()),
+            },
             None => Ok(String::new()),
         })?;
         let words: Vec<&str> = response.split_whitespace().collect();
-        let (position, mover) = (game.position(), game.position().side_to_move());
         let known = words.chunks_exact(2).filter_map(|pair| {
-            let value = match pair[1] {
-                "win" => Evaluation::Win(mover),
-                "draw" => Evaluation::Draw,
-                "loss" => Evaluation::Win(mover.opponent()),
-                _ => return None,
-            };
-            Some((position.parse_turn(pair[0]).ok()?, value))
+            game.position().parse_turn(pair[0]).ok().zip(Score::from_word(pair[1]))
         });
         Ok(known.collect())
     }
@@ -152,7 +151,7 @@ impl Driver for ChildDriver<'_> {
 /// A line is cut off at its first turn that is not legal.
 fn best_line(position: &Position, info: &Info) -> Option<BestLine> {
     let score = match info.score.filter(|_| !info.is_bound)? {
-        client::Score::Cp(lead) => Score::Centipoints(lead),
+        client::Score::Cp(lead) => Score::from_cp(lead),
         client::Score::Mate(turns @ 1..) => Score::WinIn(turns.unsigned_abs()),
         client::Score::Mate(turns) => Score::LossIn(turns.unsigned_abs()),
     };
@@ -162,5 +161,5 @@ fn best_line(position: &Position, info: &Info) -> Option<BestLine> {
         Some(turn)
     });
     let (rank, depth) = (info.multipv.unwrap_or(1).max(1) as usize, info.depth.unwrap_or_default());
-    Some(BestLine::new(rank, depth, score, position.side_to_move(), legal))
+    Some(BestLine::new(rank, depth, score, legal))
 }

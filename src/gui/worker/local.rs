@@ -6,17 +6,15 @@ use std::sync::Arc;
 use anyhow::Context;
 
 use super::remote::{FileRange, RemoteFiles};
-use crate::analysis::Evaluation;
 use crate::engine::{Engine, LEVEL};
 use crate::gui::driver::{BestLine, Driver, Profile, Settings};
+use crate::knowledge::Score;
 use crate::protocol::{Dialect, Go};
 use crate::rules::{Game, RuleSet, Turn, Variant};
-use crate::search::{Limits, Signals};
+use crate::search::Signals;
 
 /// The round trips that one position is worth. Looking a position up in a proof takes the most.
 const MAX_ROUNDS: u32 = 40;
-/// A set-up position may have too many turns to fetch for.
-const MAX_FETCHED_TURNS: usize = 256;
 
 #[derive(Debug, thiserror::Error)]
 #[error("waits for its tables")]
@@ -24,13 +22,13 @@ struct BytesWanted;
 
 /// What a job has been told, so that running it again repeats no work.
 #[derive(Default)]
-struct History<T> {
+struct Replay<T> {
     answers: Vec<T>,
     /// How many of them this run has had.
     given: usize,
 }
 
-impl<T: Clone> History<T> {
+impl<T: Clone> Replay<T> {
     fn recall(&mut self) -> Option<T> {
         self.answers.get(self.given).cloned().inspect(|_| self.given += 1)
     }
@@ -51,8 +49,8 @@ pub struct LocalDriver {
     rounds: u32,
     /// Why the latest run gave up, if it did.
     pub wanted: Option<BTreeSet<FileRange>>,
-    searches: History<(Vec<BestLine>, Option<Turn>)>,
-    values: History<Vec<(Turn, Evaluation)>>,
+    searches: Replay<(Vec<BestLine>, Option<Turn>)>,
+    values: Replay<Vec<(Turn, Score)>>,
 }
 
 impl LocalDriver {
@@ -65,8 +63,8 @@ impl LocalDriver {
             may_fetch: true,
             rounds: 0,
             wanted: None,
-            searches: History::default(),
-            values: History::default(),
+            searches: Replay::default(),
+            values: Replay::default(),
         }
     }
 
@@ -92,6 +90,7 @@ impl LocalDriver {
         if self.settings != Some(settings) {
             self.engine.set_level(settings.level.into())?;
             self.engine.set_multi_pv(settings.lines.into())?;
+            self.engine.set_plays_by_tables(settings.plays_by_tables);
             self.settings = Some(settings);
         }
         Ok(())
@@ -113,6 +112,7 @@ impl LocalDriver {
         }
         let outcome = read(&mut self.engine);
         self.lacks_bytes()?;
+        self.files.note_unusable(self.engine.take_table_warnings());
         self.rounds = 0;
         Ok(outcome)
     }
@@ -142,15 +142,15 @@ impl Driver for LocalDriver {
         }
         self.configure(settings)?;
         let (position, mover) = (game.position(), game.position().side_to_move());
-        if usize::from(settings.level) == LEVEL.max {
-            self.fetching(game, |engine| glance_at_each_turn(engine, game))?;
+        if usize::from(settings.level) == LEVEL.max && settings.plays_by_tables {
+            self.fetching(game, |engine| engine.read_ahead(game))?;
         }
         let turns = go.turns.split_whitespace().map(|text| position.parse_turn(text));
         let limits = go.limits(Dialect::Ugi, mover, turns.collect::<Result<_, _>>()?);
         let mut lines = Vec::new();
         let decision = self.engine.search(game, &limits, &Signals::new(), |report| {
             let turns = report.line.iter().copied();
-            let line = BestLine::new(report.rank, report.depth, report.score, mover, turns);
+            let line = BestLine::new(report.rank, report.depth, report.score, turns);
             lines.push(line.clone());
             on_line(line);
         });
@@ -158,29 +158,13 @@ impl Driver for LocalDriver {
         decision.turn.context("chose no legal turn")
     }
 
-    fn exact_values(
-        &mut self,
-        game: &Game,
-        _: Settings,
-    ) -> anyhow::Result<Vec<(Turn, Evaluation)>> {
+    fn exact_values(&mut self, game: &Game, _: Settings) -> anyhow::Result<Vec<(Turn, Score)>> {
         if let Some(values) = self.values.recall() {
             return Ok(values);
         }
-        let mover = game.position().side_to_move();
-        let values = self.fetching(game, |engine| engine.turn_values(game))?.into_iter();
-        let known =
-            values.filter_map(|(turn, value)| Some((turn, Evaluation::of_value(value?, mover))));
-        let known: Vec<_> = known.collect();
+        let scores = self.fetching(game, |engine| engine.turn_scores(game))?.into_iter();
+        let known: Vec<_> = scores.filter_map(|(turn, score)| Some((turn, score?))).collect();
         self.values.record(known.clone());
         Ok(known)
-    }
-}
-
-/// A search stops judging its turns at the first bytes that are missing. Taking them one at a time
-/// shows what they all lack, so that it can be fetched side by side.
-fn glance_at_each_turn(engine: &mut Engine, game: &Game) {
-    for turn in game.position().turns().into_iter().take(MAX_FETCHED_TURNS) {
-        let limits = Limits { nodes: Some(1), turns: vec![turn], ..Limits::default() };
-        engine.search(game, &limits, &Signals::new(), |_| {});
     }
 }

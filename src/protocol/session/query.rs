@@ -1,10 +1,10 @@
 //! Answers about the game that stands, so that a client needs no rules of its own.
 
 use crate::engine::Tablebases;
+use crate::knowledge::{Score, word_for};
 use crate::notation::{TurnError, parse_route};
 use crate::protocol::command::Query;
 use crate::rules::{Continuations, Game, Side};
-use crate::tablebase::Value;
 
 /// The words that follow `response`.
 pub(super) fn answer(
@@ -25,7 +25,8 @@ pub(super) fn answer(
         Query::Fen => position.to_string(),
         Query::Reason => outcome.map_or_else(|| "none".to_owned(), |outcome| outcome.to_string()),
         Query::Moves => return Ok(legal_turns(game)),
-        Query::Values | Query::Scores => return Ok(turn_values(game, tablebases)),
+        Query::Values => return Ok(turn_words(game, tablebases, plain_word)),
+        Query::Scores => return Ok(turn_words(game, tablebases, |score| word_for(score).into())),
         Query::Next { prefix } => return next_points(game, prefix),
     };
     Ok(vec![word])
@@ -38,14 +39,20 @@ fn legal_turns(game: &Game) -> Vec<String> {
     spellings
 }
 
-fn turn_values(game: &Game, tablebases: &Tablebases) -> Vec<String> {
-    let values = tablebases.turn_values(game).into_iter();
-    let mut pairs: Vec<_> = values.map(|(turn, value)| (format!("{turn:#}"), value)).collect();
+fn turn_words(
+    game: &Game,
+    tablebases: &Tablebases,
+    word: fn(Option<Score>) -> String,
+) -> Vec<String> {
+    let scores = tablebases.turn_scores(game).into_iter();
+    let mut pairs: Vec<_> =
+        scores.map(|(turn, score)| [format!("{turn:#}"), word(score)]).collect();
     pairs.sort_unstable();
-    let words = |(turn, value): (String, Option<Value>)| {
-        [turn, value.map_or_else(|| "unknown".to_owned(), |value| value.to_string())]
-    };
-    pairs.into_iter().flat_map(words).collect()
+    pairs.concat()
+}
+
+fn plain_word(score: Option<Score>) -> String {
+    score.and_then(Score::value).map_or_else(|| word_for(None).into(), |value| value.to_string())
 }
 
 fn next_points(game: &Game, prefix: &str) -> Result<Vec<String>, TurnError> {

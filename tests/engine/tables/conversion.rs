@@ -1,14 +1,21 @@
-//! Whatever can still be won is won: with any history, counters and missing files.
+//! Whatever can still be won is won, and nothing else is called a win: with any history, counters
+//! and missing files.
 
+use std::collections::BTreeMap;
 use std::fs;
 
-use alquerque_engine::{Engine, Game, Limits, Position, RuleSet, Score, Side, Value, Variant};
+use alquerque_engine::{
+    Engine, Game, Limits, Position, RuleSet, Score, Side, Turn, Value, Variant,
+};
+use proptest::prelude::{ProptestConfig, any, prop, proptest};
+use proptest::test_runner::RngSeed;
 use rand::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::client::{field, run};
 use super::folder::{Folder, VARIANTS, value};
 use super::solving::with_proof;
-use crate::samples::{endings, men_and_marks, set_up};
+use crate::samples::{endings, men_and_marks, set_up, with_counters};
 use crate::searching::{depth, limits, nodes, search};
 
 /// A rule set, and the limits that it is known to have.
@@ -93,6 +100,25 @@ impl Referee {
         self.forces(side, *stood.last().unwrap(), quiet_turns, left)
     }
 
+    /// For the side to move.
+    fn value(&mut self, game: &Game) -> Value {
+        let mover = game.position().side_to_move();
+        let winner = match game.outcome() {
+            Some(outcome) => outcome.winner,
+            None => [mover, mover.opponent()].into_iter().find(|&side| self.can_win(game, side)),
+        };
+        winner.map_or(Value::Draw, |side| if side == mover { Value::Win } else { Value::Loss })
+    }
+
+    fn turn_values(&mut self, game: &Game) -> BTreeMap<String, Value> {
+        let after = |turn: Turn| {
+            let mut next = game.clone();
+            next.push(turn);
+            (format!("{turn:#}"), -self.value(&next))
+        };
+        game.position().turns().into_iter().map(after).collect()
+    }
+
     fn forces(&mut self, side: Side, node: usize, quiet_turns: u32, left: u32) -> bool {
         if let Some(&wins) = self.wins.get(&(node, quiet_turns, left)) {
             return wins;
@@ -118,12 +144,12 @@ impl Referee {
     }
 }
 
-/// The result that a score is sure of.
-fn result(score: Score) -> Option<Value> {
-    match score {
-        Score::WinIn(_) => Some(Value::Win),
-        Score::LossIn(_) => Some(Value::Loss),
-        _ => score.table_value(),
+/// What the tables themselves hold for a position.
+fn without_limits(engine: &Engine, game: &Game) -> Value {
+    match engine.exact_score(&with_counters(game, 0, 1)).unwrap() {
+        Score::CursedWin => Value::Win,
+        Score::BlessedLoss => Value::Loss,
+        score => score.value().unwrap(),
     }
 }
 
@@ -166,14 +192,14 @@ fn samples(case: Case, whole: &Folder, count: usize, rng: &mut StdRng) -> Vec<Ga
         let quiet_turns = case.quiet_limit.map_or(0, |limit| before(limit, 60));
         let move_number = case.move_limit.map_or(1, |limit| before(limit, 25) + 1);
         let fen = format!("{} {quiet_turns} {move_number}", men_and_marks(ending.position()));
-        let mut game = Game::new(case.rule_set.parse_fen(&fen).unwrap());
-        if game.outcome().is_some() || value(&guide, &game) == Value::Draw {
+        let mut game = Game::new(Position::from_fen(case.rule_set, &fen).unwrap());
+        if game.outcome().is_some() || without_limits(&guide, &game) == Value::Draw {
             return None;
         }
         add_history(&mut game, &mut guide, rng);
         Some(game)
     };
-    endings(case.rule_set.start().variant(), 3..=3).filter_map(sample).take(count).collect()
+    endings(case.rule_set, 3..=3).filter_map(sample).take(count).collect()
 }
 
 fn play_out(mut game: Game, winner: Side, engines: [&mut Engine; 2], limits: &Limits) {
@@ -201,17 +227,17 @@ fn check_conversions(case: Case, whole: &Folder, count: usize) -> (usize, usize)
             }
             fs::write(damaged.file(&name), bytes).unwrap();
         }
-        let (mover, by_tables) = (game.position().side_to_move(), value(&defender, &game));
+        let (mover, by_tables) = (game.position().side_to_move(), without_limits(&defender, &game));
         let winner = if by_tables == Value::Win { mover } else { mover.opponent() };
         let (can_win, mut engine) = (referee.can_win(&game, winner), damaged.engine());
         let score = search(&mut engine, &game, &exact_play()).score;
         let context = format!("{:?} {:?}: {score}", game.start(), game.turns());
         if can_win {
-            assert_eq!(result(score), Some(by_tables), "{context}");
+            assert_eq!(score.value(), Some(by_tables), "{context}");
             play_out(game, winner, [&mut engine, &mut defender], &exact_play());
             won += 1;
         } else {
-            assert_eq!(score, Score::Centipoints(0), "{context}");
+            assert_eq!(score.value(), Some(Value::Draw), "{context}");
         }
     }
     (won, count - won)
@@ -248,6 +274,125 @@ fn so_it_is_under_any_limits() {
     }
 }
 
+/// The value that a printed word or a `score` of the protocol stands for.
+fn value_of(word: &str) -> Value {
+    Score::from_word(word).and_then(Score::value).unwrap_or_else(|| panic!("{word} is not settled"))
+}
+
+/// Pairs of a turn and a word, with the turns in the protocol's spelling.
+fn values_of<'a>(game: &Game, words: impl Iterator<Item = &'a str>) -> BTreeMap<String, Value> {
+    let words: Vec<_> = words.map(|word| word.split(':').next().unwrap()).collect();
+    let turn = |text| format!("{:#}", game.position().parse_turn(text).unwrap());
+    words.chunks(2).map(|pair| (turn(pair[0]), value_of(pair[1]))).collect()
+}
+
+/// Asks every front end about each game, and holds its answers to the referee's.
+fn check_front_ends(case: Case, folder: &Folder, games: &[Game]) {
+    let file = |name| folder.file(name).to_str().unwrap().to_owned();
+    let (rules, list, certificate) = (file("own.toml"), file("games"), file("own.certificate"));
+    let line = |game: &Game| {
+        let turns: String = game.turns().iter().map(|turn| format!(" {turn:#}")).collect();
+        format!("{} moves{turns}", game.start())
+    };
+    fs::write(&list, games.iter().map(|game| line(game) + "\n").collect::<String>()).unwrap();
+    let asked = ["--variant", &rules, "--file", &list, "--all-turns"];
+    let (solve, no_tables) =
+        (["solve", "--threads", "1", "--certificate", &certificate], Folder::empty());
+    let printed = [
+        folder.succeed(&[&["probe"], &asked[..]].concat()),
+        folder.succeed(&[&solve[..], &asked].concat()),
+        no_tables.succeed(&[&solve[..], &asked, &["--men", "0"]].concat()),
+    ];
+    let mut script = format!(
+        "setoption name TablePath value {};setoption name VariantPath value {rules};\
+         setoption name Variant value own;setoption name UCI_ShowWDL value true",
+        folder.path().display()
+    );
+    for game in games {
+        script += &format!(";position fen {};query values;query scores;go depth 1", line(game));
+    }
+    let replies = run(&script);
+    let mut replies = replies.iter().filter(|line| !line.starts_with("info string"));
+
+    let (mut referee, mut engine, mut defender) =
+        (Referee::new(case), folder.engine(), folder.engine());
+    for (number, game) in games.iter().enumerate() {
+        let (value, turns, context) = (referee.value(game), referee.turn_values(game), line(game));
+        assert_eq!(engine.exact_score(game).and_then(Score::value), Some(value), "{context}");
+        for lines in &printed {
+            let fields: Vec<_> = lines.lines().nth(number).unwrap().split('\t').collect();
+            assert_eq!(value_of(fields[1]), value, "{context}");
+            assert_eq!(values_of(game, fields[3].split([' ', '='])), turns, "{context}");
+        }
+        for response in replies.by_ref().take(2) {
+            assert_eq!(values_of(game, response.split(' ').skip(1)), turns, "{context}");
+        }
+        let certain = [["0", "0", "1000"], ["0", "1000", "0"], ["1000", "0", "0"]][value as usize];
+        assert_eq!(field(replies.next().unwrap(), "wdl")[..3], certain, "{context}");
+        assert_eq!(turns[&replies.next().unwrap()["bestmove ".len()..]], value, "{context}");
+        if value == Value::Win {
+            let winner = game.position().side_to_move();
+            play_out(game.clone(), winner, [&mut engine, &mut defender], &exact_play());
+        }
+    }
+    let claims = no_tables.succeed(&["check", &certificate]);
+    for (fen, rest) in claims.lines().filter_map(|line| line.split_once('\t')) {
+        let value = referee.value(&set_up(case.rule_set, fen));
+        assert_eq!(value_of(rest.split('\t').next().unwrap()), value, "{fen}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 16,
+        rng_seed: RngSeed::Fixed(1283),
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn every_front_end_agrees_with_brute_force(
+        base in prop::sample::select(&["felli", "lau-kata-kati"][..]),
+        capture in prop::sample::select(&["optional", "huffed", "compulsory"][..]),
+        repetition in any::<bool>(),
+        quiet_limit in prop::option::weighted(0.7, 2..16_u32),
+        move_limit in prop::option::of(1..12_u32),
+        seed in any::<u64>(),
+    ) {
+        let [quiet, last] = [quiet_limit, move_limit].map(|limit| limit.unwrap_or(0));
+        let text = format!(
+            "name = 'own'\nbase = '{base}'\ncapture = '{capture}'\nrepetition = {repetition}
+            quiet_limit = {quiet}\nmove_limit = {last}"
+        );
+        let folder = Folder::empty();
+        fs::write(folder.file("own.toml"), &text).unwrap();
+        folder.succeed(&["build", "--men", "3", "--variant", folder.file("own.toml").to_str().unwrap()]);
+        let case = Case { rule_set: RuleSet::from_toml(&text).unwrap(), repetition, quiet_limit, move_limit };
+        check_front_ends(case, &folder, &samples(case, &folder, 8, &mut StdRng::seed_from_u64(seed)));
+    }
+}
+
+#[test]
+fn a_win_that_only_just_fits_the_move_limit_is_kept_and_one_that_does_not_is_a_draw() {
+    let (folder, text) = (Folder::empty(), "name = 'own'\nbase = 'forced'\nmove_limit = 100");
+    fs::write(folder.file("own.toml"), text).unwrap();
+    folder.succeed(&[
+        "build",
+        "--men",
+        "5",
+        "--variant",
+        folder.file("own.toml").to_str().unwrap(),
+    ]);
+    let at = |move_number| {
+        let fen = format!("1b3/2w2/1w1b1/w4/5 w - 0 {move_number}");
+        search(&mut folder.engine(), &set_up(RuleSet::from_toml(text).unwrap(), &fen), &depth(12))
+    };
+    let (in_time, late) = (at(88), at(89));
+    assert_eq!((in_time.turn.to_string().as_str(), in_time.score), ("a2-a3", Score::WinIn(25)));
+    assert_eq!((late.score, late.lines()[0].wdl.draw), (Score::CursedWin, 1000));
+}
+
 #[test]
 fn a_turn_is_avoided_if_its_reply_would_repeat() {
     let mut game = set_up(Variant::Forced, "2b1w/5/w4/5/5 w");
@@ -256,9 +401,9 @@ fn a_turn_is_avoided_if_its_reply_would_repeat() {
     }
     let (folder, repeating) = (Folder::up_to(3), game.position().parse_turn("e4e5").unwrap());
     let only_that = limits(|limits| (limits.depth, limits.turns) = (Some(18), vec![repeating]));
-    assert_eq!(search(&mut folder.engine(), &game, &only_that).score, Score::Centipoints(0));
+    assert_eq!(search(&mut folder.engine(), &game, &only_that).score, Score::CursedWin);
     let found = search(&mut folder.engine(), &game, &depth(18));
-    assert!(found.turn != repeating && result(found.score) == Some(Value::Win));
+    assert!(found.turn != repeating && found.score.value() == Some(Value::Win));
     play_out(game, Side::White, [&mut folder.engine(), &mut folder.engine()], &nodes(20));
 }
 
@@ -294,7 +439,7 @@ fn a_proof_tells_both_sides_and_wins_despite_a_history() {
                 let found = search(&mut engine, &game, &nodes(1));
                 let best = engine.turn_values(&game).into_iter().map(|(_, value)| value);
                 let best = if is_winner { best.max() } else { best.min() };
-                assert_eq!((result(found.score), best), (expected, Some(expected)), "{game:?}");
+                assert_eq!((found.score.value(), best), (expected, Some(expected)), "{game:?}");
                 assert_eq!(engine.probe(game.position()).map(|probe| probe.value), expected);
                 game.push(found.turn);
             }

@@ -100,9 +100,10 @@ fn a_win_counts_only_if_it_beats_the_counter() {
     assert_eq!(convert(&mut engine, with_counters(&fresh, 70, 50)), 30);
 
     let mut game = with_counters(&fresh, 71, 50);
+    assert_eq!(search(&mut engine, &game, &nodes(FEW_NODES)).score, Score::CursedWin);
     while game.outcome().is_none() {
         let found = search(&mut engine, &game, &nodes(FEW_NODES));
-        assert_eq!(found.score, Score::Centipoints(0), "{}", game.position());
+        assert_eq!(found.score.value(), Some(Value::Draw), "{}", game.position());
         game.play(found.turn).unwrap();
     }
     assert_eq!(game.outcome().unwrap().ending, Ending::NoProgress);

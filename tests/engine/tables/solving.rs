@@ -3,13 +3,13 @@
 use std::fs;
 use std::process::Stdio;
 
-use alquerque_engine::{Game, Position, Score, Value, Variant};
+use alquerque_engine::{Game, Position, RuleSet, Score, Value, Variant};
 use rand::prelude::*;
 
 use super::client::{Engine, exit_status};
 use super::folder::{Folder, VARIANTS, value};
 use crate::minimax::prove;
-use crate::samples::{endings, play_at_random, set_up};
+use crate::samples::{endings, play_at_random, set_up, with_counters};
 use crate::searching::{depth, merit, nodes, search};
 
 const FORCED: [&str; 3] = ["solve", "--variant", "forced"];
@@ -23,7 +23,7 @@ fn solve(folder: &Folder, games: &[Game], flags: &[&str]) -> Vec<Vec<String>> {
     let (file, certificate) = (path(folder, "positions"), path(folder, "all.proof"));
     let fens: Vec<_> = games.iter().map(|game| game.position().to_string()).collect();
     fs::write(&file, fens.join("\r\n")).unwrap();
-    let variant = games[0].position().variant().name();
+    let variant = games[0].position().rule_set().name();
     let command = ["solve", "--variant", variant, "--file", &file, "--certificate", &certificate];
     let lines = folder.succeed(&[&command, flags].concat());
     let report = folder.succeed(&["check", &certificate]);
@@ -199,14 +199,33 @@ fn a_certificate_of_format_1_is_accepted_given_its_tables() {
 }
 
 #[test]
-fn a_win_that_the_counter_spoils_is_pointed_out() {
-    let folder = Folder::up_to(2);
-    solve(&folder, &[set_up(Variant::Forced, "5/5/5/ww3/b2w1 w - 99")], &["--men", "2"]);
-    assert!(
-        folder
-            .succeed(&["check", &path(&folder, "all.proof")])
-            .contains("win\tis not shown to fit")
+fn a_win_that_a_limit_cuts_short_is_not_called_one() {
+    let lines = solve(
+        &Folder::up_to(2),
+        &[set_up(Variant::Forced, "5/5/5/ww3/b2w1 w - 99")],
+        &["--men", "2"],
     );
+    assert_eq!(lines[0][1], "cursed-win");
+    for limit in ["move_limit = 3", "quiet_limit = 2"] {
+        let folder = Folder::empty();
+        let (rules, certificate) = (path(&folder, "own.toml"), path(&folder, "own.certificate"));
+        fs::write(&rules, format!("name = 'own'\nbase = 'felli'\n{limit}")).unwrap();
+        let solved = folder.succeed(&["solve", "--variant", &rules, "--certificate", &certificate]);
+        for printed in [solved, folder.succeed(&["check", &certificate])] {
+            assert_eq!(printed.split(['\t', '\n']).nth(1), Some("cursed-win"), "{limit}");
+        }
+    }
+}
+
+#[test]
+fn the_proof_of_a_start_is_kept_however_quickly_it_is_found() {
+    let (folder, text) =
+        (Folder::empty(), "name = 'own'\nbase = 'forced'\nstart = '5/5/5/ww3/b2w1 w'");
+    fs::write(folder.file("own.toml"), text).unwrap();
+    folder.succeed(&["solve", "--variant", &path(&folder, "own.toml")]);
+    assert!(!folder.file("own-01.values").exists());
+    let start = Game::new(Position::start(RuleSet::from_toml(text).unwrap()));
+    assert_eq!(folder.engine().exact_score(&start), Some(Score::TableWin(None)));
 }
 
 #[test]
@@ -228,7 +247,7 @@ fn a_certificate_replaces_no_other_file() {
 pub fn with_proof(games: &[Game]) -> Folder {
     let folder = Folder::empty();
     solve(&folder, games, &["--men", "0", "--threads", "1"]);
-    let name = format!("{}.proof", games[0].position().variant());
+    let name = format!("{}.proof", games[0].position().rule_set());
     fs::rename(folder.file("all.proof"), folder.file(&name)).unwrap();
     folder
 }
@@ -246,7 +265,8 @@ fn an_engine_with_no_time_keeps_the_value_of_a_proof() {
             let (proved, side) = (value(&oracle, &game), game.position().side_to_move());
             while game.outcome().is_none() {
                 let turn = search(&mut engine, &game, &nodes(1)).turn;
-                let kept = oracle.turn_values(&game).into_iter().find(|(other, _)| *other == turn);
+                let fresh = with_counters(&game, 0, 1);
+                let kept = oracle.turn_values(&fresh).into_iter().find(|(other, _)| *other == turn);
                 assert!(kept.unwrap().1 >= Some(proved), "{variant} {}: {turn}", game.position());
                 game.play(turn).unwrap();
                 play_at_random(&mut game, 1, &mut rng);

@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 
 use crate::proof::{Bounds, Checker, Flaw, Promise};
-use crate::rules::Position;
+use crate::rules::{Game, Position, Turn};
 use crate::tablebase::{Tablebase, Value};
 
 pub(crate) struct Oracle<'a> {
@@ -24,17 +24,15 @@ pub(crate) fn is_pending_read(flaw: &Flaw) -> bool {
 impl Oracle<'_> {
     /// What is known of the value to the side to move.
     pub fn bounds(&self, position: &Position) -> Result<Bounds, Flaw> {
-        let exactly = |value| Ok(Bounds { least: value, most: value });
         let state = position.state();
-        if let Some(outcome) = state.outcome(position.rules()) {
-            let value = |winner| if winner == state.side { Value::Win } else { Value::Loss };
-            return exactly(outcome.winner.map_or(Value::Draw, value));
+        if let Some(value) = Value::at_end(position.rules(), state) {
+            return Ok(Bounds::exactly(value));
         } else if self.tablebase.covers(state) {
-            return exactly(self.tablebase.value(state)?);
+            return Ok(Bounds::exactly(self.tablebase.value(state)?));
         }
         let least = self.best_promise(|proof, promise| proof.moving(position, promise))?;
         if least == Value::Win {
-            return exactly(least);
+            return Ok(Bounds::exactly(least));
         }
         let most = -self.best_promise(|proof, promise| proof.waiting(position, promise))?;
         Ok(Bounds { least, most })
@@ -57,18 +55,41 @@ impl Oracle<'_> {
         self.rank(|proof| proof.moving(position, Promise::Win))
     }
 
-    /// The most men, up to `men`, with which no win in the tables outlasts `quiet_limit` at any
-    /// stage, given a fresh count.
-    pub(super) fn men_within(&self, quiet_limit: Option<u32>, men: u32) -> Result<u32, Flaw> {
-        let most = men.min(self.tablebase.max_men());
-        let Some(limit) = quiet_limit else { return Ok(most) };
-        for men in 1..=most {
-            // The longest distance is a winner's, and the loser may be first to move.
-            if self.tablebase.longest_distance(men)? >= limit {
-                return Ok(men - 1);
-            }
-        }
-        Ok(most)
+    /// The distance after a turn that is worth `value`, this turn included.
+    pub fn turn_distance(
+        &self,
+        position: &Position,
+        turn: Turn,
+        value: Value,
+    ) -> Result<Option<u32>, Flaw> {
+        let rest = match value {
+            Value::Draw => None,
+            _ if turn.is_irreversible() => Some(0),
+            Value::Win => self.loss_distance(&position.after(turn))?,
+            Value::Loss => self.win_distance(&position.after(turn))?,
+        };
+        Ok(rest.map(|turns| turns + 1))
+    }
+
+    /// For each number of men from one up to `men`, the most turns that a known win with so many
+    /// takes to remove one, whoever is to move.
+    pub(super) fn longest_stages(&self, men: u32) -> Result<Vec<u32>, Flaw> {
+        let longest = |men| match &self.proof {
+            _ if men <= self.tablebase.max_men() => Ok(self.tablebase.longest_distance(men)?),
+            Some(proof) => Ok(proof.certificate.highest_rank()?.unwrap_or(u32::MAX)),
+            None => Ok(0),
+        };
+        // All are asked for before any error counts, so that remote files are fetched together.
+        let stages: Vec<Result<u32, Flaw>> = (1..=men).map(longest).collect();
+        stages.into_iter().map(|turns| Ok(turns?.saturating_add(1))).collect()
+    }
+
+    /// The most men, up to the game's own, with which every known win that has a fresh count is
+    /// played out within the quiet limit.
+    pub fn men_within_limit(&self, game: &Game) -> Result<u32, Flaw> {
+        let men = game.position().state().men_in_all();
+        let Some(limit) = game.quiet_turn_limit() else { return Ok(men) };
+        Ok(self.longest_stages(men)?.iter().take_while(|&&turns| turns <= limit).count() as u32)
     }
 
     /// The best value that the proof secures for one side.
