@@ -49,6 +49,8 @@ mod cli;
 pub mod dataset;
 mod engine;
 mod eval;
+#[cfg(feature = "cli")]
+mod game_folder;
 #[cfg(any(feature = "cli", target_family = "wasm"))]
 mod gui;
 mod knowledge;

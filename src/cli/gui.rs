@@ -1,4 +1,5 @@
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::thread;
 
 use super::arguments::variant_parser;
@@ -12,6 +13,7 @@ Examples:
   alquerque-engine gui
   alquerque-engine gui --variant sholo-guti
   alquerque-engine gui --port 8080 --no-open
+  alquerque-engine gui --games ~/Documents/alquerque
   alquerque-engine gui --engine './other-engine --its-flag'";
 
 /// Play and analyze on a board in the browser
@@ -24,6 +26,9 @@ pub struct Args {
     /// The port on 127.0.0.1; 0 for any [default: 5525, or any if that is taken]
     #[arg(long, value_name = "P")]
     port: Option<u16>,
+    /// Where to keep your games and rule sets [default: alquerque-engine/games in your data folder]
+    #[arg(long, value_name = "DIR")]
+    games: Option<PathBuf>,
     /// Print the address without opening a browser
     #[arg(long)]
     no_open: bool,
@@ -34,15 +39,19 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let engine = args.engine.clone().map_or_else(EngineCommand::this_engine, Ok)?;
-    let server = Server::bind(args.port, engine, NEWCOMER_LEVEL, args.variant)?;
-    let address = server.address();
-    writeln!(io::stdout(), "{address}")?;
-    _ = writeln!(io::stderr(), "The board is at that address. Ctrl-C closes it.");
+    let server =
+        Server::bind(args.port, args.games.as_deref(), engine, NEWCOMER_LEVEL, args.variant)?;
+    writeln!(io::stdout(), "{}", server.address())?;
+    _ = writeln!(io::stderr(), "The board is at that address: keep it secret. Ctrl-C closes it.");
     if !args.no_open {
+        let redirect = server.write_redirect();
         // Some launchers return only when the browser closes.
         thread::spawn(move || {
-            if open::that(&address).is_err() {
-                _ = writeln!(io::stderr(), "No browser could be opened: go to {address} in yours.");
+            if !redirect.is_ok_and(|file| open::that(file).is_ok()) {
+                _ = writeln!(
+                    io::stderr(),
+                    "No browser could be opened: go to the address in yours."
+                );
             }
         });
     }

@@ -3,9 +3,6 @@
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-/// A larger request is refused.
-pub const MAX_MESSAGE_BYTES: usize = 4 << 20;
-
 /// A request and its number, which is 0 if it has none.
 pub fn request<T: DeserializeOwned>(text: &str) -> (u64, anyhow::Result<T>) {
     match serde_json::from_str::<Value>(text) {

@@ -1,8 +1,8 @@
 //! What answers the page in `web/page`, whether from a loopback `server` or a WebAssembly worker.
 //!
-//! The page sends numbered requests on three kinds of socket. `/rules` answers `questions` about the
+//! The page sends numbered requests on four kinds of socket. `/rules` answers `questions` about the
 //! rules and notation, and keeps no state. Each `/engine` owns one engine, and runs `jobs` on it.
-//! `/build`, which only the server has, makes the tables and the proof of a rule set.
+//! Only the server has `/build`, which makes tables and proofs, and `/games`, the user's folder.
 
 mod driver;
 mod jobs;

@@ -12,7 +12,7 @@ use super::routes::{self, RouteText};
 use super::rule_book::describe;
 use super::wire::{self, GameText, RuleSetText, SetupText};
 use crate::notation::Fen;
-use crate::rules::{Game, RuleSet};
+use crate::rules::{Game, Position, RuleSet};
 
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "camelCase")]
@@ -26,8 +26,9 @@ pub enum Question {
     Play { game: GameText, turn: String },
     Replay { record: Tree },
     ListPgn { text: String, variant: RuleSetText },
-    ReadPgn { text: String, variant: RuleSetText, index: usize },
+    ReadPgn { text: String },
     WritePgn { record: Tree },
+    WriteSaved { record: Tree },
 }
 
 /// What the page needs before it can show a game. A `chosen` rule set is the one that it opens with.
@@ -48,18 +49,19 @@ pub fn answer(question: Question, about: &Value) -> anyhow::Result<Value> {
         Question::RuleSet { variant } => describe(variant.0),
         Question::ReadRuleSet { file } => describe(RuleSet::from_toml(&file)?),
         Question::ReadFen { variant, fen } => {
-            wire::position(&Game::new(variant.0.parse_fen(&fen)?))
+            wire::position(&Game::new(Position::from_fen(variant.0, &fen)?))
         }
         Question::WriteFen { variant, setup } => {
             Fen(variant.0.rules().board, &setup.into()).to_string().into()
         }
         Question::Next { variant, fen, route } => {
-            routes::next(&variant.0.parse_fen(&fen)?, &route.into())?
+            routes::next(&Position::from_fen(variant.0, &fen)?, &route.into())?
         }
         Question::Play { game, turn } => wire::step(&mut game.replay()?, &turn)?,
         Question::Replay { record } => record.replay()?,
         Question::ListPgn { text, variant } => records::list_pgn(&text, variant.0)?,
-        Question::ReadPgn { text, variant, index } => records::read_pgn(&text, variant.0, index)?,
-        Question::WritePgn { record } => record.to_record()?.to_string().into(),
+        Question::ReadPgn { text } => records::read_pgn(&text)?,
+        Question::WritePgn { record } => record.shared()?.into(),
+        Question::WriteSaved { record } => record.saved()?,
     })
 }

@@ -1,19 +1,26 @@
 //! A game with its variations as the page holds it, and the way to and from PGN.
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
+use std::hash::Hasher;
 
 use anyhow::{Context, ensure};
+use fnv::FnvHasher;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::rule_book;
-use super::wire::{self, RuleSetText, Verdict};
+use super::wire::{self, ResultText, RuleSetText};
 use crate::notation::pgn::{GameResult, Glyph, NodeId, Note, Reader, Record, is_derived};
-use crate::rules::{Game, RuleSet};
+use crate::rules::{Game, Position, RuleSet, Variant};
 
 /// In a game and all its variations.
 pub const MAX_TURNS: usize = 20_000;
-pub const MAX_PGN_BYTES: usize = 512 << 10;
+pub const MAX_PGN_BYTES: usize = 16 << 20;
+
+/// Holds the [`BoardState`] of a saved game.
+const STATE_TAG: &str = "BoardState";
+const STATE_VERSION: u32 = 1;
 
 /// A last comment with one of these words tells how the game ended.
 const ENDING_WORDS: [&str; 5] = ["resign", "out of time", "on time", "forfeit", "agree"];
@@ -28,6 +35,9 @@ pub struct Tree {
     nodes: Vec<Node>,
     /// Where the game stands. The turns after it were only tried.
     end: usize,
+    /// What only the page understands, such as the levels and the clock.
+    #[serde(flatten)]
+    rest: Map<String, Value>,
 }
 
 #[derive(Default, Deserialize, Serialize)]
@@ -43,7 +53,29 @@ struct Node {
     glyphs: Vec<String>,
     /// An end that is not on the board.
     #[serde(skip_serializing_if = "Option::is_none")]
-    verdict: Option<Verdict>,
+    verdict: Option<ResultText>,
+    /// The clock and the review.
+    #[serde(flatten)]
+    rest: Map<String, Value>,
+}
+
+/// What a saved game has and PGN cannot say.
+#[derive(Deserialize, Serialize)]
+struct BoardState {
+    version: u32,
+    game: Map<String, Value>,
+    /// Of the turns that `nodes` speak of, since a person may edit the file.
+    checksum: String,
+    nodes: Vec<NodeState>,
+}
+
+#[derive(Deserialize, Serialize)]
+struct NodeState {
+    /// Of a line that is no longer the game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    verdict: Option<ResultText>,
+    #[serde(flatten)]
+    rest: Map<String, Value>,
 }
 
 impl Tree {
@@ -54,7 +86,7 @@ impl Tree {
         for (place, node) in self.nodes.iter().enumerate().skip(1) {
             children[node.parent].push(place);
         }
-        let mut game = Game::new(self.variant.0.parse_fen(&self.start)?);
+        let mut game = Game::new(Position::from_fen(self.variant.0, &self.start)?);
         let (start, mut steps) = (wire::position(&game), vec![Value::Null; self.nodes.len() - 1]);
         // One game goes down each line and back, since a result depends on the way to it.
         let mut lines = vec![children[0].iter()];
@@ -72,12 +104,43 @@ impl Tree {
         )
     }
 
-    /// PGN has no turns after a game's end, so they become a variation that repeats its last turn.
-    pub fn to_record(&self) -> anyhow::Result<Record> {
+    /// The PGN for others to read, with the review's marks and better lines.
+    pub fn shared(&self) -> anyhow::Result<String> {
+        let (mut record, ids) = self.to_record()?;
+        for (place, (node, id)) in self.nodes.iter().zip(ids).enumerate() {
+            if let Some(verdict) = node.verdict.as_ref().filter(|_| place != self.end) {
+                let comment = &mut record.note_mut(id).comment;
+                comment.push_str(if comment.is_empty() { "" } else { "; " });
+                comment.push_str(verdict.reason().trim_end_matches([':', ' ']));
+            }
+        }
+        Ok(record.to_string())
+    }
+
+    /// The PGN from which [`read_pgn`] gives all of this tree back, and its [`summary`].
+    pub fn saved(self) -> anyhow::Result<Value> {
+        let ((mut record, _), checksum) = (self.to_record()?, self.checksum());
+        let state_of = |(place, node): (usize, Node)| NodeState {
+            verdict: node.verdict.filter(|_| place != self.end),
+            rest: node.rest,
+        };
+        let mut nodes: Vec<_> = self.nodes.into_iter().enumerate().map(state_of).collect();
+        while nodes.pop_if(|node| node.verdict.is_none() && node.rest.is_empty()).is_some() {}
+        let state = BoardState { version: STATE_VERSION, game: self.rest, checksum, nodes };
+        record.set_tag(STATE_TAG, serde_json::to_string(&state)?);
+        let text = record.to_string();
+        // Reading it back also makes sure that a sound file is never replaced by one that is not.
+        Ok(json!({ "summary": summary(&text)?, "text": text }))
+    }
+
+    /// Also gives each node's place in the record. PGN has no turns after a game's end, so they
+    /// become a variation that repeats its last turn.
+    fn to_record(&self) -> anyhow::Result<(Record, Vec<NodeId>)> {
         self.check()?;
-        let mut record = Record::new(&Game::new(self.variant.0.parse_fen(&self.start)?));
+        let mut record = Record::new(&Game::new(Position::from_fen(self.variant.0, &self.start)?));
         for (name, _) in &self.tags {
-            ensure!(!is_derived(name), "the tag {name} follows from the game, and cannot be set");
+            let is_free = !is_derived(name) && !name.eq_ignore_ascii_case(STATE_TAG);
+            ensure!(is_free, "the tag {name} follows from the game, and cannot be set");
         }
         record.tags.clone_from(&self.tags);
         record.is_unplayed = self.end == 0;
@@ -101,7 +164,7 @@ impl Tree {
                 record.set_tag("Reason", verdict.reason());
             }
         }
-        Ok(record)
+        Ok((record, ids))
     }
 
     /// Undoes what [`Tree::to_record`] does with the turns after the end.
@@ -123,6 +186,7 @@ impl Tree {
                 comment,
                 glyphs: glyphs.iter().map(Glyph::to_string).collect(),
                 verdict: if id == last { verdict_of(record, last) } else { None },
+                rest: Map::new(),
             });
         }
         let (start, end, mut tags) =
@@ -131,7 +195,29 @@ impl Tree {
         tags.retain(|(name, _)| {
             nodes[end].verdict.is_none() || !name.eq_ignore_ascii_case("Reason")
         });
-        Tree { variant: RuleSetText(start.rule_set()), start: start.to_string(), tags, nodes, end }
+        tags.retain(|(name, _)| !name.eq_ignore_ascii_case(STATE_TAG));
+        let (variant, start) = (RuleSetText(start.rule_set()), start.to_string());
+        let mut tree = Tree { variant, start, tags, nodes, end, rest: Map::new() };
+        if let Some(state) = BoardState::of(record) {
+            tree.restore(state);
+        }
+        tree
+    }
+
+    fn restore(&mut self, state: BoardState) {
+        self.rest = state.game;
+        // The writer has filled in the tags that PGN demands.
+        self.tags.retain(|(_, value)| !matches!(value.as_str(), "?" | "????.??.??"));
+        if state.checksum == self.checksum() {
+            for (node, NodeState { verdict, rest }) in self.nodes.iter_mut().zip(state.nodes) {
+                (node.verdict, node.rest) = (node.verdict.take().or(verdict), rest);
+            }
+        }
+    }
+
+    fn checksum(&self) -> String {
+        let turns = self.nodes.iter().map(|node| format!("{} {} ", node.parent, node.turn));
+        revision(&turns.collect::<String>())
     }
 
     fn check(&self) -> anyhow::Result<()> {
@@ -144,6 +230,13 @@ impl Tree {
     }
 }
 
+impl BoardState {
+    fn of(record: &Record) -> Option<BoardState> {
+        let state: BoardState = serde_json::from_str(record.tag(STATE_TAG)?).ok()?;
+        (state.version == STATE_VERSION).then_some(state)
+    }
+}
+
 impl Node {
     fn note(&self) -> Note {
         let glyphs = self.glyphs.iter().filter_map(|text| Glyph::parse(text)).collect();
@@ -152,7 +245,7 @@ impl Node {
 }
 
 /// The result on record, unless the board shows it, with the reason that the record gives.
-fn verdict_of(record: &Record, last: NodeId) -> Option<Verdict> {
+fn verdict_of(record: &Record, last: NodeId) -> Option<ResultText> {
     let winner = match record.result {
         GameResult::Win(side) => Some(side),
         GameResult::Draw => None,
@@ -162,13 +255,13 @@ fn verdict_of(record: &Record, last: NodeId) -> Option<Verdict> {
         return None;
     }
     let tells_the_end = |remark: &&str| {
-        remark.starts_with(&Verdict::heading(winner))
+        remark.starts_with(&ResultText::heading(winner))
             || ENDING_WORDS.iter().any(|word| remark.to_lowercase().contains(word))
     };
     let reason = (record.tag("Reason"))
         .or_else(|| record.note(last).comment.split("; ").find(tells_the_end))
         .or_else(|| record.tag("Termination").filter(|how| !how.eq_ignore_ascii_case("normal")));
-    Some(Verdict::new(winner, reason.unwrap_or_default()))
+    Some(ResultText::new(winner, reason.unwrap_or_default()))
 }
 
 fn games_of(text: &str, likeliest: RuleSet) -> anyhow::Result<Reader<&[u8]>> {
@@ -176,27 +269,85 @@ fn games_of(text: &str, likeliest: RuleSet) -> anyhow::Result<Reader<&[u8]>> {
     Ok(Reader::new(text.as_bytes(), likeliest))
 }
 
-/// A line for each game, to choose by.
-pub fn list_pgn(text: &str, likeliest: RuleSet) -> anyhow::Result<Value> {
-    let listed = games_of(text, likeliest)?.map(|record| match record {
-        Ok(record) => {
-            let known =
-                |tag| record.tag(tag).filter(|value| !value.trim_matches(['?', '.']).is_empty());
-            let [white, black] = ["White", "Black"].map(|side| known(side).unwrap_or(side));
-            let length = format!("{} turns", record.main_line().count() - 1);
-            let facts = [known("Event"), known("Round"), known("Date"), Some(&length)];
-            let detail = facts.into_iter().flatten().collect::<Vec<_>>().join(", ");
-            json!({ "title": format!("{white} – {black}, {}", record.result), "detail": detail })
-        }
-        Err(error) => json!({ "title": "Cannot be read", "detail": error.to_string() }),
-    });
-    Ok(listed.collect())
+/// Tells one text of a saved file from another.
+pub fn revision(text: &str) -> String {
+    let mut hasher = FnvHasher::default();
+    hasher.write(text.as_bytes());
+    format!("{:016x}", hasher.finish())
 }
 
-pub fn read_pgn(text: &str, likeliest: RuleSet, index: usize) -> anyhow::Result<Value> {
-    let mut games = games_of(text, likeliest)?;
-    let tree = Tree::of(&games.nth(index).context("the PGN holds no game")??);
+/// A saved file as the list of the user's games shows it. Only one with a single game gets a
+/// revision, so the page neither writes over nor deletes any other.
+pub fn summary(text: &str) -> anyhow::Result<Value> {
+    let mut games = games_of(text, Variant::default().into())?;
+    let first = games.next().context("it holds no game")?;
+    if games.next().is_some() {
+        return Ok(json!({ "detail": "Several games" }));
+    }
+    let record = first?;
+    let is_study = BoardState::of(&record)
+        .is_some_and(|state| state.game.get("isStudy") == Some(&true.into()));
+    let result = match record.result {
+        GameResult::Win(side) => format!(", {side} wins"),
+        GameResult::Draw => ", Draw".to_owned(),
+        GameResult::Unknown => String::new(),
+    };
+    let rule_set = record.position(NodeId::ROOT).rule_set();
+    Ok(json!({
+        "title": if is_study { "A study".to_owned() } else { players(&record) },
+        "detail": format!("{rule_set}, {}{result}", length(&record)),
+        "revision": revision(text),
+    }))
+}
+
+/// Each game of a PGN, with a line to choose it by. One that cannot be read keeps its own text.
+pub fn list_pgn(text: &str, likeliest: RuleSet) -> anyhow::Result<Value> {
+    let (mut games, mut listed) = (games_of(text, likeliest)?, Vec::new());
+    let lines = LazyCell::new(|| text.replace("\r\n", "\n"));
+    let lines = LazyCell::new(|| lines.split(['\n', '\r']).collect::<Vec<_>>());
+    while let Some(record) = games.next() {
+        listed.push(match record {
+            Ok(record) => {
+                let length = length(&record);
+                let facts = ["Event", "Round", "Date"].map(|name| known_tag(&record, name));
+                let facts: Vec<_> = facts.into_iter().flatten().chain([length.as_str()]).collect();
+                json!({
+                    "title": format!("{}, {}", players(&record), record.result),
+                    "detail": facts.join(", "),
+                    "text": record.to_string(),
+                    "warnings": games.warnings().iter().map(ToString::to_string).collect::<Vec<_>>(),
+                })
+            }
+            Err(error) => {
+                let own = games.first_line().max(1) as usize - 1..games.last_line() as usize;
+                let text = lines.get(own).unwrap_or_default().join("\n") + "\n\n";
+                let (title, detail) = ("Cannot be read", error.to_string());
+                json!({ "title": title, "detail": detail, "text": text, "isDamaged": true })
+            }
+        });
+    }
+    Ok(listed.into())
+}
+
+/// The first game of a PGN.
+pub fn read_pgn(text: &str) -> anyhow::Result<Value> {
+    let mut games = games_of(text, Variant::default().into())?;
+    let tree = Tree::of(&games.next().context("the PGN holds no game")??);
     tree.check()?;
-    let warnings: Vec<String> = games.warnings().iter().map(ToString::to_string).collect();
-    Ok(json!({ "record": tree, "warnings": warnings }))
+    Ok(json!(tree))
+}
+
+fn known_tag<'a>(record: &'a Record, name: &str) -> Option<&'a str> {
+    record.tag(name).filter(|value| !value.trim_matches(['?', '.']).is_empty())
+}
+
+fn players(record: &Record) -> String {
+    ["White", "Black"].map(|side| known_tag(record, side).unwrap_or(side)).join(" – ")
+}
+
+fn length(record: &Record) -> String {
+    match record.main_line().count() - 1 {
+        1 => "1 turn".to_owned(),
+        turns => format!("{turns} turns"),
+    }
 }

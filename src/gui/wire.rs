@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::board::Point;
 use crate::notation::pgn::GameResult;
-use crate::rules::{Game, Mark, Outcome, RuleSet, Setup, Side, Turn};
+use crate::rules::{Game, Mark, Outcome, Position, RuleSet, Setup, Side, Turn};
 
 const MAX_LINE_TURNS: usize = 5000;
 
@@ -81,7 +81,7 @@ pub struct GameText {
 impl GameText {
     pub fn replay(&self) -> anyhow::Result<Game> {
         check_length(self.turns.len())?;
-        let mut game = Game::new(self.variant.0.parse_fen(&self.start)?);
+        let mut game = Game::new(Position::from_fen(self.variant.0, &self.start)?);
         for text in &self.turns {
             extend(&mut game, text)?;
         }
@@ -146,16 +146,16 @@ impl From<SetupText> for Setup {
 
 /// How a game ended, on the board or off it.
 #[derive(Deserialize, Serialize)]
-pub struct Verdict {
+pub struct ResultText {
     winner: Option<SideText>,
     pub cause: String,
 }
 
-impl Verdict {
+impl ResultText {
     /// `reason` may begin with who won, as that of an [`Outcome`] does.
-    pub fn new(winner: Option<Side>, reason: &str) -> Verdict {
-        let cause = reason.strip_prefix(&Verdict::heading(winner)).unwrap_or(reason).to_owned();
-        Verdict { winner: winner.map(Into::into), cause }
+    pub fn new(winner: Option<Side>, reason: &str) -> ResultText {
+        let cause = reason.strip_prefix(&ResultText::heading(winner)).unwrap_or(reason).to_owned();
+        ResultText { winner: winner.map(Into::into), cause }
     }
 
     pub fn heading(winner: Option<Side>) -> String {
@@ -167,13 +167,13 @@ impl Verdict {
     }
 
     pub fn reason(&self) -> String {
-        Verdict::heading(self.winner.map(Into::into)) + &self.cause
+        ResultText::heading(self.winner.map(Into::into)) + &self.cause
     }
 }
 
-impl From<Outcome> for Verdict {
-    fn from(outcome: Outcome) -> Verdict {
-        Verdict::new(outcome.winner, &outcome.to_string())
+impl From<Outcome> for ResultText {
+    fn from(outcome: Outcome) -> ResultText {
+        ResultText::new(outcome.winner, &outcome.to_string())
     }
 }
 
@@ -181,7 +181,7 @@ impl From<Outcome> for Verdict {
 pub fn position(game: &Game) -> Value {
     let mut shown = json!(SetupText::from(game.position().setup()));
     shown["fen"] = game.position().to_string().into();
-    shown["result"] = json!(game.outcome().map(Verdict::from));
+    shown["result"] = json!(game.outcome().map(ResultText::from));
     shown
 }
 

@@ -1,8 +1,10 @@
 //! The server's guards and its care of engines. `web/test` plays through the page itself.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{Shutdown, TcpStream};
+use std::net::TcpStream;
+use std::os::unix::fs::PermissionsExt;
 use std::process::{Child, Command, Stdio};
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
@@ -17,20 +19,28 @@ const START: &str = "bbbbb/bbbbb/bb1ww/wwwww/wwwww w - 0 1";
 struct Gui {
     server: Child,
     host: String,
-    sandbox: Sandbox,
+    /// The query that holds the secret.
+    secret: String,
+    sandbox: Rc<Sandbox>,
 }
 
 impl Gui {
     fn with_stub_engine() -> Gui {
-        let sandbox = Sandbox::new();
+        Gui::start(Rc::new(Sandbox::new()), &["--no-open"])
+    }
+
+    /// The sandbox is also its data folder, and the first place in which it looks for a browser.
+    fn start(sandbox: Rc<Sandbox>, flags: &[&str]) -> Gui {
         sandbox.write("stub.sh", include_str!("stub_engine.sh"));
-        let arguments = ["gui", "--no-open", "--port", "0", "--engine", "sh stub.sh"];
-        let mut command = sandbox.command(&arguments);
+        let mut command = sandbox.command(&["gui", "--port", "0", "--engine", "sh stub.sh"]);
+        let search_path =
+            format!("{}:{}", sandbox.path().display(), std::env::var("PATH").unwrap());
+        command.args(flags).env("XDG_DATA_HOME", sandbox.path()).env("PATH", search_path);
         let mut server = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let address =
             BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let host = address.strip_prefix("http://").unwrap().trim_end_matches('/').to_owned();
-        Gui { server, host, sandbox }
+        let (host, secret) = address.strip_prefix("http://").unwrap().split_once('/').unwrap();
+        Gui { server, host: host.to_owned(), secret: secret.to_owned(), sandbox }
     }
 
     fn connect(&self) -> TcpStream {
@@ -56,7 +66,8 @@ impl Gui {
     }
 
     fn socket(&self, path: &str) -> Socket {
-        self.socket_from(Some(&format!("http://{}", self.host)), path).unwrap()
+        let origin = format!("http://{}", self.host);
+        self.socket_from(Some(&origin), &format!("{path}{}", self.secret)).unwrap()
     }
 
     /// An engine in the middle of a search that it will never finish.
@@ -82,11 +93,15 @@ impl Gui {
     }
 
     fn await_no_engine(&self) {
-        let since = Instant::now();
-        while self.engines_alive() > 0 {
-            assert!(since.elapsed() < PATIENCE, "an engine lives on");
-            std::thread::sleep(Duration::from_millis(50));
-        }
+        wait_until(|| self.engines_alive() == 0, "an engine lives on");
+    }
+}
+
+fn wait_until(is_done: impl Fn() -> bool, complaint: &str) {
+    let since = Instant::now();
+    while !is_done() {
+        assert!(since.elapsed() < PATIENCE, "{complaint}");
+        std::thread::sleep(Duration::from_millis(50));
     }
 }
 
@@ -136,16 +151,93 @@ fn only_its_own_page_is_served() {
     let gui = Gui::with_stub_engine();
     let own = format!("Host: {}\r\n", gui.host);
     assert!(gui.host.starts_with("127.0.0.1:"));
-    assert_eq!(gui.status("/", &own), "200");
-    assert_eq!(gui.status("/", &own.replace("127.0.0.1", "localhost")), "200");
-    assert_eq!(gui.status("/", &own.replace("127.0.0.1", "127.0.0.1.example")), "403");
-    assert_eq!(gui.status("/", ""), "403");
-    assert_eq!(gui.status("/", &format!("{own}Origin: http://other.example\r\n")), "403");
+    let page = format!("/{}", gui.secret);
+    assert_eq!(gui.status(&page, &own), "200");
+    assert_eq!(gui.status(&page, &own.replace("127.0.0.1", "localhost")), "200");
+    assert_eq!(gui.status(&page, &own.replace("127.0.0.1", "127.0.0.1.example")), "403");
+    assert_eq!(gui.status(&page, ""), "403");
+    assert_eq!(gui.status(&page, &format!("{own}Origin: http://other.example\r\n")), "403");
     assert_eq!(gui.status("/../stub.sh", &own), "404");
     assert_eq!(gui.status("/ /", &own), "400");
-    for origin in [None, Some("null"), Some("http://other.example"), Some("http://127.0.0.1:1")] {
-        assert!(gui.socket_from(origin, "/engine").is_none(), "{origin:?}");
+    for origin in ["null", "http://other.example", "http://127.0.0.1:1"] {
+        let path = format!("/engine{}", gui.secret);
+        assert!(gui.socket_from(Some(origin), &path).is_none(), "{origin}");
     }
+}
+
+#[test]
+fn nothing_is_answered_without_the_users_own_secret() {
+    let (gui, stranger) = (Gui::with_stub_engine(), Gui::with_stub_engine());
+    let (own, origin) = (format!("Host: {}\r\n", gui.host), format!("http://{}", gui.host));
+    for guess in ["", "?token=", &gui.secret[..gui.secret.len() - 1], &stranger.secret] {
+        assert_eq!(gui.status(&format!("/{guess}"), &own), "403");
+        for path in ["/rules", "/engine", "/build", "/games"] {
+            assert!(gui.socket_from(Some(&origin), &format!("{path}{guess}")).is_none());
+        }
+    }
+    assert_eq!(Gui::start(Rc::clone(&gui.sandbox), &["--no-open"]).secret, gui.secret);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn no_other_user_can_read_the_secret_or_the_games() {
+    let sandbox = Rc::new(Sandbox::new());
+    sandbox.write("xdg-open", "#!/bin/sh\necho \"$@\" > draft; mv draft arguments\n");
+    let runnable = PermissionsExt::from_mode(0o755);
+    std::fs::set_permissions(sandbox.path().join("xdg-open"), runnable).unwrap();
+    let gui = Gui::start(Rc::clone(&sandbox), &[]);
+    wait_until(|| sandbox.path().join("arguments").exists(), "no browser is opened");
+    let (arguments, token) = (sandbox.read("arguments"), &gui.secret["?token=".len()..]);
+    assert!(!arguments.contains(token));
+    assert_has(&sandbox.read(arguments.trim()), &format!("url=http://{}/{}", gui.host, gui.secret));
+    for path in [arguments.trim(), "alquerque-engine/gui-secret", "alquerque-engine/games"] {
+        let mode = sandbox.path().join(path).metadata().unwrap().permissions().mode();
+        assert_eq!(mode & 0o077, 0, "{path}");
+    }
+}
+
+#[test]
+fn a_saved_game_comes_back_whole_and_outlives_an_edit_by_hand() {
+    let gui = Gui::with_stub_engine();
+    let mut rules = gui.socket("/rules");
+    let saved = include_str!("../../web/test/saved-game-1.pgn");
+    let mut record = rules.ask(json!({ "ask": "readPgn", "text": saved }));
+    assert_eq!(record["levels"], json!({ "white": null, "black": 3 }));
+    assert_eq!(record["nodes"][1]["fault"]["better"], json!(["b2-c3"]));
+    assert_eq!(record["nodes"][4]["verdict"]["cause"], "agreed");
+    record["nodes"][1]["comment"] = "{a} \"b\"\n\n[Event \"c\"] \\".into();
+    record["story"] = "\"] \\ é".into();
+    let text = rules.ask(json!({ "ask": "writeSaved", "record": record }))["text"].take();
+    assert_eq!(rules.ask(json!({ "ask": "readPgn", "text": text })), record);
+
+    let edited = rules.ask(json!({ "ask": "readPgn", "text": saved.replace("1. c2-c3", "1. d3-c3").replace("c4xc2", "b3xd3") }));
+    assert_eq!(
+        (&edited["levels"], &edited["nodes"][1]["fault"]),
+        (&record["levels"], &Value::Null)
+    );
+}
+
+#[test]
+fn the_list_has_the_latest_games_and_names_what_it_cannot_read() {
+    let gui = Gui::start(Rc::new(Sandbox::new()), &["--no-open", "--games", "mine"]);
+    let mut games = gui.socket("/games");
+    let texts = ["1. c2-c3 {Étude} *", "1. a1-a5 *", "1. c2-c3 * 1. d2-c3 *", "1. b2-c3 1-0"];
+    for (time, text) in texts.iter().enumerate() {
+        let (name, time) = (format!("{time}.pgn"), time * 10_000);
+        let write =
+            json!({ "ask": "write", "name": name, "text": text, "time": time, "known": [] });
+        assert_eq!(games.ask(write), true);
+    }
+    assert_eq!(gui.sandbox.read("mine/0.pgn"), texts[0]);
+    let listed = games.ask(json!({ "ask": "games", "words": [], "count": 3 }));
+    let details =
+        listed["rows"].as_array().unwrap().iter().map(|row| row["detail"].as_str().unwrap());
+    let [latest, several, illegal] = details.collect::<Vec<_>>()[..] else { panic!("{listed}") };
+    assert_eq!((latest, several), ("huffing, 1 turn, White wins", "Several games"));
+    assert_has(illegal, "a1-a5");
+    assert_eq!(listed["total"], 4);
+    let found = games.ask(json!({ "ask": "games", "words": ["étude", "c2"], "count": 3 }));
+    assert_eq!((&found["rows"][0]["name"], &found["rows"][1]), (&"0.pgn".into(), &Value::Null));
 }
 
 #[test]
@@ -153,23 +245,24 @@ fn plain_http_clients_are_understood() {
     let gui = Gui::with_stub_engine();
     let fetch = |first_line: &str, headers: &str| {
         let (mut stream, mut reply) = (gui.connect(), String::new());
-        write!(stream, "{first_line}\r\nHost: {}\r\n{headers}\r\n", gui.host).unwrap();
-        stream.shutdown(Shutdown::Write).unwrap();
+        let first_line = first_line.replace("?token", &gui.secret);
+        let common = format!("Host: {}\r\nConnection: close", gui.host);
+        write!(stream, "{first_line}\r\n{common}\r\n{headers}\r\n").unwrap();
         stream.read_to_string(&mut reply).unwrap();
         let (head, body) = reply.split_once("\r\n\r\n").unwrap();
         (head.to_owned(), body.to_owned())
     };
-    let (_, page) = fetch("GET / HTTP/1.1", "");
+    let (_, page) = fetch("GET /?token HTTP/1.1", "");
     assert_has(&page, "<title>");
-    assert_eq!(fetch("GET / HTTP/1.0", "").1, page);
+    assert_eq!(fetch("GET /?token HTTP/1.0", "").1, page);
     let h2c = "Connection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\nHTTP2-Settings: \r\n";
-    assert_eq!(fetch("GET /?from=curl HTTP/1.1", h2c).1, page);
+    assert_eq!(fetch("GET /?token&from=curl HTTP/1.1", h2c).1, page);
 
-    let (head, body) = fetch("HEAD / HTTP/1.1", "");
+    let (head, body) = fetch("HEAD /?token HTTP/1.1", "");
     assert_has(&head, "200 OK");
     assert_has(&head, &format!("content-length: {}", page.len()));
     assert_eq!(body, "");
-    assert_has(&fetch("POST / HTTP/1.1", "").0, "405");
+    assert_has(&fetch("POST /?token HTTP/1.1", "").0, "405");
 }
 
 #[test]
@@ -189,10 +282,10 @@ fn bad_questions_are_explained_and_sizes_are_bounded() {
     assert_has(&error(replay(json!([]))), "out of order");
     assert_has(&error(replay(json!([{}, { "parent": 1, "turn": "c2c3" }]))), "out of order");
     assert_has(&error(replay(vec![json!({}); 20_002].into())), "20000 turns");
-    let text = " ".repeat(600_000);
+    let text = " ".repeat(17 << 20);
     assert_has(&error(json!({ "ask": "listPgn", "text": text, "variant": "forced" })), "at most");
 
-    _ = rules.0.send(Message::text(" ".repeat(5 << 20)));
+    _ = rules.0.send(Message::text(" ".repeat(33 << 20)));
     assert!(rules.0.read().is_err());
     assert_eq!(
         gui.socket("/rules").ask(json!({ "ask": "about" }))["ruleSets"][0]["start"]["fen"],
@@ -238,10 +331,12 @@ fn the_number_of_engines_is_bounded() {
 }
 
 #[test]
-fn a_taken_port_or_a_missing_engine_stops_the_command() {
+fn a_taken_port_a_missing_engine_or_an_unusable_folder_stops_the_command() {
     let gui = Gui::with_stub_engine();
     let (_, port) = gui.host.split_once(':').unwrap();
     assert_has(&gui.sandbox.refusal(&["gui", "--no-open", "--port", port]), "cannot listen");
     let arguments = ["gui", "--no-open", "--port", "0", "--engine", "./absent"];
     assert_has(&gui.sandbox.refusal(&arguments), "the engine ./absent cannot be started");
+    let arguments = ["gui", "--no-open", "--port", "0", "--games", "stub.sh"];
+    assert_has(&gui.sandbox.refusal(&arguments), "cannot keep games in");
 }

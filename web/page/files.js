@@ -2,18 +2,26 @@
 
 import { find, make } from "./dom.js";
 
-/**
- * Unlike `Blob.text`, a `FileReader` obeys the byte-order mark of UTF-16.
- * @type {(file: Blob, maxBytes: number) => Promise<string>}
- */
-export function readText(file, maxBytes) {
-  return new Promise((resolve, reject) => {
-    if (file.size > maxBytes) throw new Error(`the board reads ${maxBytes / 1024} KiB at most`);
-    const reader = new FileReader();
-    reader.onload = () => resolve(`${reader.result}`);
-    reader.onerror = () => reject(reader.error);
-    reader.readAsText(file);
-  });
+const DOWNLOAD_PATIENCE_MS = 600_000;
+
+/** By a file's first byte. These two begin the byte-order marks of UTF-16, and are never UTF-8. */
+const ENCODINGS = new Map([
+  [0xff, "utf-16le"],
+  [0xfe, "utf-16be"],
+]);
+
+/** @type {(file: Blob, maxBytes: number) => Promise<string>} */
+export async function readText(file, maxBytes) {
+  if (file.size > maxBytes) {
+    const limit = maxBytes < 2 ** 20 ? `${maxBytes / 2 ** 10} KiB` : `${maxBytes / 2 ** 20} MiB`;
+    throw new Error(`the board reads ${limit} at most`);
+  }
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  try {
+    return new TextDecoder(ENCODINGS.get(bytes[0]), { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error("the file is not UTF-8, so its letters would be damaged: save it as UTF-8");
+  }
 }
 
 /** @type {(id: string, handle: (file: File) => unknown) => void} */
@@ -27,8 +35,10 @@ export function onFile(id, handle) {
   });
 }
 
-/** @type {(name: string, text: string) => void} */
-export function download(name, text) {
-  const href = `data:application/octet-stream,${encodeURIComponent(text.toWellFormed())}`;
+/** @type {(name: string, texts: string[]) => void} */
+export function download(name, texts) {
+  const href = URL.createObjectURL(new Blob(texts, { type: "application/octet-stream" }));
   make("a", { href, download: name }).click();
+  // Safari reads it only once the user has agreed to the download.
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_PATIENCE_MS);
 }

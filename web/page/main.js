@@ -1,16 +1,15 @@
 // Joins the parts: the session changes, the engines follow it, and the views draw it.
 
-import { firstSession, followAddress } from "./arrival.js";
+import { arrive } from "./arrival.js";
 import { Board } from "./board/board.js";
 import { listen } from "./board/input.js";
 import { View } from "./board/view.js";
-import { watchConnection } from "./connection.js";
 import { listenToDetails, showDetails } from "./dialogs/details.js";
 import { listenToHelp, showRules } from "./dialogs/help.js";
 import { NewGameDialog } from "./dialogs/new-game.js";
 import { listenToOpen } from "./dialogs/open.js";
-import { ShareDialog } from "./dialogs/share.js";
-import { onChoice, oncePerFrame, setShown, setText } from "./dom.js";
+import { listenToShare } from "./dialogs/share.js";
+import { onChoice, oncePerFrame, setText } from "./dom.js";
 import { Adviser } from "./engines/adviser.js";
 import { Builder } from "./engines/builder.js";
 import { Opponents } from "./engines/opponents.js";
@@ -25,7 +24,6 @@ import { showSeats, showStatus } from "./panels/status.js";
 import { TurnList } from "./panels/turn-list.js";
 import * as rules from "./rules.js";
 import { RuleSets } from "./storage/rule-sets.js";
-import * as tab from "./storage/tab.js";
 import { sentence } from "./text.js";
 
 const CLOCK_TICK_MS = 100;
@@ -37,9 +35,7 @@ async function load() {
     try {
       const about = await rules.about();
       const ruleSets = await RuleSets.load(about);
-      const session = await firstSession(about, ruleSets);
-      await followAddress(session, about);
-      return { about, ruleSets, session };
+      return { about, ruleSets, session: await arrive(about, ruleSets) };
     } catch (error) {
       setText("loading", sentence(error));
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
@@ -52,7 +48,6 @@ async function start() {
   const board = new Board(session.game.ruleSet);
   const view = new View(board);
   const turnList = new TurnList(session);
-  const share = new ShareDialog(session);
   const newGame = new NewGameDialog(session, about, ruleSets);
   const editor = new Editor(session, ruleSets, newGame);
   const entry = new Entry(session, (moved) => {
@@ -92,13 +87,9 @@ async function start() {
     });
   }
 
-  const save = () => setShown({ unsaved: !tab.save(session) });
-
   function follow() {
     for (const follower of [entry, opponents, adviser, reviewer, builder]) follower.sync();
-    if (session.connected) share.sync();
     draw();
-    save();
   }
 
   listen(board, {
@@ -115,20 +106,16 @@ async function start() {
   listenToNotes(session);
   listenToDetails(session);
   listenToOpen(session, about);
+  listenToShare(session);
   listenToHelp(session, ruleSets, newGame);
   for (const dialog of document.querySelectorAll("dialog")) {
     onChoice(dialog.id, (value) => value === "close" && dialog.close());
   }
-  watchConnection(session);
   session.addEventListener("change", follow);
-  session.addEventListener("leave", save);
   addEventListener("tableschange", () => {
     adviser.restart();
     adviser.sync();
   });
-  // A phone may end a hidden tab with no further word.
-  document.addEventListener("visibilitychange", save);
-  addEventListener("pagehide", save);
   setInterval(() => {
     if (!session.game.clock || !session.mover) return;
     session.watchFlag();

@@ -42,7 +42,20 @@ import { Socket } from "./socket.js";
  * @property {string[]} captures those of `points` that make a capture
  * @property {Turn[] | null} completions every way to end the turn, unless there are too many
  */
-/** @typedef {{title: string, detail: string}} Listed One game of a PGN. */
+/**
+ * @typedef {object} Listed One game of a PGN.
+ * @property {string} title
+ * @property {string} detail or, if it is damaged, the cause
+ * @property {string} text a PGN of this game alone
+ * @property {string[]} [warnings]
+ * @property {boolean} [isDamaged]
+ */
+/**
+ * @typedef {object} Summary A saved file. One that is not a single sound game has no revision.
+ * @property {string} [title]
+ * @property {string} detail
+ * @property {string} [revision] tells this text of the file from any other
+ */
 /**
  * @typedef {object} EngineProfile
  * @property {string} name
@@ -56,6 +69,7 @@ import { Socket } from "./socket.js";
  * @property {RuleSet[]} ruleSets the built-in ones
  * @property {RuleSet | null} chosen on the command line
  * @property {EngineProfile} engine
+ * @property {string} [gamesFolder] where the server keeps the games
  * @property {number} firstLevel
  * @property {number} maxPgnBytes
  * @property {number} maxTurns in a game, with its variations
@@ -92,17 +106,20 @@ export const play = (game, turn) => socket.ask({ ask: "play", game, turn });
  */
 export const replay = (record) => socket.ask({ ask: "replay", record });
 
-/** @type {(text: string, variant: string) => Promise<Listed[]>} */
+/**
+ * `variant` is for a game that names none.
+ * @type {(text: string, variant: string) => Promise<Listed[]>}
+ */
 export const listPgn = (text, variant) => socket.ask({ ask: "listPgn", text, variant });
 
-/**
- * @param {string} text
- * @param {string} variant for a game that names none
- * @param {number} index
- * @returns {Promise<{record: Record, warnings: string[]}>}
- */
-export const readPgn = (text, variant, index) =>
-  socket.ask({ ask: "readPgn", text, variant, index });
+/** @type {(text: string) => Promise<Record>} */
+export const readPgn = (text) => socket.ask({ ask: "readPgn", text });
 
-/** @type {(record: Record) => Promise<string>} */
+/** With the review's marks and better lines. @type {(record: Record) => Promise<string>} */
 export const writePgn = (record) => socket.ask({ ask: "writePgn", record });
+
+/**
+ * A PGN from which `readPgn` gives the whole record back.
+ * @type {(record: Record) => Promise<{text: string, summary: Required<Summary>}>}
+ */
+export const writeSaved = (record) => socket.ask({ ask: "writeSaved", record });

@@ -14,6 +14,13 @@ import { connect, WHEN_LOST } from "./transport.js";
 /** What an open request is rejected with when its connection is lost. */
 export class Disconnected extends Error {}
 
+/**
+ * Half of a surrogate pair, as a box's length limit may leave, would make a request unreadable.
+ * @type {(key: string, value: unknown) => unknown}
+ */
+const wellFormed = (_, value) =>
+  typeof value === "string" ? value.replace(/\p{Cs}/gu, "\ufffd") : value;
+
 export class Socket {
   #path;
   #onLost;
@@ -44,7 +51,7 @@ export class Socket {
       (reply) => this.#receive(reply),
       () => this.#lose(),
     );
-    this.#connection.send({ id, ...request });
+    this.#connection.send(JSON.parse(JSON.stringify({ id, ...request }, wellFormed)));
     return new Promise((resolve, reject) => this.#pending.set(id, { resolve, reject, onProgress }));
   }
 

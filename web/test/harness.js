@@ -23,6 +23,7 @@ export const BINARY = process.env.ALQUERQUE_ENGINE ?? inRepository("target/debug
 const IS_SITE = process.env.BACKEND === "site";
 /** The options of a test that is about the server, or about what only the server can do. */
 export const SERVER_ONLY = { skip: IS_SITE };
+export const SITE_ONLY = { skip: !IS_SITE };
 
 const folders = (process.env.PATH ?? "").split(delimiter);
 // The shell takes half the work of the whole browser.
@@ -34,23 +35,30 @@ assert(executablePath, "install chromium, or name a browser in CHROMIUM");
 export const browser = await chromium.launch({ executablePath });
 after(() => browser.close());
 
+const HOMES = mkdtempSync(join(tmpdir(), "alquerque-"));
+after(() => rmSync(HOMES, { recursive: true, maxRetries: 5 }));
+
 /**
- * Starts a server, in a home folder of its own, for as long as the test lasts.
- * @type {(t: TestContext, flags?: string[]) => Promise<{url: string, home: string, env: {}, stop: () => Promise<unknown>}>}
+ * Starts a server for as long as the test lasts, in a new home folder unless given an earlier one.
+ * @type {(t: TestContext, flags?: string[], home?: string) => Promise<{url: string, home: string, games: string, env: {}, stop: () => Promise<unknown>}>}
  */
-export async function serve(t, flags = []) {
-  const home = mkdtempSync(join(tmpdir(), "alquerque-"));
-  const env = { ...process.env, HOME: home, XDG_CACHE_HOME: home };
+export async function serve(t, flags = [], home = mkdtempSync(join(HOMES, "home-"))) {
+  const env = { ...process.env, HOME: home, XDG_CACHE_HOME: home, XDG_DATA_HOME: home };
+  // Windows finds its data folder whatever the environment says.
+  const games = join(home, "games");
   const port = flags.includes("--port") ? [] : ["--port", "0"];
-  const server = spawn(BINARY, ["gui", "--no-open", ...port, ...flags], { cwd: home, env });
+  const server = spawn(BINARY, ["gui", "--no-open", "--games", games, ...port, ...flags], {
+    cwd: home,
+    env,
+  });
   const exited = once(server, "exit");
   const stop = () => {
     server.kill();
     return exited;
   };
-  t.after(() => stop().then(() => rmSync(home, { recursive: true, maxRetries: 5 })));
+  t.after(stop);
   const [url] = await once(createInterface(server.stdout), "line");
-  return { url, home, env, stop };
+  return { url, home, games, env, stop };
 }
 
 /**
@@ -66,7 +74,8 @@ export async function open(t, { url, ...options } = {}) {
   context.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 60_000));
   t.after(() => context.close().then(() => assert.deepEqual(errors, [])));
   if (process.env.PAGE === "disk") {
-    await context.route(/\.(js|css)$|\/$/, async (route) => {
+    await context.route(/\.(js|css)$|\/(\?.*)?$/, async (route) => {
+      if (route.request().method() !== "GET") return route.continue();
       const name = new URL(route.request().url()).pathname.replace(/\/$/, "/index.html");
       await route.fulfill({ path: inRepository(`web/page${name}`) });
     });

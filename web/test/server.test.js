@@ -1,8 +1,8 @@
-// What only the server has: other engines, tables that it builds, and an end of its own.
+// What only the server has: other engines, a folder of games, tables that it builds, and an end of its own.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { BINARY, inRepository, open, SERVER_ONLY, serve } from "./harness.js";
@@ -38,7 +38,7 @@ test("an outside engine analyses and reviews", SERVER_ONLY, async (t) => {
 });
 
 test("without its server the game stands still, and can be saved", SERVER_ONLY, async (t) => {
-  const { url, stop } = await serve(t);
+  const { url, home, stop } = await serve(t);
   const tab = await open(t, { url });
   await tab.page.clock.install();
   await tab.reload();
@@ -54,11 +54,68 @@ test("without its server the game stands still, and can be saved", SERVER_ONLY, 
   assert.ok(readFileSync(await download.path(), "utf8").includes(`1. ${turns.join(" ")} *`));
   await tab.press("Close");
 
-  await serve(t, ["--port", new URL(url).port]);
+  await serve(t, ["--port", new URL(url).port], home);
   await tab.sees("#headline", "Your turn");
   await tab.press("Take back");
   await tab.click("d2 c3");
   assert.equal((await tab.turns(2))[0], "d2-c3");
+});
+
+test("every port and browser has the games, and none loses another's", SERVER_ONLY, async (t) => {
+  const { url, home, games } = await serve(t);
+  const first = await open(t, { url });
+  await first.newGame({ who: "Two people" });
+  await first.type("c2-c3");
+  await first.press("Open");
+  await first.sees("#recent-note", `1 game, kept in ${games}`);
+  await first.press("Close");
+  const second = await open(t, { url: (await serve(t, [], home)).url });
+  await first.type("c4xc2");
+  await second.type("c4xc2 c1xc3");
+  for (const tab of [first, second]) {
+    await tab.press("Open");
+    await tab.sees("#recent-note", "kept in");
+  }
+  const names = readdirSync(games).filter((name) => name.endsWith(".pgn"));
+  const lines = names.map((name) => readFileSync(join(games, name), "utf8").split("\n\n")[1]);
+  assert.deepEqual(lines.sort(), ["1. c2-c3 c4xc2 *", "1. c2-c3 c4xc2 2. c1xc3 *"]);
+});
+
+test("a comment outlives both the server and the tab", SERVER_ONLY, async (t) => {
+  const { url, home, stop } = await serve(t);
+  const tab = await open(t, { url });
+  await tab.load("PGN", "1. c2-c3 *");
+  await stop();
+  await tab.sees("#detail", "The server does not answer");
+  await tab.page.getByLabel("Comment", { exact: true }).fill("written meanwhile");
+  await tab.press("Share");
+  const [download] = await Promise.all([tab.page.waitForEvent("download"), tab.press("Save file")]);
+  assert.match(readFileSync(await download.path(), "utf8"), /c2-c3 \{written meanwhile\}/);
+  await tab.page.close();
+  await serve(t, ["--port", new URL(url).port], home);
+  await (await tab.sibling(url)).sees("#turns", "written meanwhile");
+});
+
+test("a folder that takes no game is reported, and tried again", SERVER_ONLY, async (t) => {
+  const { url, games } = await serve(t);
+  const tab = await open(t, { url });
+  rmSync(games, { recursive: true });
+  writeFileSync(games, "");
+  await tab.click("c2 c3");
+  await tab.sees("#unsaved", `Cannot keep games in ${games}`);
+  rmSync(games);
+  await tab.lacks("#unsaved");
+  assert.equal(readdirSync(games).filter((name) => name.endsWith(".pgn")).length, 1);
+});
+
+test("a link without the secret opens only where that is known", SERVER_ONLY, async (t) => {
+  const [tab, { url }] = [await open(t), await serve(t)];
+  const link = new URL("/#variant=felli", url).href;
+  await tab.page.goto(link);
+  await tab.sees("#loading", "lacks the server's secret");
+  await tab.sibling(url);
+  await tab.sees("#variant", "felli");
+  assert.deepEqual(await tab.page.context().cookies(), []);
 });
 
 test("exact values are listed and on the board, as this game has them", SERVER_ONLY, async (t) => {

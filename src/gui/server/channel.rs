@@ -1,18 +1,27 @@
 //! Requests and their replies over a WebSocket, for a thread that may block.
 
-use std::io;
-use std::net::{Shutdown, TcpStream};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::Duration;
 
+use axum::extract::ws::{Message, Utf8Bytes, WebSocket, WebSocketUpgrade};
+use axum::response::Response;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use tungstenite::protocol::{Role, WebSocketConfig};
-use tungstenite::{Message, WebSocket};
+use tokio::sync::mpsc::{Receiver, Sender, channel};
+use tokio::time::timeout;
 
-use crate::gui::message::{self, MAX_MESSAGE_BYTES};
+use super::child::{ChildDriver, Launcher};
+use super::halt::Halt;
+use crate::gui::records::MAX_PGN_BYTES;
+use crate::gui::{jobs, message, questions};
 
+/// Room for a PGN in which JSON must escape every other letter.
+const MAX_MESSAGE_BYTES: usize = 2 * MAX_PGN_BYTES;
 /// For a reply to be taken.
-const PATIENCE: Duration = Duration::from_secs(10);
+const PATIENCE: Duration = Duration::from_secs(60);
+/// An engine that has not obeyed `stop` by then is replaced.
+const STOP_GRACE: Duration = Duration::from_millis(400);
 
 /// The two directions are apart so that a request can interrupt the answer to the one before.
 pub struct Channel {
@@ -21,46 +30,93 @@ pub struct Channel {
 }
 
 impl Channel {
-    /// Takes over a stream after its handshake, with the bytes that were read past that.
-    pub fn open(stream: TcpStream, unread: Vec<u8>) -> io::Result<Channel> {
-        stream.set_nonblocking(false)?;
-        stream.set_write_timeout(Some(PATIENCE))?;
-        let limit = Some(MAX_MESSAGE_BYTES);
-        let config = Some(WebSocketConfig::default().max_message_size(limit).max_frame_size(limit));
-        let outbox = Outbox(WebSocket::from_raw_socket(stream.try_clone()?, Role::Server, config));
-        let inbox = Inbox(WebSocket::from_partially_read(stream, unread, Role::Server, config));
-        Ok(Channel { inbox, outbox })
+    /// Accepts a WebSocket, and gives its channel to a new thread.
+    pub fn accept(
+        upgrade: WebSocketUpgrade,
+        converse: impl FnOnce(Channel) + Send + 'static,
+    ) -> Response {
+        let bounded = upgrade.max_message_size(MAX_MESSAGE_BYTES).max_frame_size(MAX_MESSAGE_BYTES);
+        bounded.on_upgrade(async |socket| {
+            let ((requests, inbox), (outbox, replies)) = (mpsc::channel(), channel(16));
+            let channel = Channel { inbox: Inbox(inbox), outbox: Outbox(outbox) };
+            if thread::Builder::new().spawn(|| converse(channel)).is_ok() {
+                relay(socket, requests, replies).await;
+            }
+        })
     }
-}
 
-pub struct Inbox(WebSocket<TcpStream>);
+    /// The conversation on `/rules`.
+    pub fn answer_questions(mut self, about: &Value) {
+        while let Some((id, question)) = self.inbox.receive() {
+            self.outbox.answer(id, question.and_then(|asked| questions::answer(asked, about)));
+        }
+    }
 
-impl Inbox {
-    /// The next request and its number; `None` once the page has gone.
-    pub fn receive<T: DeserializeOwned>(&mut self) -> Option<(u64, anyhow::Result<T>)> {
-        loop {
-            if let Message::Text(text) = self.0.read().ok()? {
-                return Some(message::request(&text));
+    /// The conversation on `/engine`. Each job ends the one before, and the engine's process ends
+    /// with the socket.
+    pub fn run_jobs(self, launcher: &Launcher) {
+        let Channel { mut inbox, mut outbox } = self;
+        let (mut next, mut running) = (inbox.receive(), None);
+        while let Some((id, job)) = next.take() {
+            let halt = Halt::default();
+            let (working, finished) = mpsc::channel::<()>();
+            let killed = thread::scope(|scope| {
+                scope.spawn(|| {
+                    let driver = &mut ChildDriver { launcher, running: &mut running, halt: &halt };
+                    let report = &mut |progress| outbox.report(id, progress);
+                    let answer = job.and_then(|job| jobs::run(job, driver, report));
+                    outbox.answer(id, answer);
+                    drop(working);
+                });
+                next = inbox.receive();
+                halt.stop();
+                finished.recv_timeout(STOP_GRACE) == Err(RecvTimeoutError::Timeout) && halt.kill()
+            });
+            if killed {
+                running = None;
             }
         }
     }
 }
 
-pub struct Outbox(WebSocket<TcpStream>);
+/// Carries messages between a socket and its thread, until either has gone.
+async fn relay(
+    mut socket: WebSocket,
+    requests: mpsc::Sender<Utf8Bytes>,
+    mut replies: Receiver<String>,
+) -> Option<()> {
+    loop {
+        tokio::select! {
+            request = socket.recv() => {
+                if let Message::Text(text) = request?.ok()? {
+                    requests.send(text).ok()?;
+                }
+            }
+            reply = replies.recv() => {
+                timeout(PATIENCE, socket.send(Message::text(reply?))).await.ok()?.ok()?;
+            }
+        }
+    }
+}
+
+pub struct Inbox(mpsc::Receiver<Utf8Bytes>);
+
+impl Inbox {
+    /// The next request and its number; `None` once the page has gone.
+    pub fn receive<T: DeserializeOwned>(&mut self) -> Option<(u64, anyhow::Result<T>)> {
+        self.0.recv().ok().map(|text| message::request(&text))
+    }
+}
+
+/// Drops what a page that has gone cannot take. The inbox tells of that.
+pub struct Outbox(Sender<String>);
 
 impl Outbox {
     pub fn report(&mut self, id: u64, progress: Value) {
-        self.send(message::progress(id, progress));
+        _ = self.0.blocking_send(message::progress(id, progress));
     }
 
     pub fn answer(&mut self, id: u64, answer: anyhow::Result<Value>) {
-        self.send(message::answer(id, answer));
-    }
-
-    /// A page that cannot be written to has gone, and shutting the socket tells the inbox so.
-    fn send(&mut self, reply: String) {
-        if self.0.send(Message::text(reply)).is_err() {
-            _ = self.0.get_ref().shutdown(Shutdown::Both);
-        }
+        _ = self.0.blocking_send(message::answer(id, answer));
     }
 }

@@ -1,63 +1,64 @@
 //! A loopback server for the page. One thread speaks HTTP, and gives each WebSocket a thread.
 
-mod assets;
+mod access;
 mod building;
 mod channel;
 mod child;
 mod halt;
-mod http;
 mod quota;
-mod sockets;
+mod saving;
 
-use std::convert::Infallible;
-use std::future::ready;
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::thread;
-use std::time::Duration;
 
-use anyhow::{Context, anyhow};
-use hyper::server::conn::http1;
-use hyper::service::service_fn;
-use hyper::{Method, StatusCode};
-use hyper_util::rt::{TokioIo, TokioTimer};
+use anyhow::Context;
+use axum::Router;
+use axum::extract::{Request, State, WebSocketUpgrade};
+use axum::http::{HeaderValue, StatusCode, Uri, header};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{MethodRouter, get};
+use axum::serve::ListenerExt;
+use include_dir::{Dir, include_dir};
 use serde_json::Value;
-use tokio::net::TcpStream;
-use tungstenite::handshake::server::create_response_with_body;
+use tokio::sync::Semaphore;
 
+use self::access::Secret;
 use self::building::Builds;
 use self::channel::Channel;
 use self::child::Launcher;
-use self::http::{Request, Response};
-use self::quota::{Permit, Quota};
 use super::questions;
+use super::records::MAX_PGN_BYTES;
+use crate::game_folder::GameFolder;
 use crate::protocol::client::EngineCommand;
 use crate::rules::RuleSet;
 
+static PAGE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/web/page");
+
 /// Tried first, so that a tab finds its server again after a restart.
 const USUAL_PORT: u16 = 5525;
-/// Each takes two file descriptors, and some systems allow a process only 256.
-const MAX_SOCKETS: usize = 64;
-/// For a request to arrive.
-const PATIENCE: Duration = Duration::from_secs(10);
+/// Each takes a thread and a file descriptor, and some systems allow a process only 256 of those.
+const MAX_SOCKETS: usize = 128;
+const POLICY: &str = "default-src 'self'; base-uri 'none'; frame-ancestors 'none'";
 
 pub(crate) struct Server {
     listener: TcpListener,
     address: SocketAddr,
+    secret: Secret,
+    games: GameFolder,
     launcher: Launcher,
-    sockets: Quota,
+    sockets: Arc<Semaphore>,
     builds: Arc<Builds>,
     about: Value,
 }
 
-/// What a socket's thread does.
-type Conversation = fn(&Server, Channel);
-
 impl Server {
-    /// Fails at once if the port is taken or the engine does not start.
+    /// Fails at once if the port is taken, the engine does not start or no game could be saved.
     pub fn bind(
         port: Option<u16>,
+        games: Option<&Path>,
         engine: EngineCommand,
         level: u8,
         rule_set: Option<RuleSet>,
@@ -68,99 +69,97 @@ impl Server {
         let listener = TcpListener::bind(&addresses[..])
             .with_context(|| format!("cannot listen on {}", addresses[0]))?;
         let (launcher, profile) = Launcher::try_out(engine)?;
-        let about = questions::about(&profile, level, rule_set);
+        let games = GameFolder::open(games, MAX_PGN_BYTES)?;
+        let mut about = questions::about(&profile, level, rule_set);
+        about["gamesFolder"] = games.path().to_string_lossy().into();
         Ok(Server {
             address: listener.local_addr()?,
             listener,
+            secret: Secret::of_user(),
+            games,
             launcher,
-            sockets: Quota::new(MAX_SOCKETS),
+            sockets: Arc::new(Semaphore::new(MAX_SOCKETS)),
             builds: Arc::default(),
             about,
         })
     }
 
+    /// With the secret, so for the user's eyes only.
     pub fn address(&self) -> String {
-        format!("http://{}/", self.address)
+        self.secret.address(self.address)
+    }
+
+    /// A file that leads a browser to the address, which in its arguments any user could read.
+    pub fn write_redirect(&self) -> anyhow::Result<PathBuf> {
+        self.secret.write_redirect(self.address)
     }
 
     /// Returns only if it cannot begin.
     pub fn run(self) -> io::Result<()> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        runtime.block_on(Arc::new(self).accept_all())
+        let listener = self.listener.try_clone()?;
+        listener.set_nonblocking(true)?;
+        let routes = Router::new()
+            .route("/", get(front_page))
+            .route("/rules", socket(|server, channel| channel.answer_questions(&server.about)))
+            .route("/engine", socket(|server, channel| channel.run_jobs(&server.launcher)))
+            .route("/build", socket(|server, channel| building::serve(channel, &server.builds)))
+            .route("/games", socket(|server, channel| saving::serve(channel, &server.games)))
+            .fallback(get(async |uri: Uri| page_file(uri.path().trim_start_matches('/'))))
+            .layer(middleware::from_fn(guard))
+            .with_state(Arc::new(self));
+        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+            let listener = tokio::net::TcpListener::from_std(listener)?;
+            axum::serve(listener.tap_io(|stream| _ = stream.set_nodelay(true)), routes).await
+        })
     }
+}
 
-    async fn accept_all(self: Arc<Self>) -> io::Result<()> {
-        self.listener.set_nonblocking(true)?;
-        let listener = tokio::net::TcpListener::from_std(self.listener.try_clone()?)?;
-        loop {
-            match listener.accept().await {
-                Ok((stream, _)) => spawn_logged(Arc::clone(&self).serve(stream)),
-                // Most likely out of descriptors, which a closing connection will cure.
-                Err(_) => tokio::time::sleep(Duration::from_millis(50)).await,
-            }
-        }
+async fn guard(request: Request, next: Next) -> Response {
+    if !access::is_from_own_page(request.headers()) {
+        return StatusCode::FORBIDDEN.into_response();
     }
+    let headers = [
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::CACHE_CONTROL, "no-store"),
+        (header::REFERRER_POLICY, "same-origin"),
+    ];
+    (headers, next.run(request).await).into_response()
+}
 
-    async fn serve(self: Arc<Self>, stream: TcpStream) -> anyhow::Result<()> {
-        stream.set_nodelay(true)?;
-        let service = service_fn(|request| ready(Ok::<_, Infallible>(self.respond(request))));
-        let mut builder = http1::Builder::new();
-        builder.timer(TokioTimer::new()).header_read_timeout(PATIENCE).half_close(true);
-        Ok(builder.serve_connection(TokioIo::new(stream), service).with_upgrades().await?)
-    }
+/// A refusal has the page too. That explains it, or else has the secret from an earlier visit.
+async fn front_page(State(server): State<Arc<Server>>, uri: Uri) -> impl IntoResponse {
+    let status = if server.secret.is_in(&uri) { StatusCode::OK } else { StatusCode::FORBIDDEN };
+    (status, page_file("index.html"))
+}
 
-    fn respond(self: &Arc<Self>, request: Request) -> Response {
-        let acceptance = create_response_with_body(&request, String::new).ok();
-        if !http::is_from_own_page(&request, acceptance.is_some()) {
-            return http::refusal(StatusCode::FORBIDDEN);
+/// These are in the binary, and are the same for every user.
+fn page_file(name: &str) -> Response {
+    let media_type = match name.rsplit('.').next() {
+        Some("html") => "text/html; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("js") => "text/javascript; charset=utf-8",
+        Some("svg") => "image/svg+xml; charset=utf-8",
+        Some("png") => "image/png",
+        _ => "application/octet-stream",
+    };
+    let Some(file) = PAGE.get_file(name) else { return StatusCode::NOT_FOUND.into_response() };
+    let headers = [(header::CONTENT_TYPE, HeaderValue::from_static(media_type))];
+    (headers, file.contents()).into_response()
+}
+
+/// Holds a conversation, on a thread of its own, with each WebSocket that has the secret.
+fn socket(converse: fn(&Server, Channel)) -> MethodRouter<Arc<Server>> {
+    get(move |State(server): State<Arc<Server>>, uri: Uri, upgrade: WebSocketUpgrade| async move {
+        if !server.secret.is_in(&uri) {
+            return StatusCode::FORBIDDEN.into_response();
         }
-        if !matches!(*request.method(), Method::GET | Method::HEAD) {
-            return http::refusal(StatusCode::METHOD_NOT_ALLOWED);
-        }
-        let path = request.uri().path();
-        let Some((conversation, acceptance)) = conversation_at(path).zip(acceptance) else {
-            return match assets::find(path) {
-                Some((media_type, text)) => http::text(media_type, text.to_owned()),
-                None => http::refusal(StatusCode::NOT_FOUND),
-            };
+        let Ok(permit) = Arc::clone(&server.sockets).try_acquire_owned() else {
+            return StatusCode::SERVICE_UNAVAILABLE.into_response();
         };
-        let Some(permit) = self.sockets.take() else {
-            return http::refusal(StatusCode::SERVICE_UNAVAILABLE);
-        };
-        spawn_logged(Arc::clone(self).hand_to_thread(request, conversation, permit));
-        acceptance
-    }
-
-    async fn hand_to_thread(
-        self: Arc<Self>,
-        request: Request,
-        conversation: Conversation,
-        permit: Permit,
-    ) -> anyhow::Result<()> {
-        let upgraded = hyper::upgrade::on(request).await?.downcast::<TokioIo<TcpStream>>();
-        let parts = upgraded.map_err(|_| anyhow!("the socket is not TCP"))?;
-        let channel = Channel::open(parts.io.into_inner().into_std()?, parts.read_buf.to_vec())?;
-        thread::Builder::new().spawn(move || {
-            conversation(&self, channel);
+        Channel::accept(upgrade, move |channel| {
+            converse(&server, channel);
             drop(permit);
-        })?;
-        Ok(())
-    }
-}
-
-fn conversation_at(path: &str) -> Option<Conversation> {
-    Some(match path {
-        "/rules" => |server, channel| sockets::answer_questions(channel, &server.about),
-        "/engine" => |server, channel| sockets::run_jobs(channel, &server.launcher),
-        "/build" => |server, channel| building::serve(channel, &server.builds),
-        _ => return None,
+        })
     })
-}
-
-fn spawn_logged(task: impl Future<Output = anyhow::Result<()>> + Send + 'static) {
-    tokio::spawn(async {
-        if let Err(error) = task.await {
-            tracing::debug!("a connection failed: {error:#}");
-        }
-    });
 }

@@ -11,9 +11,12 @@ import { onFile } from "../files.js";
 export class RuleSetPicker {
   /** @type {RuleSet | null} */
   #shown = null;
+  /** The list, and the rule set shown if that is not in it. @type {RuleSet[]} */
+  #choices = [];
   #id;
   #ruleSets;
   #select;
+  #keeping = make("button", { type: "button", className: "plain keeping", hidden: true });
   #picture = shape("svg", { class: "thumbnail", "aria-hidden": "true" });
 
   /**
@@ -25,26 +28,50 @@ export class RuleSetPicker {
     this.#id = id;
     this.#ruleSets = ruleSets;
     this.#select = make("select", { id: `${id}-list` });
+    this.#keeping.id = `${id}-keeping`;
     part(id).append(
       this.#picture,
       make("label", { htmlFor: this.#select.id, className: "quiet" }, "Rule set"),
       this.#select,
       make("button", { type: "button", id: `${id}-open` }, "From a file…"),
-      make("input", { type: "file", id: `${id}-file`, accept: ".toml,.txt", hidden: true }),
+      make("input", { type: "file", id: `${id}-file`, hidden: true }),
       make("small", { id: `${id}-summary` }),
+      this.#keeping,
       make("p", { id: `${id}-error`, role: "status" }),
     );
-    this.#select.onchange = () => onPick(ruleSets.all[this.#select.selectedIndex]);
+    this.#select.onchange = () => onPick(this.#choices[this.#select.selectedIndex]);
+    this.#keeping.onclick = () => attempt(`${id}-error`, () => this.#keepOrRemove());
+    ruleSets.addEventListener("change", (event) => {
+      const shown = this.#shown;
+      if (!shown) return;
+      const { all } = ruleSets;
+      const gone = /** @type {CustomEvent<RuleSet[]>} */ (event).detail;
+      const isGone = gone.some(({ variant }) => variant === shown.variant);
+      if (isGone) onPick(all.find(({ name }) => name === shown.name) ?? all[0]);
+      this.show(this.#shown ?? shown);
+      setText(`${id}-error`, ruleSets.problems);
+    });
     onPress({ [`${id}-open`]: () => find(`${id}-file`, HTMLInputElement).click() });
     onFile(`${id}-file`, (file) => {
       attempt(`${id}-error`, async () => onPick(await ruleSets.add(file)));
     });
   }
 
+  async #keepOrRemove() {
+    const [shown, ruleSets] = [this.#shown, this.#ruleSets];
+    if (!shown) return;
+    await (ruleSets.kindOf(shown) === "own" ? ruleSets.remove(shown) : ruleSets.keep(shown));
+  }
+
   /** @param {RuleSet} ruleSet */
   show(ruleSet) {
-    this.#ruleSets.include(ruleSet);
-    const { all } = this.#ruleSets;
+    const listed = this.#ruleSets.all;
+    const isListed = listed.some(({ variant }) => variant === ruleSet.variant);
+    const all = isListed ? listed : [...listed, ruleSet];
+    this.#choices = all;
+    const kind = this.#ruleSets.kindOf(ruleSet);
+    this.#keeping.hidden = kind === "builtIn";
+    setText(this.#keeping.id, kind === "own" ? "Remove this rule set" : "Keep this rule set");
     const labels = all.map(({ name }, index) =>
       all.findIndex((other) => other.name === name) < index ? `${name} (other rules)` : name,
     );
@@ -55,7 +82,7 @@ export class RuleSetPicker {
     if (ruleSet === this.#shown) return;
     this.#shown = ruleSet;
     setText(`${this.#id}-summary`, ruleSet.summary);
-    setText(`${this.#id}-error`, "");
+    setText(`${this.#id}-error`, this.#ruleSets.problems);
     const layout = new Layout(ruleSet, false);
     this.#picture.setAttribute("viewBox", layout.viewBox);
     this.#picture.replaceChildren(...drawing.thumbnail(layout, ruleSet.start));

@@ -8,54 +8,70 @@ import * as address from "../storage/address.js";
 /** @import { Game } from "../game/game.js" */
 /** @import { Session } from "../game/session.js" */
 
-export class ShareDialog {
-  #fenBox = find("fen-text", HTMLInputElement);
-  #pgnBox = find("pgn-text", HTMLTextAreaElement);
-  /** @type {{game: Game, revision: number, pgn: Promise<string>} | null} */
-  #latest = null;
-  #session;
+const fenBox = find("fen-text", HTMLInputElement);
+const pgnBox = find("pgn-text", HTMLTextAreaElement);
 
-  /** @param {Session} session */
-  constructor(session) {
-    this.#session = session;
-    const reported = (/** @type {() => Promise<unknown>} */ action) => () =>
-      attempt("share-message", action);
-    onPress({
-      share: reported(() => this.#open()),
-      "copy-fen": reported(() => copy(this.#fenBox.value)),
-      "copy-pgn": reported(() => copy(this.#pgnBox.value)),
-      "link-position": reported(() => {
-        return copyLink(address.positionLink(session.shown.ruleSet, this.#fenBox.value));
-      }),
-      "link-game": reported(async () => copyLink(await address.gameLink(this.#pgnBox.value))),
-      "save-pgn": () => download("alquerque.pgn", this.#pgnBox.value),
-    });
+/** @type {(action: () => Promise<unknown>) => () => Promise<void>} */
+const reported = (action) => () => attempt("share-message", action);
+
+/** @param {boolean} isReady */
+const offerGame = (isReady) =>
+  setUsable({ "copy-pgn": isReady, "link-game": isReady, "save-pgn": isReady });
+
+/** @param {Session} session */
+export function listenToShare(session) {
+  // Safari lets a page copy only in the click itself, so both links are made beforehand.
+  const links = { position: "", game: "" };
+  /** Whether the game has stood still since, so that the links tell what is on the board. */
+  let isCurrent = () => false;
+
+  /** @type {{game: Game, revision: number} | null} */
+  let written = null;
+  // What the server has last written lets a game be saved while it is away.
+  function keepPgnAtHand() {
+    const { game, connected } = session;
+    if (!connected || (written?.game === game && written.revision === game.revision)) return;
+    written = { game, revision: game.revision };
+    pgnOf(game).catch(() => {});
   }
+  session.addEventListener("change", keepPgnAtHand);
+  keepPgnAtHand();
 
-  /** Keeps the game's PGN at hand, so that it can be saved even if the server goes. */
-  sync() {
-    const { game } = this.#session;
-    if (this.#latest?.game === game && this.#latest.revision === game.revision) return this.#latest;
-    const latest = { game, revision: game.revision, pgn: pgnOf(game) };
-    latest.pgn.catch(() => {
-      if (this.#latest === latest) this.#latest = null;
-    });
-    this.#latest = latest;
-    return latest;
-  }
-
-  async #open() {
-    const { position } = this.#session.shown;
-    const offerGame = (/** @type {boolean} */ ready) =>
-      setUsable({ "copy-pgn": ready, "link-game": ready, "save-pgn": ready });
-    this.#fenBox.value = position?.fen ?? "";
-    setUsable({ "copy-fen": position, "link-position": position });
-    this.#pgnBox.value = "";
+  async function open() {
+    const { game, node, shown } = session;
+    const { end } = game;
+    isCurrent = () => session.game === game && session.node === node && game.end === end;
+    fenBox.value = shown.position?.fen ?? "";
+    links.position = address.positionLink(shown.ruleSet, fenBox.value);
+    setUsable({ "copy-fen": shown.position, "link-position": shown.position });
+    pgnBox.value = "";
     offerGame(false);
     find("share-dialog", HTMLDialogElement).showModal();
-    this.#pgnBox.value = await this.sync().pgn;
+    const pgn = await pgnOf(game);
+    links.game = await address.gameLink(pgn);
+    pgnBox.value = pgn;
     offerGame(true);
   }
+
+  /** @param {string} link */
+  function copyLink(link) {
+    if (!isCurrent()) return copy(link);
+    address.display(session, new URL(link).hash);
+    const inBar = "The link is in the address bar.";
+    return copy(link).then(
+      (done) => `${done} ${inBar}`,
+      () => inBar,
+    );
+  }
+
+  onPress({
+    share: reported(open),
+    "copy-fen": reported(() => copy(fenBox.value)),
+    "copy-pgn": reported(() => copy(pgnBox.value)),
+    "link-position": reported(() => copyLink(links.position)),
+    "link-game": reported(() => copyLink(links.game)),
+    "save-pgn": () => download("alquerque.pgn", [pgnBox.value]),
+  });
 }
 
 /** @param {string} text */
@@ -64,14 +80,4 @@ async function copy(text) {
   if (!navigator.clipboard) throw new Error("this page may not copy: select the text instead");
   await navigator.clipboard.writeText(text);
   return "Copied.";
-}
-
-/** @param {string} link */
-function copyLink(link) {
-  address.display(link);
-  const inBar = "The link is in the address bar.";
-  return copy(link).then(
-    (done) => `${done} ${inBar}`,
-    () => inBar,
-  );
 }

@@ -1,5 +1,5 @@
 // This tab's game, what is being done with it, and the node that is shown.
-// Every change sends a "change" event, and "leave" comes before a game gives way to another.
+// Every change sends a "change" event.
 
 import * as rules from "../rules.js";
 import { Disconnected } from "../socket.js";
@@ -78,7 +78,6 @@ export class Session extends EventTarget {
   /** @type {(game: Game, state: State) => void} */
   begin(game, state) {
     this.game.clock?.run(null);
-    this.dispatchEvent(new Event("leave"));
     seatEngines(game, this.#engine);
     Object.assign(this, { game, node: game.end, draft: null, states: ["playing"] });
     this.flipped = game.people.join() === "black";

@@ -3,8 +3,16 @@
 import { Game } from "../game/game.js";
 import { gameOf } from "../game/record.js";
 import * as rules from "../rules.js";
+import * as games from "./games.js";
 
+/** @import { Session } from "../game/session.js" */
 /** @import { About, RuleSet } from "../rules.js" */
+
+/** The address as the visit began, with the server's secret if it had that. */
+const HOME = location.pathname + location.search;
+
+/** The link in the address bar, and what it tells of. */
+let displayed = /** @type {{hash: string, game: Game, subject: string} | null} */ (null);
 
 /** @type {(ruleSet: RuleSet, fen: string) => string} */
 export function positionLink({ variant }, fen) {
@@ -19,39 +27,61 @@ export async function gameLink(pgn) {
   return link({ game: base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "") });
 }
 
-/**
- * Puts a link in the address bar, noting that a reload need not open it again.
- * @param {string} url
- */
-export const display = (url) => history.replaceState("opened", "", url);
-
-/** For when the address no longer tells what is on the board. */
-export function clear() {
-  if (location.hash) history.replaceState(null, "", link({}));
+/** From the "#" on, if a text is a link, perhaps broken over lines. @param {string} text */
+export function hashOf(text) {
+  const isLink = /^\s*<?(https?:\/\/[^\s#]*)?#(\S*&)?(variant|fen|game)=/.test(text);
+  return isLink ? text.slice(text.indexOf("#")).replace(/[\s>]/g, "") : null;
 }
 
-/**
- * The game that the address holds, unless this tab has opened it already.
- * @param {About} about
- */
-export async function linkedGame({ ruleSets, maxPgnBytes }) {
-  if (history.state === "opened") return null;
-  const fields = new URLSearchParams(location.hash.slice(1));
+/** @type {(hash: string, about: About) => Promise<Game>} */
+export async function linkedGame(hash, { ruleSets, maxPgnBytes }) {
+  const fields = new URLSearchParams(hash.slice(1));
   const [variant, fen, packed] = ["variant", "fen", "game"].map((name) => fields.get(name));
   if (packed !== null) {
-    const pgn = await unpack(packed, maxPgnBytes);
-    return gameOf((await rules.readPgn(pgn, ruleSets[0].variant, 0)).record);
+    return gameOf(await rules.readPgn(await unpack(packed, maxPgnBytes)));
   }
-  if (variant === null && fen === null) return null;
   const ruleSet = await rules.ruleSet(variant ?? ruleSets[0].variant);
   return Game.study(ruleSet, await rules.readFen(ruleSet.variant, fen ?? ruleSet.start.fen));
 }
 
-/** @param {Record<string, string>} fields */
+/** The link in the address bar, from its "#" on, if it tells what is on the board. */
+export const displayedHash = () => displayed?.hash ?? "";
+
+/**
+ * Puts a link to what is on the board in the address bar, for as long as that stays so.
+ * @type {(session: Session, hash: string) => void}
+ */
+export function display(session, hash) {
+  history.replaceState(history.state, "", location.pathname + hash);
+  displayed = { hash: location.hash, game: session.game, subject: subjectOf(session, hash) };
+}
+
+/**
+ * Takes away a link that no longer holds, and notes the game's file for when Back returns here.
+ * @param {Session} session
+ */
+export function follow(session) {
+  const { game } = session;
+  const holds =
+    displayed?.game === game &&
+    displayed.hash === location.hash &&
+    displayed.subject === subjectOf(session, displayed.hash);
+  if (!holds) displayed = null;
+  const { name } = games.placeOf(game);
+  if (name === history.state?.name && (holds || !location.hash)) return;
+  history.replaceState({ name }, "", holds ? location.href : HOME);
+}
+
+/** @type {(session: Session, hash: string) => string} */
+function subjectOf({ game, shown }, hash) {
+  const isOfGame = new URLSearchParams(hash.slice(1)).has("game");
+  return isOfGame ? games.contentOf(game) : `${shown.ruleSet.variant} ${shown.position?.fen}`;
+}
+
+/** It is for others, so it leaves out the server's secret. @param {Record<string, string>} fields */
 function link(fields) {
-  const url = new URL(location.href);
-  url.hash = `${new URLSearchParams(fields)}`.replaceAll("%2F", "/");
-  return url.href;
+  const hash = `${new URLSearchParams(fields)}`.replaceAll("%2F", "/");
+  return `${location.origin}${location.pathname}#${hash}`;
 }
 
 /** @type {(packed: string, maxBytes: number) => Promise<string>} */

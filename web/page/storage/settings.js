@@ -1,7 +1,7 @@
 // The choices of the last new game, kept across visits.
 
 import { plays } from "../game/lineup.js";
-import * as store from "./store.js";
+import * as browser from "./browser.js";
 
 /** @import { Lineup } from "../game/lineup.js" */
 /** @import { About, RuleSet } from "../rules.js" */
@@ -11,15 +11,18 @@ const KEY = "alquerque.settings";
 
 /** @type {(about: About, ruleSets: RuleSets) => {lineup: Lineup, ruleSet: RuleSet}} */
 export function loadSettings({ chosen, engine, firstLevel }, ruleSets) {
-  const { variant, ...saved } = store.read("localStorage", KEY) ?? {};
+  const { variant, name, ...saved } = browser.read("localStorage", KEY) ?? {};
   const level = `${firstLevel}`;
   const usual = { who: "engine", side: "white", level, blackLevel: level, clock: "" };
   const playable = ruleSets.all.filter((ruleSet) => plays(engine, ruleSet));
-  const last = playable.find((ruleSet) => ruleSet.variant === variant);
+  // The file may have been edited since.
+  const last =
+    playable.find((ruleSet) => ruleSet.variant === variant) ??
+    playable.find((ruleSet) => ruleSet.name === name);
   return { lineup: { ...usual, ...saved }, ruleSet: chosen ?? last ?? playable[0] };
 }
 
 /** @type {(lineup: Lineup, ruleSet: RuleSet) => void} */
-export function saveSettings(lineup, { variant }) {
-  store.write("localStorage", KEY, { ...lineup, variant });
+export function saveSettings(lineup, { variant, name }) {
+  browser.write("localStorage", KEY, { ...lineup, variant, name });
 }
