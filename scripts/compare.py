@@ -121,7 +121,7 @@ def print_match(title: str, engine: Path, games: int, *words: object) -> None:
     output = run(engine, "match", *common, *words)
     pairing = json.loads(output)["pairings"][0]
     wins, draws, losses = pairing["wins"], pairing["draws"], pairing["losses"]
-    score = (wins + draws / 2) / games
+    score = (wins + draws / 2) / (wins + draws + losses)
     print(f"| {title} | {wins} | {draws} | {losses} | {score:.1%} |", flush=True)
 
 

@@ -12,14 +12,12 @@ jobs:
   # Every check. The script installs Debian's packages, so it runs as root on Debian.
   everything:
     runs-on: ubuntu-latest
-    container: rust:bookworm
+    # One version, since each new Clippy has new lints.
+    container: rust:1.95.0-bookworm
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
-        with:
-          # The check of the library's API compares with the last release.
-          fetch-depth: 0
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
           node-version: 20
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
@@ -38,5 +36,5 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: cargo test --locked

@@ -10,10 +10,10 @@ permissions:
 jobs:
   linux:
     runs-on: ubuntu-latest
-    container: rust:bookworm
+    container: rust:1.95.0-bookworm
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
           node-version: 20
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
@@ -24,7 +24,7 @@ jobs:
           rustup target add wasm32-unknown-unknown x86_64-pc-windows-msvc aarch64-apple-darwin
           aarch64-unknown-linux-gnu
       - run: scripts/release.sh
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: linux
           path: dist/alquerque*
@@ -40,27 +40,30 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
       - name: Build the archive, and run it
         env:
           BINARY: ${{ matrix.binary }}
           PLATFORM: ${{ matrix.platform }}
+          # Windows does not come with VCRUNTIME140.dll.
+          CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
         run: |
           name="alquerque-engine-${GITHUB_REF_NAME#v}-$PLATFORM"
           cargo build --locked --release
           mkdir dist "$name"
           cp -R "target/release/$BINARY" README.md CHANGELOG.md protocol.md LICENSE-* docs variants books "$name"
           "$name/$BINARY" bench
+          if grep -qai 'vcruntime[0-9]*\.dll' "$name/$BINARY"; then exit 1; fi
           python -m zipfile --create "dist/$name.zip" "$name"
       - name: Build the wheel, and run it
         run: |
           pip wheel --no-deps --wheel-dir dist ./python
           pip install dist/*.whl
           alquerque-engine perft 4
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.platform }}
           path: dist/
@@ -71,7 +74,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: sha256sum alquerque* > SHA256SUMS

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use alquerque_engine::pgn::GameResult;
-use alquerque_engine::{self as core, Mark, Point, Route, Side};
+use alquerque_engine::{self as core, Mark, Point, Position, Route, Side};
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 
@@ -31,8 +31,11 @@ impl Game {
     #[new]
     #[pyo3(signature = (variant = Variant::default(), fen = None, draw_rules = true))]
     fn new(variant: Variant, fen: Option<&str>, draw_rules: bool) -> PyResult<Game> {
-        let start = fen.map_or(Ok(variant.0.start()), |fen| variant.0.parse_fen(fen));
-        let mut game = core::Game::new(start.map_err(value_error)?);
+        let start = match fen {
+            Some(fen) => Position::from_fen(variant.0, fen).map_err(value_error)?,
+            None => Position::start(variant.0),
+        };
+        let mut game = core::Game::new(start);
         game.set_draw_rules(draw_rules);
         Ok(Game { game, draw_rules })
     }

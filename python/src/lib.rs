@@ -83,8 +83,3 @@ fn read_file<T, E: Display>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T, 
     read.map_err(|error| failure(&error))?;
     parse(&bytes).map_err(|error| failure(&error))
 }
-
-/// A user's file as text: UTF-8, unless a byte-order mark says otherwise.
-fn decode(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.into_owned()
-}

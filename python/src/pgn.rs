@@ -8,7 +8,7 @@ use pyo3::types::{PyDict, PyString, PyTuple};
 use crate::game::Game;
 use crate::rule_set::Variant;
 use crate::turn::Turn;
-use crate::{decode, in_range, value_error, warn};
+use crate::{in_range, value_error, warn};
 
 const RESULTS: [GameResult; 4] = [
     GameResult::Win(Side::White),
@@ -22,7 +22,7 @@ const DERIVED_TAGS: [&str; 5] = ["Result", "Variant", "VariantRules", "SetUp", "
 /// The games of a PGN text, one at a time. `name` begins its errors and warnings.
 #[pyclass(module = "alquerque.pgn")]
 pub struct Reader {
-    reader: pgn::Reader<Cursor<String>>,
+    reader: pgn::Reader<Cursor<Vec<u8>>>,
     name: String,
 }
 
@@ -30,11 +30,11 @@ pub struct Reader {
 impl Reader {
     #[new]
     fn new(text: &Bound<'_, PyAny>, variant: Variant, name: String) -> PyResult<Reader> {
-        let text = match text.cast::<PyString>() {
-            Ok(text) => decode(text.to_string_lossy().as_bytes()),
-            Err(_) => decode(text.extract()?),
+        let bytes = match text.cast::<PyString>() {
+            Ok(text) => text.to_str()?.into(),
+            Err(_) => text.extract::<&[u8]>()?.into(),
         };
-        Ok(Reader { reader: pgn::Reader::new(Cursor::new(text), variant.0), name })
+        Ok(Reader { reader: pgn::Reader::new(Cursor::new(bytes), variant.0), name })
     }
 
     fn __iter__(this: PyRef<'_, Self>) -> PyRef<'_, Self> {

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use alquerque_engine as core;
 use pyo3::prelude::*;
 
-use crate::{decode, names, read_file, value_error};
+use crate::{names, read_file, value_error};
 
 /// A board, a start and rules: built in, or read from a .toml file.
 #[pyclass(module = "alquerque", frozen, eq, hash)]
@@ -25,7 +25,7 @@ impl FromPyObject<'_, '_> for Variant {
         match path.to_string_lossy().parse() {
             Ok(built_in) => Ok(Variant(built_in)),
             Err(_) if path.extension().is_some() || path.exists() => {
-                read_file(&path, |bytes| core::RuleSet::from_toml(&decode(bytes))).map(Variant)
+                read_file(&path, |bytes| core::RuleSet::read(bytes)).map(Variant)
             }
             Err(unknown) => Err(value_error(format_args!("{unknown}, or a .toml file"))),
         }

@@ -13,6 +13,14 @@ def run_command(*arguments, **options):
     return done.stdout
 
 
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """No test sees the user's own tables or games."""
+    folder = tmp_path_factory.mktemp("home")
+    for name in ("HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME"):
+        monkeypatch.setenv(name, str(folder))
+
+
 @pytest.fixture(scope="session")
 def command():
     return COMMAND

@@ -1,3 +1,4 @@
+import importlib.metadata
 import json
 import re
 import shlex
@@ -17,6 +18,12 @@ CHECKOUT = Path(__file__).parents[2]
 def test_the_command_is_the_same_version_and_speaks_the_protocol(run):
     assert run("--version").split() == ["alquerque-engine", alquerque.__version__]
     assert "bestmove" in run(input="go depth 3\n")
+
+
+@pytest.mark.parametrize("name", ["LICENSE-APACHE", "LICENSE-MIT"])
+def test_the_wheel_has_the_licences(name):
+    wheel = importlib.metadata.distribution("alquerque")
+    assert wheel.read_text(f"licenses/{name}") == (CHECKOUT / name).read_text("utf-8")
 
 
 def test_a_failure_has_its_exit_code(command):
@@ -39,8 +46,10 @@ def test_the_board_is_served_until_ctrl_c(command):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as server:
         try:
-            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-            assert b"<title>" in direct.open(server.stdout.readline().strip()).read()
+            direct = urllib.request.build_opener(
+                urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
+            )
+            assert b"<title>Alquerque" in direct.open(server.stdout.readline().strip()).read()
             server.send_signal(signal.SIGINT)
             assert server.wait(60) == -signal.SIGINT
         finally:

@@ -39,3 +39,16 @@ def test_a_game_ends_in_rewards_or_is_truncated():
     cut = env(max_turns=1)
     enter(cut, "c2", "c3")
     assert cut.last()[1:4] == (0, False, True)
+
+
+def test_a_reset_may_name_the_position_of_one_game():
+    environment = env("forced")
+    start = environment.game.fen()
+    environment.reset(options={"fen": "5/5/b4/w4/5 b"})
+    assert environment.agent_selection == "player_1"
+    enter(environment, "a3", "a1")
+    assert environment.rewards == {"player_0": -1, "player_1": 1}
+    with pytest.raises(ValueError, match="the game is over"):
+        environment.reset(options={"fen": "5/5/5/5/w4 b"})
+    environment.reset()
+    assert environment.game.fen() == start

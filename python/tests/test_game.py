@@ -57,7 +57,7 @@ def test_copies_keep_the_history_that_draws(draw_rules):
         copy.deepcopy(game),
         pickle.loads(pickle.dumps(game)),
     ):
-        assert twin == game
+        assert twin == game != Game(fen=game.fen(), draw_rules=draw_rules)
         for turn in shuffle:
             twin.play(turn)
         assert (twin.outcome() is not None) == (twin.turns() == []) == draw_rules

@@ -41,6 +41,22 @@ def test_files_are_read_however_they_were_saved(encoding, tmp_path):
         assert [record.tags["White"] for record in pgn.read(file)] == ["Åsa"] * 2
 
 
+def test_one_bad_game_hides_no_other():
+    bad = '[White "x"] 1. c2-c3 c4-c3 *\n'
+    with pytest.warns(UserWarning, match="illegal.*left out") as caught:
+        assert len(list(pgn.read(io.StringIO(bad + TEXT + bad + TEXT + bad)))) == 2
+    assert len(caught) == 3
+    with pytest.raises(ValueError, match=r"line 1.*illegal"):
+        list(pgn.read(io.StringIO(bad * 2)))
+
+
+def test_letters_are_never_damaged():
+    with pytest.raises(ValueError, match="line 1"):
+        list(pgn.read(io.BytesIO(TEXT.encode("latin-1"))))
+    with pytest.raises(ValueError, match="surrogates"):
+        pgn.parse(TEXT.replace("Å", "\udcc5"))
+
+
 def test_nothing_is_dropped_without_a_word():
     with pytest.warns(UserWarning, match="line 1"):
         pgn.parse('[FEN "5/5/5/b4/w4 w"] a1a3 0-1')

@@ -1,70 +1,112 @@
 //! The engine as a WebAssembly module: a protocol session for the npm package, and the far end of
 //! the page's sockets for the static site.
-//!
-//! An export takes its texts from the host's queue of inputs, and sends its replies as output.
-//! Exporting a name is `unsafe` because it could clash with another; this module links nothing
-//! that has these.
 
 #![cfg(target_family = "wasm")]
 
-mod host;
+use std::time::Duration;
 
-use std::cell::RefCell;
+use alquerque_engine::{self as core, Engine, Platform, RuleSet};
+use wasm_bindgen::prelude::*;
 
-use alquerque_engine::{Engine, RuleSet, Session, Worker};
+#[wasm_bindgen]
+extern "C" {
+    /// The JavaScript end. Its methods must not throw, nor call the module.
+    #[derive(Clone)]
+    pub type Listener;
 
-use self::host::{Host, next_bytes, next_text, send};
+    #[wasm_bindgen(method)]
+    fn receive(this: &Listener, text: &str);
 
-thread_local! {
-    static SESSION: RefCell<Session> = Session::new(Engine::on(Host), send).into();
-    static WORKER: RefCell<Worker> = Worker::new(Engine::on(Host)).into();
+    /// The lines that have arrived during a search.
+    #[wasm_bindgen(method)]
+    fn poll(this: &Listener) -> Option<String>;
+
+    #[wasm_bindgen(js_namespace = performance)]
+    fn now() -> f64;
+
+    #[wasm_bindgen(js_namespace = Math)]
+    fn random() -> f64;
 }
 
-/// To be called before any other export.
-#[unsafe(no_mangle)]
-pub extern "C" fn initialize() {
-    host::report_panics();
-}
+struct JavaScript;
 
-/// Takes lines of the protocol. Tells whether the session goes on.
-#[unsafe(no_mangle)]
-pub extern "C" fn feed() -> bool {
-    SESSION.with_borrow_mut(|session| {
-        session.feed_polling(&next_text(), host::arrivals);
-        !session.has_ended()
-    })
-}
+impl Platform for JavaScript {
+    fn now(&self) -> Option<Duration> {
+        Some(Duration::from_secs_f64(now() / 1000.0))
+    }
 
-/// Takes a rule set's file for the session. Its only output is why the file is refused.
-#[unsafe(no_mangle)]
-pub extern "C" fn add_rule_set() {
-    match RuleSet::from_toml(&next_text()) {
-        Ok(rule_set) => SESSION.with_borrow_mut(|session| session.add_rule_set(rule_set)),
-        Err(error) => send(&error.to_string()),
+    fn random_seed(&self) -> u64 {
+        random().to_bits()
     }
 }
 
-/// Takes one of the page's questions about the rules.
-#[unsafe(no_mangle)]
-pub extern "C" fn answer() {
-    send(&Worker::answer(&next_text()));
+/// Without this, a panic reaches JavaScript as the bare word "unreachable".
+#[wasm_bindgen(start)]
+fn report_panics() {
+    std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&format!("the engine {panic}"))));
 }
 
-/// Takes one of the page's jobs.
-#[unsafe(no_mangle)]
-pub extern "C" fn begin_job() {
-    WORKER.with_borrow_mut(|worker| worker.begin(next_text(), &mut |reply| send(&reply)));
+/// A conversation in UGI or UCI.
+#[wasm_bindgen]
+pub struct ProtocolSession {
+    session: core::Session,
+    listener: Listener,
 }
 
-/// Takes a file's name and a range of its bytes. A negative `size` says that there is no such file.
-#[unsafe(no_mangle)]
-pub extern "C" fn supply(size: f64, start: f64) {
-    let (name, size) = (next_text(), (size >= 0.0).then_some(size as u64));
-    WORKER.with_borrow_mut(|worker| worker.supply(&name, size, start as u64, next_bytes()));
+#[wasm_bindgen]
+impl ProtocolSession {
+    /// Fails if one of `rule_sets`, which are in TOML, is refused.
+    #[wasm_bindgen(constructor)]
+    pub fn new(listener: Listener, rule_sets: Vec<String>) -> Result<ProtocolSession, JsError> {
+        let output = listener.clone();
+        let mut session =
+            core::Session::new(Engine::on(JavaScript), move |line| output.receive(line));
+        for toml in rule_sets {
+            session.add_rule_set(RuleSet::from_toml(&toml)?);
+        }
+        Ok(ProtocolSession { session, listener })
+    }
+
+    /// Tells whether the session goes on.
+    pub fn feed(&mut self, lines: &str) -> bool {
+        self.session.feed_polling(lines, || self.listener.poll());
+        !self.session.has_ended()
+    }
 }
 
-/// Goes on with a job that wanted bytes.
-#[unsafe(no_mangle)]
-pub extern "C" fn resume_job(may_fetch: bool) {
-    WORKER.with_borrow_mut(|worker| worker.resume(may_fetch, &mut |reply| send(&reply)));
+/// Replies to one of the page's questions about the rules.
+#[wasm_bindgen]
+pub fn answer(question: &str) -> String {
+    core::Worker::answer(question)
+}
+
+/// Runs the page's jobs.
+#[wasm_bindgen]
+pub struct JobRunner {
+    worker: core::Worker,
+    listener: Listener,
+}
+
+#[wasm_bindgen]
+impl JobRunner {
+    /// The listener gets every reply.
+    #[wasm_bindgen(constructor)]
+    pub fn new(listener: Listener) -> JobRunner {
+        JobRunner { worker: core::Worker::new(Engine::on(JavaScript)), listener }
+    }
+
+    /// Runs a job until it ends, or wants bytes of a table.
+    pub fn begin(&mut self, job: String) {
+        self.worker.begin(job, &mut |reply| self.listener.receive(&reply));
+    }
+
+    /// Takes a range of a file, which has no `size` if it is absent.
+    pub fn supply(&mut self, name: &str, size: Option<f64>, start: f64, bytes: Vec<u8>) {
+        self.worker.supply(name, size.map(|size| size as u64), start as u64, bytes);
+    }
+
+    /// Goes on with a job that wanted bytes.
+    pub fn resume(&mut self, may_fetch: bool) {
+        self.worker.resume(may_fetch, &mut |reply| self.listener.receive(&reply));
+    }
 }

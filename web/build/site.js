@@ -1,74 +1,74 @@
 // Writes web/dist: the page, with a worker where `gui` has its server. Run wasm.js first.
+//
+// The script and the styles go into index.html, so that a page which has arrived is whole, and can
+// itself try again for the engine.
 
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join, sep } from "node:path";
-import { fileURLToPath } from "node:url";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { bundle, bundleForSite, inRepository } from "./bundle.js";
 
-const WEB = fileURLToPath(new URL("..", import.meta.url));
-const DIST = join(WEB, "dist");
-/** The server of `gui` sends its own as a header. */
-const POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; base-uri 'none'";
+const DIST = inRepository("web/dist");
+const STYLE_SHEET = /<link rel="stylesheet" href="(.+?)">\n/g;
 
 /** @param {string} path */
-const read = (path) => readFileSync(join(WEB, path));
+const read = (path) => readFileSync(inRepository(`web/${path}`));
 
-/** @param {string} folder */
-function filesIn(folder) {
-  const names = readdirSync(join(WEB, folder), { recursive: true, encoding: "utf8" });
-  const isFile = (/** @type {string} */ name) => statSync(join(WEB, folder, name)).isFile();
-  return names
-    .filter(isFile)
-    .map((name) => name.replaceAll(sep, "/"))
-    .filter((name) => !/(^|\/)\./.test(name))
-    .sort();
-}
-
-/** @type {(text: Buffer | string, old: string, replacement: string) => string} */
+/** @type {(text: string, old: string, replacement: string) => string} */
 function replaceOnce(text, old, replacement) {
-  const parts = text.toString().split(old);
+  const parts = text.split(old);
   assert.equal(parts.length, 2, `${old} must occur exactly once`);
   return parts.join(replacement);
 }
 
-/** @type {Map<string, Buffer | string>} */
-const site = new Map(filesIn("page").map((name) => [name, read(`page/${name}`)]));
-site.set("transport.js", 'export * from "./site/transport.js";\n');
-for (const path of ["site/transport.js", "site/ranges.js", "engine/instance.js"])
-  site.set(path, read(path));
+/** @param {string} text of an element that a content security policy is to allow */
+const allowed = (text) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
 
-// Left to find its modules import by import, a browser would need a round trip for each level.
-const scripts = [...site.keys()].filter((name) => name.endsWith(".js"));
-const head = [
-  `<meta http-equiv="Content-Security-Policy" content="${POLICY}">`,
-  '<link rel="manifest" href="manifest.json">',
-  ...scripts.map((name) => `<link rel="modulepreload" href="${name}">`),
-];
-site.set(
-  "index.html",
-  replaceOnce(read("page/index.html"), "<title>", `${head.join("\n")}\n<title>`),
-);
-site.set("manifest.json", read("site/manifest.json"));
-for (const path of ["site/worker.js", "engine/alquerque-engine.wasm"]) site.set(path, read(path));
+async function page() {
+  const source = read("page/index.html").toString();
+  const sheets = [...source.matchAll(STYLE_SHEET)].map(([, path]) => bundle(`page/${path}`));
+  const styles = (await Promise.all(sheets)).join("");
+  const script = await bundleForSite("page/main.js", { format: "esm" });
+  // The server of `gui` sends its own as a header.
+  const policy = [
+    "default-src 'self'",
+    `script-src ${allowed(script)} 'wasm-unsafe-eval'`,
+    `style-src ${allowed(styles)}`,
+    "worker-src 'self' blob:",
+    "base-uri 'none'",
+  ];
+  const head = [
+    `<meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}">`,
+    '<link rel="manifest" href="manifest.json">',
+    '<link rel="apple-touch-icon" href="icon.png">',
+    `<style>${styles}</style>`,
+    `<script type="module">${script}</script>`,
+  ];
+  const scriptTag = '<script type="module" src="main.js"></script>';
+  return replaceOnce(source.replace(STYLE_SHEET, ""), scriptTag, head.join("\n"));
+}
 
+/** @type {Record<string, Buffer | string>} */
+const site = {
+  "index.html": await page(),
+  "icon.svg": read("page/icon.svg"),
+  "icon.png": read("site/icon.png"),
+  "manifest.json": read("site/manifest.json"),
+  "engine/alquerque-engine.wasm": read("engine/alquerque-engine.wasm"),
+};
 const hash = createHash("sha256");
-for (const [name, content] of site) hash.update(name).update(content);
-const listed = replaceOnce(
-  read("site/service-worker.js"),
-  "FILES = []",
-  `FILES = ${JSON.stringify([...site.keys()])}`,
-);
-site.set(
-  "service-worker.js",
-  replaceOnce(listed, 'BUILD = ""', `BUILD = "${hash.digest("hex").slice(0, 16)}"`),
-);
+for (const content of Object.values(site)) hash.update(content);
+const copy = { files: Object.keys(site), build: hash.digest("hex").slice(0, 16) };
+site["service-worker.js"] = await bundle("site/service-worker.js", {
+  define: { OFFLINE_COPY: JSON.stringify(copy) },
+});
 
 // Tables take long to build, so those that have been put here stay.
 mkdirSync(DIST, { recursive: true });
 for (const name of readdirSync(DIST).filter((name) => name !== "tables"))
   rmSync(join(DIST, name), { recursive: true });
-for (const [name, content] of site) {
+for (const [name, content] of Object.entries(site)) {
   mkdirSync(dirname(join(DIST, name)), { recursive: true });
   writeFileSync(join(DIST, name), content);
 }

@@ -1,57 +1,98 @@
-// Compiles the engine to WebAssembly, and puts it beside the scripts that load it.
+// Compiles the engine to WebAssembly, and writes all else that the npm package lacks in a checkout.
 
 import { execFileSync, spawnSync } from "node:child_process";
-import { copyFileSync, existsSync } from "node:fs";
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { bundle, inRepository } from "./bundle.js";
 
 const TARGET = "wasm32-unknown-unknown";
 /** The deepest search needs more stack than the usual megabyte. */
 const FLAGS = "-C target-feature=+simd128 -C link-arg=-zstack-size=8388608";
-const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url));
+const MODULE = inRepository("web/engine/alquerque-engine.wasm");
+
+/**
+ * Returns what the command printed. If it fails, it has said why, and this script ends too.
+ * @type {(command: string[], env?: Record<string, string>) => string}
+ */
+function run([program, ...words], env = {}) {
+  const { error, status, stdout } = spawnSync(program, words, {
+    cwd: inRepository("."),
+    env: { ...process.env, ...env },
+    stdio: ["ignore", "pipe", "inherit"],
+    encoding: "utf8",
+  });
+  if (error) throw error;
+  if (status !== 0) process.exit(status ?? 1);
+  return stdout.trim();
+}
 
 /** The words that run Cargo with a standard library for WebAssembly. */
 function cargo() {
-  const sysroot = execFileSync("rustc", ["--print", "sysroot"], { encoding: "utf8" }).trim();
+  const sysroot = run(["rustc", "--print", "sysroot"]);
   if (existsSync(join(sysroot, "lib/rustlib", TARGET))) return ["cargo"];
   try {
-    const cross = join(REPOSITORY, ".ci/cross");
-    execFileSync(cross, ["true"], { stdio: "inherit" });
-    return [cross, "cargo"];
+    execFileSync(inRepository(".ci/cross"), ["true"], { stdio: "inherit" });
+    return [inRepository(".ci/cross"), "cargo"];
   } catch {
     console.error(`error: Rust lacks the target ${TARGET}: run rustup target add ${TARGET}`);
     process.exit(1);
   }
 }
 
-const [program, ...words] = cargo();
-const options = ["--locked", "--package", "alquerque-engine-wasm", "--profile", "wasm"];
-const { status, stdout: messages } = spawnSync(
-  program,
-  [
-    ...words,
-    "build",
-    ...options,
-    "--target",
-    TARGET,
-    "--message-format",
-    "json-render-diagnostics",
-  ],
-  {
-    cwd: REPOSITORY,
-    env: { ...process.env, RUSTFLAGS: FLAGS },
-    stdio: ["ignore", "pipe", "inherit"],
-    encoding: "utf8",
-  },
-);
-if (status !== 0) process.exit(status ?? 1);
+/** Returns the path of the module as the compiler leaves it. */
+function compile() {
+  const what = ["--package", "alquerque-engine-wasm", "--profile", "wasm", "--target", TARGET];
+  const how = ["--locked", "--message-format", "json-render-diagnostics"];
+  /** @type {string[]} */
+  const paths = run([...cargo(), "build", ...what, ...how], { RUSTFLAGS: FLAGS })
+    .split("\n")
+    .flatMap((line) => JSON.parse(line).filenames ?? []);
+  return String(paths.findLast((path) => path.endsWith(".wasm")));
+}
 
-/** @type {string[]} */
-const built = messages
-  .trim()
-  .split("\n")
-  .flatMap((line) => JSON.parse(line).filenames ?? []);
-copyFileSync(
-  String(built.findLast((path) => path.endsWith(".wasm"))),
-  join(REPOSITORY, "web/engine/alquerque-engine.wasm"),
-);
+/** The program must be of the crate's version. Unless that is on the PATH, it is built, once. */
+function wasmBindgen() {
+  const version = String(run(["cargo", "pkgid", "--locked", "wasm-bindgen"]).split("@").at(-1));
+  const onPath = spawnSync("wasm-bindgen", ["--version"], { encoding: "utf8" });
+  if (onPath.stdout?.trim() === `wasm-bindgen ${version}`) return "wasm-bindgen";
+  const cache = process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache");
+  const root = join(cache, "alquerque-engine-ci", `wasm-bindgen-${version}`);
+  const what = [`wasm-bindgen-cli@${version}`, "--bin", "wasm-bindgen", "--root", root];
+  if (!existsSync(join(root, "bin")))
+    run(["cargo", "install", "--locked", "--debug", ...what], { CARGO_PROFILE_DEV_DEBUG: "false" });
+  return join(root, "bin/wasm-bindgen");
+}
+
+/** @type {(name: string, expression: string) => void} */
+function writeExport(name, expression) {
+  const folder = inRepository("web/engine/built");
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, name), `// @ts-nocheck\nexport default ${expression};\n`);
+}
+
+const [compiled, bindgen] = [compile(), wasmBindgen()];
+const scratch = mkdtempSync(join(tmpdir(), "alquerque-"));
+const output = ["--out-dir", scratch, "--out-name", "engine", "--no-typescript"];
+const unneeded = ["--remove-name-section", "--remove-producers-section"];
+run([bindgen, compiled, "--target", "no-modules", ...output, ...unneeded]);
+copyFileSync(join(scratch, "engine_bg.wasm"), MODULE);
+const glue = readFileSync(join(scratch, "engine.js"), "utf8");
+rmSync(scratch, { recursive: true });
+
+// The glue serves one instance. As a function it gives each engine a memory that goes with it.
+writeExport("bindings.js", `() => {\n${glue}\nreturn wasm_bindgen;\n}`);
+writeExport("module-base64.js", JSON.stringify(readFileSync(MODULE, "base64")));
+writeExport("worker-source.js", JSON.stringify(await bundle("engine/worker.js")));
+
+copyFileSync(inRepository("docs/javascript.md"), inRepository("web/README.md"));
+for (const name of ["LICENSE-APACHE", "LICENSE-MIT"])
+  copyFileSync(inRepository(name), inRepository(`web/${name}`));

@@ -2,7 +2,7 @@
 export type LineListener = (line: string) => void;
 
 export interface Options {
-  /** The compiled module or its address, if it is not beside this package's scripts. */
+  /** The compiled module or its address, in place of this package's own. */
   wasm?: WebAssembly.Module | URL;
   /** Rule sets in TOML, whose names the option `Variant` will accept. A bad one rejects. */
   ruleSets?: string[];

@@ -1,11 +1,13 @@
-// The worker that threaded.js starts. Its first message holds the options, and the rest commands.
+// The worker that `startEngine` starts. Its first message holds the options, and the rest commands.
 
 import { listen } from "./bells.js";
-import { loadEngine } from "./blocking.js";
-import { importFromNode, isNode } from "./instance.js";
+import { importFromNode, isNode, openSession } from "./session.js";
 
-/** @import { Command, Notice } from "./threaded.js" */
+/** @import { Addresses } from "./bells.js" */
 /** @import { BlockingEngine } from "./types.js" */
+
+/** @typedef {{line: string, bells?: Addresses, rung?: string}} Command */
+/** @typedef {{line?: string, isReady?: true, hasEnded?: true, error?: string}} Notice */
 
 /** @type {typeof import("node:worker_threads") | undefined} */
 let threads;
@@ -31,7 +33,7 @@ function pollFor({ line, bells = {} }) {
 async function receive(message) {
   try {
     if (!engine) {
-      engine = await loadEngine((line) => tell({ line }), message);
+      engine = await openSession(message.wasm, (line) => tell({ line }), message.ruleSets);
       return tell({ isReady: true });
     }
     // Of the commands that a bell has brought early, only this one would be answered twice.
@@ -43,8 +45,12 @@ async function receive(message) {
 }
 
 if (isNode) {
-  threads = await importFromNode("worker_threads");
-  threads?.parentPort?.on("message", receive);
+  // Bundlers refuse a worker that awaits at its top level.
+  importFromNode("worker_threads").then((module) => {
+    threads = module;
+    threads?.parentPort?.on("message", receive);
+  });
 } else {
   self.onmessage = ({ data }) => receive(data);
+  tell({});
 }

@@ -1,10 +1,8 @@
-// Keeps a copy of the site for use offline. The build fills in the two constants below.
+// Keeps a copy of the site for use offline.
 //
 // A new build takes over only when the old one's tabs have closed, so no tab mixes two builds.
 
-/** @type {string[]} */
-const FILES = [];
-const BUILD = "";
+const { files: FILES, build: BUILD } = OFFLINE_COPY;
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 /** Several copies of the site may share a host, and so its caches. */

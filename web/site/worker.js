@@ -1,9 +1,8 @@
 // The far end of one of the page's sockets.
 
-import { instantiate } from "../engine/instance.js";
+import bindings from "../engine/built/bindings.js";
 
-/** @import { Call } from "../engine/instance.js" */
-/** @import { Part } from "./ranges.js" */
+/** @import { Part } from "./tables.js" */
 
 /**
  * A question, a job, or what the last job wanted.
@@ -15,18 +14,24 @@ import { instantiate } from "../engine/instance.js";
  * @property {boolean} [mayFetch]
  */
 
-/** @type {Promise<Call> | undefined} */
-let instance;
+const instance = bindings();
+/** @type {Promise<unknown> | undefined} */
+let loaded;
+/** @type {InstanceType<typeof instance.JobRunner> | undefined} */
+let runner;
+
+/** @param {string} text */
+const reply = (text) => self.postMessage(text);
 
 /** @param {Order} order */
-async function carryOut({ wasm, question, job, parts = [], mayFetch }) {
-  instance ??= instantiate(wasm, (reply) => self.postMessage(reply));
-  const call = await instance;
-  if (question !== undefined) return call("answer", [question]);
-  if (job !== undefined) return call("begin_job", [job]);
-  for (const { name, size, start, bytes } of parts)
-    call("supply", [name, bytes], size ?? -1, start);
-  call("resume_job", [], Number(mayFetch));
+async function carryOut({ wasm, question, job, parts = [], mayFetch = false }) {
+  loaded ??= instance({ module_or_path: wasm });
+  await loaded;
+  if (question !== undefined) return reply(instance.answer(question));
+  runner ??= new instance.JobRunner({ receive: reply });
+  if (job !== undefined) return runner.begin(job);
+  for (const { name, size, start, bytes } of parts) runner.supply(name, size, start, bytes);
+  runner.resume(mayFetch);
 }
 
 // A rejected promise would not reach the page, as an error does.

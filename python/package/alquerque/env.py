@@ -24,6 +24,13 @@ PLANES = ("own", "enemy", "marked", "moving", "barred man", "barred target", "is
 """The columns of an observation, which has a row for each point."""
 
 
+def _unfinished_game(variant: _Variant, fen: str | None) -> Game:
+    game = Game(variant, fen)
+    if outcome := game.outcome():
+        raise ValueError(f"the game is over ({outcome})")
+    return game
+
+
 class AlquerqueEnv(AECEnv[str, Any, Any]):
     """White is player_0 and Black is player_1.
 
@@ -51,9 +58,7 @@ class AlquerqueEnv(AECEnv[str, Any, Any]):
             raise ValueError(f"render_mode is ansi, human or None, not {render_mode!r}")
         if max_turns < 1:
             raise ValueError(f"max_turns cannot be {max_turns}")
-        self._start = Game(variant, fen)
-        if outcome := self._start.outcome():
-            raise ValueError(f"the game is over ({outcome})")
+        self._start = _unfinished_game(variant, fen)
         self.render_mode, self.max_turns = render_mode, max_turns
         self.rule_set = self._start.rule_set
         self._points = self.rule_set.points
@@ -79,8 +84,9 @@ class AlquerqueEnv(AECEnv[str, Any, Any]):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """The game has no chance in it, so the seed changes nothing."""
-        self.game = self._start.copy()
+        """The option "fen" is where this one game begins. The seed changes nothing."""
+        fen = (options or {}).get("fen")
+        self.game = self._start.copy() if fen is None else _unfinished_game(self.rule_set, fen)
         self._turns_played = 0
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)

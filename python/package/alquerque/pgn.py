@@ -7,6 +7,7 @@ that allows its turns. What cannot be placed, or contradicts the board, is a Use
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Iterator
 from typing import IO, TYPE_CHECKING
 
@@ -21,11 +22,34 @@ __all__ = ["Node", "Record", "parse", "read"]
 def read(
     file: str | os.PathLike[str] | IO[str] | IO[bytes], variant: _Variant = "huffing"
 ) -> Iterator[Record]:
-    """Every game of a file, given by its path or already open."""
+    """Every game of a file, given by its path or already open.
+
+    One that cannot be read is left out with a UserWarning, unless none can be.
+    """
     if isinstance(file, str | os.PathLike):
         with open(file, "rb") as opened:
-            return Reader(opened.read(), variant, f"{os.fspath(file)}: ")
-    return Reader(file.read(), variant, "")
+            return _readable(Reader(opened.read(), variant, f"{os.fspath(file)}: "))
+    return _readable(Reader(file.read(), variant, ""))
+
+
+def _readable(reader: Reader) -> Iterator[Record]:
+    refusals: list[ValueError] = []
+    has_read_one = False
+    while True:
+        try:
+            record = next(reader, None)
+        except ValueError as refusal:
+            refusals.append(refusal)
+            continue
+        has_read_one |= record is not None
+        if refusals and not has_read_one:
+            raise refusals[0]
+        for cause in refusals:
+            warnings.warn(f"{cause}; the game is left out", stacklevel=2)
+        refusals.clear()
+        if record is None:
+            return
+        yield record
 
 
 def parse(text: str, variant: _Variant = "huffing") -> Record:

@@ -1,11 +1,14 @@
+/** What `converse` returns if all is well. */
+export const EXPECTED = ["ugiok", "readyok", "bestmove", "bestmove", "bestmove a1a3c3", "closed"];
+
 /**
- * Talks to the package at `address`, and returns what it waited for in turn. It uses nothing from
- * outside itself, so that it can be sent to a browser.
- * @param {string} address
+ * Talks to the package, and returns what it waited for in turn. It uses nothing from outside
+ * itself, so that it can be sent to a browser.
+ * @param {typeof import("../../engine/types.js") | string} source the package, or its address
  */
-export async function converse(address) {
+export async function converse(source) {
   /** @type {typeof import("../../engine/types.js")} */
-  const { startEngine } = await import(address);
+  const { startEngine } = typeof source === "string" ? await import(source) : source;
   /** @type {string[]} */
   const heard = [];
   /** @type {(line: string) => void} */

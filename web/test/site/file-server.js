@@ -22,21 +22,22 @@ const MEDIA_TYPES = {
   ".html": "text/html",
   ".js": "text/javascript",
   ".json": "application/json",
+  ".png": "image/png",
   ".svg": "image/svg+xml",
 };
 
+/** @typedef {{status: number, headers?: Record<string, string>, body?: Buffer}} Reply */
 /**
  * @typedef {object} Options
  * @property {string} [root] in place of web/dist
  * @property {string} [tables] a folder to publish as `tables/`
  * @property {number} [delay] before each reply, in milliseconds
- * @property {"served" | "ignored" | "failed"} [ranges]
+ * @property {boolean} [ignoresRanges]
+ * @property {(name: string, reply: Reply) => Reply | Promise<Reply>} [fault] changes each reply
  */
-/** @typedef {{status: number, headers?: Record<string, string>, body?: Buffer}} Reply */
 
-/** @type {(path: string, request: IncomingMessage, ranges: Options["ranges"]) => Promise<Reply>} */
-async function replyWith(path, { headers: asked }, ranges) {
-  if (asked.range && ranges === "failed") return { status: 500 };
+/** @type {(path: string, request: IncomingMessage, ignoresRanges?: boolean) => Promise<Reply>} */
+async function replyWith(path, { headers: asked }, ignoresRanges) {
   if (!existsSync(path)) return { status: 404 };
   const file = await open(path);
   try {
@@ -48,8 +49,9 @@ async function replyWith(path, { headers: asked }, ranges) {
       const body = gzipSync(await file.readFile());
       return { status: 200, headers: { ...headers, "Content-Encoding": "gzip" }, body };
     }
-    if (ranges === "ignored") return { status: 200, headers, body: await file.readFile() };
+    if (ignoresRanges) return { status: 200, headers, body: await file.readFile() };
     const [first, last] = asked.range.replace("bytes=", "").split("-").map(Number);
+    if (first >= size) return { status: 416 };
     const { buffer: body } = await file.read(Buffer.alloc(last + 1 - first), { position: first });
     return {
       status: 206,
@@ -61,8 +63,9 @@ async function replyWith(path, { headers: asked }, ranges) {
   }
 }
 
-/** @param {Options} options */
-export async function serveSite({ root = DIST, tables, delay = 0, ranges = "served" } = {}) {
+/** @param {Options} options of which a test may change `ignoresRanges` and `fault` at any time */
+export async function serveSite(options = {}) {
+  const { root = DIST, tables, delay = 0 } = options;
   assert(existsSync(root), "run npm run build first");
   /** @type {{name: string, range?: string, bytes: number}[]} Every reply so far. */
   const log = [];
@@ -71,9 +74,12 @@ export async function serveSite({ root = DIST, tables, delay = 0, ranges = "serv
     const name = pathname.slice(PATH.length) || "index.html";
     const path =
       tables && name.startsWith("tables/") ? join(tables, name.slice(7)) : join(root, name);
-    const reply = pathname.startsWith(PATH) ? replyWith(path, request, ranges) : { status: 404 };
-    /** @type {[Reply, unknown]} */
-    const [{ status, headers, body }] = await Promise.all([reply, setTimeout(delay)]);
+    const [reply] = await Promise.all([
+      pathname.startsWith(PATH) ? replyWith(path, request, options.ignoresRanges) : { status: 404 },
+      setTimeout(delay),
+    ]);
+    /** @type {Reply} */
+    const { status, headers, body } = await (options.fault?.(name, reply) ?? reply);
     log.push({ name, range: request.headers.range, bytes: body?.length ?? 0 });
     response.writeHead(status, { ...headers, "Content-Length": body?.length ?? 0 }).end(body);
   });

@@ -3,12 +3,12 @@
 //     ALQUERQUE_ENGINE=$PWD/target/release/alquerque-engine TABLES=$PWD/tables npm --prefix web run measure
 
 import { spawnSync } from "node:child_process";
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
-import { BINARY, open } from "../harness.js";
-import { bench } from "./bench.js";
+import { loadEngine } from "../../engine/index.js";
+import { BINARY, inRepository, open } from "../harness.js";
 import { serveSite } from "./file-server.js";
-import { exactValues } from "./jobs.js";
+import { exactValues } from "./sockets.js";
 
 const DELAY_MS = 50;
 const POSITIONS = 21;
@@ -25,6 +25,25 @@ test("size", async (t) => {
   await page.waitForFunction(() => navigator.serviceWorker.controller);
   t.diagnostic(`${kilobytes(log)} kB gzipped, with the copy for use offline`);
 });
+
+/** Searches the positions that the source of `bench` lists, and returns the sum of the nodes. */
+async function bench() {
+  const source = readFileSync(inRepository("src/cli/bench.rs"), "utf8");
+  let [nodes, total] = [0, 0];
+  const engine = await loadEngine((line) => {
+    nodes = Number(/ nodes (\d+)/.exec(line)?.[1] ?? nodes);
+  });
+  for (const [, variant, depth, fens] of source.matchAll(
+    /Variant::(\w+),\s+(\d+),\s+\[([^\]]+)\]/g,
+  )) {
+    engine.send(`setoption name Variant value ${variant.toLowerCase()}`);
+    for (const [, fen] of fens.matchAll(/"(.+)"/g)) {
+      engine.send(`uginewgame\nposition fen ${fen}\ngo depth ${depth}`);
+      total += nodes;
+    }
+  }
+  return total;
+}
 
 // Processor time, which other work on the machine disturbs least.
 test("speed", async (t) => {

@@ -1,17 +1,19 @@
-// What only the static site does. BACKEND=site runs the page's own tests on it too.
+// What only the static site does.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { inRepository, open } from "../harness.js";
+import { browser, inRepository, open } from "../harness.js";
+import { Tab } from "../tab.js";
 import { serveSite } from "./file-server.js";
-import { exactValues } from "./jobs.js";
+import { exactValues, socketsIn } from "./sockets.js";
 
 /** @import { TestContext } from "node:test" */
-/** @import { Options } from "./file-server.js" */
+/** @import { Options, Reply } from "./file-server.js" */
 
 const TABLES = inRepository("tests/data/tables-v1");
 /** Stepping to b2 loses the man. */
 const ENDING = "5/5/2b2/5/w4 w";
+const READY = "Ready for use offline";
 
 /**
  * @param {TestContext} t
@@ -23,66 +25,122 @@ async function visit(t, options) {
   return { ...server, tab: await open(t, { url: server.url }) };
 }
 
-test("the site is small, can be installed, and plays offline after one visit", async (t) => {
+/** @param {Tab} tab */
+async function analyseEnding(tab) {
+  await tab.load("PGN", `[Variant "forced"] [FEN "${ENDING}"] *`);
+  await tab.analyse();
+}
+
+/** @type {(names: RegExp, change: (reply: Reply) => Reply | Promise<Reply>) => Options["fault"]} */
+const faultIn = (names, change) => (name, reply) => (names.test(name) ? change(reply) : reply);
+
+test("the site is small, can be installed, and plays offline once it says so", async (t) => {
   const { tab, log, stop } = await visit(t);
-  await tab.page.waitForFunction(() => navigator.serviceWorker.controller);
+  await tab.sees("#site-note", READY);
   assert(log.reduce((sum, { bytes }) => sum + bytes, 0) < 1e6);
   const devtools = await tab.page.context().newCDPSession(tab.page);
-  const { installabilityErrors } = await devtools.send("Page.getInstallabilityErrors");
-  assert.deepEqual(
-    installabilityErrors.filter(({ errorId }) => errorId !== "in-incognito"),
-    [],
-  );
+  const { errors, data } = await devtools.send("Page.getAppManifest");
+  assert.deepEqual(errors, []);
+  /** @type {{src: string}[]} */
+  const icons = JSON.parse(data ?? "").icons;
+  assert(icons.some(({ src }) => src.endsWith(".png") && log.some(({ name }) => name === src)));
 
   await stop();
   await devtools.send("Network.clearBrowserCache");
-  await tab.page.reload();
+  await tab.reload();
   await tab.click("c2 c3");
   assert.equal((await tab.turns(2)).length, 2);
 });
 
-test("exact values come from ranges of published tables", async (t) => {
-  const { tab, log } = await visit(t, { tables: TABLES });
-  assert.deepEqual((await exactValues(tab.page, "forced", ENDING)).values, [
-    "draw",
-    "draw",
-    "loss",
-  ]);
-  const fetched = log.filter(({ name }) => name.startsWith("tables/"));
-  assert(fetched.length > 0 && fetched.every(({ range }) => range));
+test("with no copy for use offline, the game outlasts the server", async (t) => {
+  const { tab, stop } = await visit(t, { fault: faultIn(/^service-/, () => ({ status: 500 })) });
+  await stop();
+  await tab.click("c2 c3");
+  assert.equal((await tab.turns(2)).length, 2);
+  assert.equal(await tab.page.textContent("#site-note"), "");
 });
 
-test("every turn's value is on the board", async (t) => {
-  const { tab } = await visit(t, { tables: TABLES });
-  await tab.load("PGN", `[Variant "forced"] [FEN "${ENDING}"] *`);
-  await tab.analyse();
+test("an engine and an offline copy that fail to load are tried again", async (t) => {
+  /** @type {Record<string, Reply[]>} */
+  const failures = {
+    "engine/alquerque-engine.wasm": [{ status: 200, body: Buffer.from("\0asm") }],
+    "icon.png": [{ status: 503 }],
+  };
+  /** @type {Options} */
+  const options = { fault: faultIn(/\.wasm$/, () => ({ status: 503 })) };
+  const { url, stop } = await serveSite(options);
+  const tab = new Tab(await browser.newPage());
+  t.after(() => tab.page.close().then(stop));
+  await tab.page.goto(url);
+  await tab.sees("#site-note", /engine cannot be loaded.*503/);
+  options.fault = (name, reply) => failures[name]?.pop() ?? reply;
+  await tab.sees("#site-note", READY);
+  assert.deepEqual(Object.values(failures), [[], []]);
+  await tab.click("c2 c3");
+  assert.equal((await tab.turns(2)).length, 2);
+});
+
+test("every turn's value is on the board, from ranges of published tables", async (t) => {
+  const { tab, log } = await visit(t, { tables: TABLES });
+  await analyseEnding(tab);
   await tab.hears("a1, white man, can move, draw");
   await tab.click("a1");
   await tab.hears("b2, empty, step here, loss");
+  const fetched = log.filter(({ name }) => name.startsWith("tables/"));
+  assert(fetched.length > 0 && fetched.every(({ range }) => range));
+  await tab.sees("#site-note", READY);
 });
 
 test("small tables are read whole from a server that ignores ranges", async (t) => {
-  const { tab } = await visit(t, { tables: TABLES, ranges: "ignored" });
-  assert.deepEqual((await exactValues(tab.page, "forced", ENDING)).values, [
-    "draw",
-    "draw",
-    "loss",
-  ]);
+  const { tab } = await visit(t, { tables: TABLES, ignoresRanges: true });
+  const { values } = await exactValues(tab.page, "forced", ENDING);
+  assert.deepEqual(values, ["draw", "draw", "loss"]);
+  await tab.sees("#site-note", READY);
 });
 
-test("the engine does without tables that are absent or fail", async (t) => {
-  for (const options of /** @type {Options[]} */ ([{}, { tables: TABLES, ranges: "failed" }])) {
-    const { tab, log } = await visit(t, options);
-    assert.deepEqual((await exactValues(tab.page, "forced", ENDING)).values, []);
-    assert.equal(log.filter(({ name }) => name.startsWith("tables/")).length, 2);
-  }
+test("a site without tables is asked twice, and that is no fault", async (t) => {
+  const { tab, log } = await visit(t);
+  assert.deepEqual((await exactValues(tab.page, "forced", ENDING)).values, []);
+  assert.equal(log.filter(({ name }) => name.startsWith("tables/")).length, 2);
+  await tab.sees("#site-note", READY);
 });
+
+/** @type {[string, RegExp, (reply: Reply) => Reply | Promise<Reply>][]} */
+const FAULTS = [
+  ["answers 500", /answers 500/, () => ({ status: 500 })],
+  ["hangs", /does not answer/, () => new Promise(() => {})],
+  ["is empty", /fault in forced-02/, () => ({ status: 416 })],
+  ["comes cut short", /wrong part/, (reply) => ({ ...reply, body: reply.body?.subarray(1) })],
+  [
+    "is damaged",
+    /fault in forced-02/,
+    ({ body = Buffer.of(), ...reply }) => ({ ...reply, body: Buffer.from(body.map((b) => ~b)) }),
+  ],
+  [
+    "is large, and comes only whole",
+    /does not send parts/,
+    () => ({ status: 200, body: Buffer.alloc(2 << 20) }),
+  ],
+];
+
+for (const [fault, words, change] of FAULTS) {
+  test(`the page tells of a table that ${fault}, and has its values once it is mended`, async (t) => {
+    /** @type {Options} */
+    const options = { tables: TABLES, fault: faultIn(/forced-02\.values$/, change) };
+    const { tab } = await visit(t, options);
+    await analyseEnding(tab);
+    await tab.sees("#site-note.error", words);
+    await tab.sees("#lines li");
+    await tab.lacks("#values li");
+    options.fault = undefined;
+    await tab.hears("a1, white man, can move, draw");
+    await tab.sees("#site-note", READY);
+  });
+}
 
 test("a new job ends a search that would run for a minute", async (t) => {
   const { tab } = await visit(t);
-  const replies = await tab.page.evaluate(async () => {
-    /** @type {typeof import("../../page/socket.js")} */
-    const { Socket } = await import(new URL("socket.js", document.baseURI).href);
+  const replies = await (await socketsIn(tab.page)).evaluate(async ({ Socket }) => {
     const socket = new Socket("/engine");
     const game = { variant: "huffing", start: "bbbbb/bbbbb/bb1ww/wwwww/wwwww w", turns: [] };
     /** @type {Promise<string> | undefined} */

@@ -1,16 +1,28 @@
-// Gives the site's worker a job directly, from within the page.
+// Gives the site's workers jobs directly, from within the page.
+
+import { bundleForSite } from "../../build/bundle.js";
 
 /** @import { Page } from "playwright-core" */
+
+const SOURCE = await bundleForSite("page/socket.js", { globalName: "globalThis.sockets" });
+
+/**
+ * The page's bundle exports nothing, so it gets a second copy of its `Socket`.
+ * @param {Page} page
+ * @returns {Promise<import("playwright-core").JSHandle<typeof import("../../page/socket.js")>>}
+ */
+export async function socketsIn(page) {
+  if (await page.evaluate("!globalThis.sockets")) await page.evaluate(SOURCE);
+  return page.evaluateHandle("globalThis.sockets");
+}
 
 /**
  * The exact values of a position's turns, and the milliseconds until they first came.
  * @type {(page: Page, variant: string, start: string) => Promise<{values: string[], time: number}>}
  */
-export const exactValues = (page, variant, start) =>
-  page.evaluate(
-    async (game) => {
-      /** @type {typeof import("../../page/socket.js")} */
-      const { Socket } = await import(new URL("socket.js", document.baseURI).href);
+export const exactValues = async (page, variant, start) =>
+  (await socketsIn(page)).evaluate(
+    async ({ Socket }, game) => {
       const [socket, began] = [new Socket("/engine"), performance.now()];
       /** @type {{value: string}[]} */
       const values = await new Promise((resolve, reject) => {
