@@ -8,8 +8,8 @@ use anyhow::{Result, bail, ensure};
 
 use crate::batch::SeededRng;
 use crate::board::Bitboard;
+use crate::knowledge::Score;
 use crate::rules::{Position, RuleSet, Side, Start, State, Turn};
-use crate::search::Score;
 use crate::storage::Folder;
 use crate::system::available_memory;
 use crate::tablebase::{self, Tablebase, Value};

@@ -55,7 +55,9 @@ fn a_folder_imports_only_from_the_rows_above_its_own() {
 
     let mut breaches = Vec::new();
     for (folder, row) in &rows {
-        for file in files(source.join(folder)).into_iter().chain([source.join(format!("{folder}.rs"))]) {
+        for file in
+            files(source.join(folder)).into_iter().chain([source.join(format!("{folder}.rs"))])
+        {
             if !file.exists() || file.extension().is_none_or(|extension| extension != "rs") {
                 continue;
             }

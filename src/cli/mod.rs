@@ -11,7 +11,6 @@ mod input;
 mod r#match;
 mod perft;
 mod play;
-mod positions;
 mod solve;
 mod status_line;
 mod tables;

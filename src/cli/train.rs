@@ -10,7 +10,6 @@ use crate::batch::Shard;
 use crate::cli::arguments::variant_parser;
 use crate::cli::console::{commentary, warn};
 use crate::cli::input;
-use crate::cli::positions::for_each_in_file;
 use crate::cli::status_line::StatusLine;
 use crate::eval::{Shape, Weights};
 use crate::rules::RuleSet;
@@ -171,8 +170,8 @@ fn fit(args: &FitArgs) -> Result<()> {
     let mut samples = TrainingSet::new(variant);
     for path in &args.exclude {
         let mut is_empty = true;
-        for_each_in_file(path, variant, |position, _| {
-            samples.exclude(&position);
+        input::for_each_game(path, variant, |game, _| {
+            samples.exclude(game.position());
             is_empty = false;
             Ok(())
         })?;

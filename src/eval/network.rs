@@ -4,11 +4,10 @@
 //! number of look-ups. The search then has no accumulator to keep up to date.
 
 use std::hint::black_box;
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{Arc, Mutex};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x32, i32x16};
-use rustc_hash::FxHashMap;
 
 use super::weights::{INPUT_ONE, NEURONS, WEIGHT_ONE, squash};
 use super::{Inputs, Layers, Odds, Shape, Weights, progress};
@@ -129,15 +128,6 @@ struct PlayingLayers<const VECTORS: usize> {
 }
 
 impl Network {
-    /// Of the rule set's built-in weights, or of blank ones if it has none.
-    pub fn built_in(rule_set: RuleSet) -> &'static Network {
-        static NETWORKS: LazyLock<Mutex<FxHashMap<RuleSet, &Network>>> =
-            LazyLock::new(Mutex::default);
-        let mut networks = locked(&NETWORKS);
-        let unpack = || &*Box::leak(Box::new(Network::new(&Weights::built_in(rule_set))));
-        networks.entry(rule_set).or_insert_with(unpack)
-    }
-
     pub fn new(&Weights { rule_set, odds, ref layers }: &Weights) -> Network {
         let rules = rule_set.rules();
         let learned = match layers.shape {

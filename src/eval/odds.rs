@@ -27,12 +27,6 @@ pub struct Wdl {
 }
 
 impl Wdl {
-    /// The result that the score's sign gives.
-    pub(crate) fn certain(score: i32) -> Wdl {
-        let all_if = |condition| if condition { 1000 } else { 0 };
-        Wdl { win: all_if(score > 0), draw: all_if(score == 0), loss: all_if(score < 0) }
-    }
-
     pub(crate) fn without_loss(self) -> Wdl {
         Wdl { draw: self.draw + self.loss, loss: 0, ..self }
     }

@@ -57,13 +57,6 @@ impl Position {
     }
 }
 
-impl RuleSet {
-    #[doc(hidden)]
-    pub fn parse_fen(self, fen: &str) -> Result<Position, FenError> {
-        Position::from_fen(self, fen)
-    }
-}
-
 /// Reads a FEN for a rule set that is still being made.
 pub(super) fn read_start(name: &str, rules: Rules, fen: &str) -> Result<Start, FenError> {
     let setup = read_setup(name, rules.board, fen).map_err(FenError)?;

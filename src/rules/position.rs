@@ -26,11 +26,6 @@ impl RuleSet {
     pub(crate) fn position(self, Start { state, quiet_turns, move_number }: Start) -> Position {
         Position { rule_set: self, state, quiet_turns, move_number }
     }
-
-    #[doc(hidden)]
-    pub fn start(self) -> Position {
-        Position::start(self)
-    }
 }
 
 impl Position {
@@ -43,11 +38,6 @@ impl Position {
     /// The rule set.
     pub fn rule_set(&self) -> RuleSet {
         self.rule_set
-    }
-
-    #[doc(hidden)]
-    pub fn variant(&self) -> super::Variant {
-        self.rule_set.variant().unwrap_or_default()
     }
 
     /// The side to move.

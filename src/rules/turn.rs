@@ -82,11 +82,6 @@ impl Turn {
         self.mv.is_irreversible()
     }
 
-    /// Whether a man leaves the board.
-    pub(crate) fn removes_men(&self) -> bool {
-        self.mv.removes_men()
-    }
-
     pub(crate) fn men_removed(&self) -> u32 {
         self.mv.men_removed()
     }

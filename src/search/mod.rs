@@ -31,7 +31,6 @@ use self::tt::{Traffic, TranspositionTable};
 pub(crate) use self::tuning::{Overrides, Tuning};
 use self::worker::{Shared, Worker};
 use crate::eval::Network;
-pub(crate) use crate::knowledge::Score;
 use crate::rules::{Game, RuleSet, RulesType, Specialized, Turn};
 use crate::system::ThreadPool;
 use crate::tablebase::{Tablebase, TablebaseError};

@@ -237,7 +237,7 @@ impl MaterialSearch {
         }
         state.for_each_turn(rules, |turn| {
             self.spend(1);
-            if alpha < beta && (depth > 0 || turn.removes_men()) {
+            if alpha < beta && (depth > 0 || turn.men_removed() > 0) {
                 let next = state.after(rules, turn);
                 alpha = alpha.max(-self.negamax(&next, depth.saturating_sub(1), -beta, -alpha));
             }
@@ -272,7 +272,10 @@ mod tests {
                     .any(|&other| variant == other);
             for position in openings {
                 assert_eq!(white_lead(&position).abs(), i32::from(has_extra_man));
-                assert!(!position.turns().iter().any(Turn::removes_men), "{position:?}");
+                assert!(
+                    !position.turns().iter().any(|turn| turn.men_removed() > 0),
+                    "{position:?}"
+                );
             }
         }
     }
