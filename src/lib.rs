@@ -68,7 +68,7 @@ mod tablebase;
 #[cfg(feature = "cli")]
 mod train;
 
-pub use board::{ParsePointError, Point};
+pub use board::{Circle, ParsePointError, Point};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;

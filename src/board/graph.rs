@@ -1,5 +1,6 @@
 //! Any board, as tables worked out from its lines. Its sites number its points in text order.
 
+use super::lines::triples;
 use super::{Bitboard, Lines, Point, Site, Symmetry};
 
 /// Groups of triples are worked on this many at a time, as one vector.
@@ -70,20 +71,23 @@ impl Graph {
             points,
         };
         for line in lines.iter() {
-            let sites: Vec<Site> = line.iter().filter_map(|&point| graph.site(point)).collect();
-            sites.windows(2).for_each(|pair| graph.add_join(pair[0], pair[1]));
-            sites.windows(3).for_each(|row| graph.add_triple(row[0], row[1], row[2]));
+            line.windows(2).for_each(|pair| graph.add_join(graph.sites_of([pair[0], pair[1]])));
+            triples(line).for_each(|row| graph.add_triple(graph.sites_of(row)));
         }
         graph.tabulate_neighbours();
         graph
     }
 
-    fn add_join(&mut self, a: Site, b: Site) {
+    fn sites_of<const N: usize>(&self, points: [Point; N]) -> [Site; N] {
+        points.map(|point| self.site(point).expect("the points are those of the lines"))
+    }
+
+    fn add_join(&mut self, [a, b]: [Site; 2]) {
         self.neighbours[a.index()] |= Bitboard::of(b);
         self.neighbours[b.index()] |= Bitboard::of(a);
     }
 
-    fn add_triple(&mut self, a: Site, middle: Site, b: Site) {
+    fn add_triple(&mut self, [a, middle, b]: [Site; 3]) {
         for (from, to) in [(a, b), (b, a)] {
             self.jumpable[from.index()] |= Bitboard::of(middle);
             self.third[from.index()][middle.index()] = to;

@@ -9,11 +9,15 @@ const MAX_POINTS: usize = 64;
 /// Pairs of neighbours. Each allows at most one step, so this bounds a list of steps. A board of 64
 /// points with every diagonal has 210.
 pub(crate) const MAX_JOINS: usize = 320;
+/// Round a shorter one, two different steps or jumps would have the same ends.
+const MIN_CLOSED_POINTS: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum LineError {
     #[error("a line needs at least two points")]
     TooShort,
+    #[error("a closed line needs at least {MIN_CLOSED_POINTS} different points")]
+    ClosedTooShort,
     #[error("the line has {0} twice")]
     PointTwice(Point),
     #[error("another line joins {0} and {1} already")]
@@ -42,15 +46,21 @@ impl LinesBuilder {
             return Err(LineError::TooShort);
         }
         let mut on_line = BTreeSet::new();
-        if let Some(&point) = line.iter().find(|&&point| !on_line.insert(point)) {
+        let mut each_once = line.iter().skip(is_closed(&line).into());
+        if let Some(&point) = each_once.find(|&&point| !on_line.insert(point)) {
             return Err(LineError::PointTwice(point));
+        }
+        if is_closed(&line) && on_line.len() < MIN_CLOSED_POINTS {
+            return Err(LineError::ClosedTooShort);
         }
         self.points.append(&mut on_line);
         if self.points.len() > MAX_POINTS {
             return Err(LineError::TooManyPoints);
         }
-        for distance in [1, 2] {
-            for (&a, &b) in line.iter().zip(&line[distance..]) {
+        let (steps, jumps) = (line.windows(2), triples(&line));
+        let steps: Vec<_> = steps.map(|pair| (pair[0], pair[1])).collect();
+        for (distance, ends) in [(1, steps), (2, jumps.map(|[a, _, b]| (a, b)).collect())] {
+            for (a, b) in ends {
                 match self.distances.insert((a.min(b), a.max(b)), distance) {
                     None => {}
                     Some(1) if distance == 1 => return Err(LineError::JoinedTwice(a, b)),
@@ -80,7 +90,7 @@ pub(crate) struct Lines {
 }
 
 impl Lines {
-    /// In text order, each from its lower end.
+    /// In text order, each from its lower end. A closed one runs from its lowest point back to it.
     pub fn iter(&self) -> impl Iterator<Item = &[Point]> {
         self.lines.iter().map(|line| &**line)
     }
@@ -102,8 +112,25 @@ impl Lines {
     }
 }
 
+/// Whether a line ends where it begins.
+pub(super) fn is_closed(line: &[Point]) -> bool {
+    line.first() == line.last()
+}
+
+/// Every three points in a row. On a closed line they run on across its ends.
+pub(super) fn triples(line: &[Point]) -> impl Iterator<Item = [Point; 3]> {
+    let across_ends = is_closed(line).then(|| [line[line.len() - 2], line[0], line[1]]);
+    line.windows(3).map(|row| [row[0], row[1], row[2]]).chain(across_ends)
+}
+
 fn orient(line: &mut [Point]) {
-    if line.first() > line.last() {
+    let last = line.len() - 1;
+    if is_closed(line) {
+        let lowest = (0..last).min_by_key(|&index| line[index]).unwrap_or(0);
+        line[..last].rotate_left(lowest);
+        line[last] = line[0];
+    }
+    if line.iter().gt(line.iter().rev()) {
         line.reverse();
     }
 }

@@ -1,6 +1,7 @@
 //! Boards: their points and lines, sets of points, and symmetry.
 
 mod bitboard;
+mod circle;
 mod geometry;
 mod graph;
 mod grid;
@@ -8,6 +9,7 @@ mod lines;
 mod point;
 
 pub(crate) use bitboard::{Bitboard, Site};
+pub use circle::Circle;
 pub(crate) use geometry::Board;
 pub(crate) use graph::Graph;
 pub(crate) use grid::{Direction, Grid};

@@ -129,7 +129,11 @@ impl<W: Write> TerminalGame<W> {
     fn help(&mut self) -> io::Result<()> {
         let variant = self.game.position().rule_set();
         let huffs = if variant.rules().has_huffs() { HELP_ON_HUFFS } else { "" };
-        writeln!(self.out, "{HELP_OPENING}\nYou win {}\n", variant.way_to_win())?;
+        writeln!(
+            self.out,
+            "{HELP_OPENING}\nYou win {}\n",
+            variant.way_to_win(crate::rules::Side::White)
+        )?;
         writeln!(self.out, "{HELP_ON_TURNS}{huffs}{HELP_ON_COMMANDS}\n{}", variant.summary())
     }
 

@@ -188,7 +188,9 @@ impl Weights {
 
     /// Whether a network has the same inputs under both.
     pub fn fit(ours: Rules, theirs: Rules) -> bool {
-        ours.board == theirs.board && ours.goes_forward() == theirs.goes_forward()
+        ours.board == theirs.board
+            && ours.goes_forward() == theirs.goes_forward()
+            && ours.is_hunt() == theirs.is_hunt()
     }
 
     pub fn read(path: &Path) -> Result<Weights, WeightsError> {

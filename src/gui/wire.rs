@@ -116,7 +116,7 @@ pub struct SetupText {
 }
 
 impl From<Setup> for SetupText {
-    fn from(Setup { men, side_to_move, marks, quiet_turns, move_number }: Setup) -> SetupText {
+    fn from(Setup { men, side_to_move, marks, quiet_turns, move_number, .. }: Setup) -> SetupText {
         let [white, black] = [Side::White, Side::Black].map(|side| {
             men.iter().filter(|&(_, &man)| man == side).map(|(&at, _)| PointText(at)).collect()
         });
@@ -140,7 +140,14 @@ impl From<SetupText> for Setup {
         let huffs = marked.into_iter().map(|man| Mark::Huff(man.0));
         let bars = bars.into_iter().map(|[man, target]| Mark::Bar(man.0, target.0));
         let (men, marks) = (white.chain(black).collect(), huffs.chain(bars).collect());
-        Setup { men, side_to_move: side.into(), marks, quiet_turns, move_number }
+        Setup {
+            men,
+            side_to_move: side.into(),
+            marks,
+            quiet_turns,
+            move_number,
+            ..Setup::default()
+        }
     }
 }
 

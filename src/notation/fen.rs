@@ -6,7 +6,7 @@ use std::fmt::{self, Write};
 use super::Excerpt;
 use super::turn::as_typed;
 use crate::board::{Board, Point};
-use crate::rules::{Mark, Position, RuleSet, Rules, Setup, SetupError, Side, Start};
+use crate::rules::{MAX_IN_HAND, Mark, Position, RuleSet, Rules, Setup, SetupError, Side, Start};
 
 /// Text that describes no valid position. `{}` names the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -25,6 +25,8 @@ enum FenCause {
     RankLength { rank: u8, found: usize, expected: usize },
     #[error("{0:?} in rank {1} is not w, b or a number of empty points")]
     Man(char, u8),
+    #[error("men in hand are written as [20w] or [5w6b], up to {MAX_IN_HAND} a side, not {0}")]
+    Hands(Excerpt),
     #[error("the side to move is w or b, not {0}")]
     Side(Excerpt),
     #[error("{0} is not a mark: write b4 for a huff or e3-d3 for a barred step")]
@@ -53,14 +55,16 @@ impl Position {
         if fen.trim().eq_ignore_ascii_case("startpos") {
             return Ok(Position::start(rule_set));
         }
-        read_start(rule_set.name(), rule_set.rules(), &fen).map(|start| rule_set.position(start))
+        let setup = read_setup(rule_set.name(), rule_set.rules().board, &fen).map_err(FenError)?;
+        setup.validate(rule_set).map_err(|error| FenError(error.into()))
     }
 }
 
-/// Reads a FEN for a rule set that is still being made.
-pub(super) fn read_start(name: &str, rules: Rules, fen: &str) -> Result<Start, FenError> {
+/// Reads a FEN for a rule set that is still being made, whose rules have hands if it does.
+pub(super) fn read_start(name: &str, rules: Rules, fen: &str) -> Result<(Rules, Start), FenError> {
     let setup = read_setup(name, rules.board, fen).map_err(FenError)?;
-    setup.start(name, rules).map_err(|error| FenError(error.into()))
+    let rules = Rules { hands: setup.in_hand != [0; 2], ..rules };
+    Ok((rules, setup.start(name, rules).map_err(|error| FenError(error.into()))?))
 }
 
 fn read_setup(name: &str, board: Board, fen: &str) -> Result<Setup, FenCause> {
@@ -68,7 +72,9 @@ fn read_setup(name: &str, board: Board, fen: &str) -> Result<Setup, FenCause> {
     let (Some(men), Some(side)) = (fields.next(), fields.next()) else {
         return Err(FenCause::TooFewFields);
     };
+    let (men, hands) = men.split_at(men.find('[').unwrap_or(men.len()));
     let men = read_men(name, board, men)?;
+    let in_hand = read_hands(hands).ok_or_else(|| FenCause::Hands(Excerpt::of(hands)))?;
     let side_to_move = match side {
         "w" | "W" => Side::White,
         "b" | "B" => Side::Black,
@@ -83,7 +89,7 @@ fn read_setup(name: &str, board: Board, fen: &str) -> Result<Setup, FenCause> {
     if let Some(extra) = fields.next() {
         return Err(FenCause::TooManyFields(Excerpt::of(extra)));
     }
-    Ok(Setup { men, side_to_move, marks, quiet_turns, move_number })
+    Ok(Setup { men, in_hand, side_to_move, marks, quiet_turns, move_number })
 }
 
 /// The points of each rank that has any, from the top and from the left.
@@ -120,6 +126,21 @@ fn read_men(name: &str, board: Board, text: &str) -> Result<BTreeMap<Point, Side
     Ok(men)
 }
 
+/// In either order, each side at most once.
+fn read_hands(text: &str) -> Option<[u32; 2]> {
+    let mut hands = [None; 2];
+    let inside = if text.is_empty() { text } else { text.strip_prefix('[')?.strip_suffix(']')? };
+    for hand in inside.to_ascii_lowercase().split_inclusive(|symbol: char| !symbol.is_ascii_digit())
+    {
+        let side = Side::BOTH.into_iter().find(|&side| hand.ends_with(letter(side)))?;
+        let count = hand[..hand.len() - 1].parse().ok().filter(|&count| count <= MAX_IN_HAND)?;
+        if hands[side as usize].replace(count).is_some() {
+            return None;
+        }
+    }
+    Some(hands.map(Option::unwrap_or_default))
+}
+
 fn read_mark(text: &str) -> Result<Mark, FenCause> {
     let mark = match text.split_once('-') {
         None => text.parse().map(Mark::Huff),
@@ -139,7 +160,8 @@ pub(crate) struct Fen<'a>(pub Board, pub &'a Setup);
 
 impl fmt::Display for Fen<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Fen(board, Setup { men, side_to_move, marks, quiet_turns, move_number }) = *self;
+        let Fen(board, Setup { men, in_hand, side_to_move, marks, quiet_turns, move_number }) =
+            *self;
         for (index, points) in ranks(board).iter().enumerate() {
             f.write_str(if index > 0 { "/" } else { "" })?;
             let row: Vec<_> = points.iter().map(|point| men.get(point)).collect();
@@ -150,6 +172,12 @@ impl fmt::Display for Fen<'_> {
                     None => write!(f, "{}", run.len())?,
                 }
             }
+        }
+        if *in_hand != [0; 2] {
+            let hands = in_hand.iter().zip(Side::BOTH).filter(|&(&count, _)| count > 0);
+            let hands: String =
+                hands.map(|(count, side)| format!("{count}{}", letter(side))).collect();
+            write!(f, "[{hands}]")?;
         }
         write!(f, " {}{}", letter(*side_to_move), if marks.is_empty() { " -" } else { "" })?;
         for (index, mark) in marks.iter().enumerate() {

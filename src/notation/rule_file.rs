@@ -1,5 +1,6 @@
 //! A rule set as a TOML file, as docs/rule-files.md defines it: reading, keeping and writing it.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::hash::Hasher;
 use std::ops::Range;
@@ -16,13 +17,14 @@ use super::fen::{Fen, FenError, read_start};
 use super::turn::as_typed;
 use crate::board::{Board, Graph, Grid, LineError, Lines, LinesBuilder, ParsePointError, Point};
 use crate::rules::{
-    Definition, KeyKind, Position, RULE_KEYS, RuleKey, RuleSet, Rules, Start, UnknownVariant,
-    Variant,
+    Army, Definition, KeyKind, Look, Position, RULE_KEYS, RuleKey, RuleSet, Rules, Side, Start,
+    UnknownVariant, Variant,
 };
 use crate::system::locked;
 
 const MAX_NAME_LENGTH: usize = 32;
 const MAX_LIMIT: u32 = 1_000_000;
+const SIDE_KEYS: [&str; 2] = ["white", "black"];
 
 /// Text that declares no rule set. `{}` names the line and the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -78,6 +80,16 @@ enum RuleFileCause {
         "where steps are forward, a point may have two neighbours on its rank, and {0} has more"
     )]
     TooManySideways(Point),
+    #[error("a rule set with {0} needs {1}")]
+    Hunt(&'static str, &'static str),
+    #[error("at has {0}, which is not on the board")]
+    PlaceOffBoard(Point),
+    #[error("at has {0} twice")]
+    PlacedTwice(Point),
+    #[error("at draws {0} and {1} in the same place")]
+    SamePlace(Point, Point),
+    #[error("at needs all points or none, and lacks {0}")]
+    Unplaced(Point),
     #[error("this process has read {0} different {1}, which is all that it keeps: start another")]
     TooMany(usize, &'static str),
 }
@@ -95,6 +107,11 @@ const FILES: [&str; Variant::ALL.len()] = [
     include_str!("../../variants/dash-guti.toml"),
     include_str!("../../variants/felli.toml"),
     include_str!("../../variants/awithlaknannai.toml"),
+    include_str!("../../variants/bagh-chal.toml"),
+    include_str!("../../variants/catch-the-hare.toml"),
+    include_str!("../../variants/adugo.toml"),
+    include_str!("../../variants/aadu-puli-attam.toml"),
+    include_str!("../../variants/pretwa.toml"),
 ];
 
 impl From<Variant> for RuleSet {
@@ -163,7 +180,8 @@ impl RuleSet {
         RuleFile::parse(&as_typed(text))?.rule_set(None)
     }
 
-    /// The whole file: every key, and no `base`.
+    /// The whole file, with no `base`: every key, but for `white`, `black` and `at` where they
+    /// would say nothing.
     ///
     /// ```
     /// use alquerque_engine::{RuleSet, Variant};
@@ -174,7 +192,13 @@ impl RuleSet {
     /// # Ok::<(), alquerque_engine::RuleSetError>(())
     /// ```
     pub fn to_toml(self) -> String {
-        format!("name = \"{self}\"\n{}", RulesText(self.0.lines, self.rules(), self.0.start))
+        let Definition { lines, rules, start, ref look, .. } = *self.0;
+        format!("name = \"{self}\"\n{}", RulesText(lines, rules, start, look))
+    }
+
+    /// The [fingerprint](RuleSet::fingerprint) that it would have with none of the three draws.
+    pub(crate) fn fingerprint_without_draws(self) -> u64 {
+        define(self.name(), self.0.lines, self.rules().without_draws(), self.0.start).fingerprint
     }
 
     /// The same game, but that a capture must be made, and to its end. Random play is sensible
@@ -185,16 +209,18 @@ impl RuleSet {
             return self;
         }
         let start = Start { state: self.0.start.state.after_huff(rules, None), ..self.0.start };
-        locked(&REGISTRY).keep(define(&format!("{self}-compulsory"), self.0.lines, rules, start))
+        let definition = define(&format!("{self}-compulsory"), self.0.lines, rules, start);
+        locked(&REGISTRY).keep(definition)
     }
 }
 
-/// `{}` writes a file but for its name. Stored files hold a hash of this text, so it must never change.
-struct RulesText<'a>(&'a Lines, Rules, Start);
+/// `{}` writes a file but for its name. Stored files hold a hash of this text with the default look,
+/// so it must never change.
+struct RulesText<'a>(&'a Lines, Rules, Start, &'a Look);
 
 impl fmt::Display for RulesText<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let RulesText(lines, rules, start) = *self;
+        let RulesText(lines, rules, start, Look { names, places }) = *self;
         for RuleKey { name, kind, get, .. } in RULE_KEYS {
             match (kind, get(rules)) {
                 (KeyKind::Word(words), word) => {
@@ -204,26 +230,45 @@ impl fmt::Display for RulesText<'_> {
                 (KeyKind::Limit, limit) => writeln!(f, "{name} = {limit}")?,
             }
         }
+        for ((key, side), name) in SIDE_KEYS.into_iter().zip(Side::BOTH).zip(names) {
+            let army @ Army { captures, fewest } = rules.army(side);
+            if army != Army::USUAL || name.is_some() {
+                let name = name.as_deref().map(|name| format!("name = \"{}\", ", escaped(name)));
+                let name = name.unwrap_or_default();
+                writeln!(f, "{key} = {{ {name}captures = {captures}, fewest = {fewest} }}")?;
+            }
+        }
         writeln!(f, "start = \"{}\"\nlines = [", Fen(rules.board, &start.setup(rules.board)))?;
         for line in lines.iter() {
             let points: Vec<String> = line.iter().map(Point::to_string).collect();
             writeln!(f, "    \"{}\",", points.join(" "))?;
         }
-        f.write_str("]\n")
+        f.write_str(if places.is_empty() { "]\n" } else { "]\n\n[at]\n" })?;
+        places.iter().try_for_each(|(point, place)| writeln!(f, "{point} = {place:?}"))
     }
+}
+
+/// For a string that must come through [`as_typed`] and a record's tag unchanged.
+fn escaped(text: &str) -> String {
+    let escape = |character: char| {
+        let plain = character.to_string();
+        let is_safe = !"\"'\\;[]".contains(character) && as_typed(&plain) == plain;
+        if is_safe { plain } else { format!("\\u{:04X}", u32::from(character)) }
+    };
+    text.chars().map(escape).collect()
 }
 
 fn define(name: &str, lines: &'static Lines, rules: Rules, start: Start) -> Definition {
     let mut hasher = FnvHasher::default();
-    hasher.write(RulesText(lines, rules, start).to_string().as_bytes());
+    hasher.write(RulesText(lines, rules, start, &Look::default()).to_string().as_bytes());
     Definition {
         name: name.into(),
         variant: None,
-        base: Variant::Huffing,
         lines,
         rules,
         start,
         fingerprint: hasher.finish(),
+        look: Look::default(),
     }
 }
 
@@ -310,14 +355,25 @@ impl<'a> RuleFile<'a> {
             )
         };
         file.table = DeTable::parse(text).map_err(syntax)?.into_inner();
-        let keys =
-            [&["name", "base", "lines", "start"][..], &RULE_KEYS.map(|key| key.name)].concat();
-        let unknown = file.table.keys().filter(|key| !keys.contains(&key.get_ref().as_ref()));
+        let (first, rule_keys) =
+            (["name", "base", "lines", "start"], RULE_KEYS.map(|key| key.name));
+        file.with_only(&[&first[..], &rule_keys, &SIDE_KEYS, &["at"]].concat())
+    }
+
+    fn with_only(self, keys: &[&str]) -> Result<RuleFile<'a>, RuleSetError> {
+        let unknown = self.table.keys().filter(|key| !keys.contains(&key.get_ref().as_ref()));
         if let Some(key) = unknown.min_by_key(|key| key.span().start) {
             let cause = RuleFileCause::UnknownKey(Excerpt::of(key.get_ref()), keys.join(", "));
-            return Err(file.error(Some(key.span()), cause));
+            return Err(self.error(Some(key.span()), cause));
         }
-        Ok(file)
+        Ok(self)
+    }
+
+    /// The table under a key, if the file has the key.
+    fn part(&self, key: &'static str, example: &str) -> Result<Option<RuleFile<'a>>, RuleSetError> {
+        self.get(key, &format!("a table such as {example}"), |value| {
+            Some(RuleFile { text: self.text, table: value.as_table()?.clone() })
+        })
     }
 
     /// `variant` is the built-in rule set whose file this is.
@@ -340,11 +396,26 @@ impl<'a> RuleFile<'a> {
                 (key.set)(&mut rules, value);
             }
         }
+        let mut look = base.map(|base| base.0.look.clone()).unwrap_or_default();
+        for (index, army) in [&mut rules.white, &mut rules.black].into_iter().enumerate() {
+            if let Some(side) = self.part(SIDE_KEYS[index], "{ name = \"goats\", fewest = 16 }")? {
+                (*army, look.names[index]) = side.army()?;
+            }
+        }
+        match self.part("at", "{ a1 = [0, 0], b1 = [1.5, 0] }")? {
+            Some(at) => look.places = at.places(&lines)?,
+            None if look.places.keys().copied().eq(lines.points()) => {}
+            None => look.places.clear(),
+        }
+        let unplaced = lines.points().find(|point| !look.places.contains_key(point));
+        if let Some(point) = unplaced.filter(|_| !look.places.is_empty()) {
+            return Err(self.error_in("at", RuleFileCause::Unplaced(point)));
+        }
         let namesake = name.parse::<Variant>().ok().filter(|_| variant.is_none());
         let namesake = namesake.map(|variant| (variant, RuleSet::from(variant).fingerprint()));
         locked(&REGISTRY).admit(lines, |lines, board| {
-            let rules = rules.on(board);
-            let definition = define(&name, lines, rules, self.start(&name, rules, &start)?);
+            let (rules, start) = self.start(&name, rules.on(board), &start)?;
+            let definition = Definition { look, ..define(&name, lines, rules, start) };
             match namesake {
                 Some((variant, fingerprint)) if fingerprint != definition.fingerprint => {
                     Err(self.error_in("name", RuleFileCause::NameTaken(variant)))
@@ -354,15 +425,82 @@ impl<'a> RuleFile<'a> {
         })
     }
 
-    fn start(&self, name: &str, rules: Rules, fen: &str) -> Result<Start, RuleSetError> {
+    fn start(&self, name: &str, rules: Rules, fen: &str) -> Result<(Rules, Start), RuleSetError> {
         // A state has room for a man's bar to one of two sides.
         let board = rules.board;
         let crowded = board.sites().into_iter().find(|&site| board.beside(site)[1].len() > 1);
         if let Some(site) = crowded.filter(|_| rules.goes_forward()) {
             return Err(self.error_in("lines", RuleFileCause::TooManySideways(board.point(site))));
         }
-        read_start(name, rules, fen)
-            .map_err(|error| self.error_in("start", RuleFileCause::Start(error)))
+        let (rules, start) = read_start(name, rules, fen)
+            .map_err(|error| self.error_in("start", RuleFileCause::Start(error)))?;
+        let (key, need) = match () {
+            _ if rules.is_hunt() && rules.has_bars() => ("steps", "steps = \"free\""),
+            _ if rules.is_hunt() && rules.has_huffs() => {
+                ("capture", "a capture that is \"optional\" or \"compulsory\", not \"huffed\"")
+            }
+            _ => return Ok((rules, start)),
+        };
+        let unusual = Side::BOTH.into_iter().find(|&side| rules.army(side) != Army::USUAL);
+        let (other_key, what) = match unusual {
+            Some(side) if rules.may_capture(side) => (SIDE_KEYS[side as usize], "a fewest above 1"),
+            Some(side) => (SIDE_KEYS[side as usize], "captures = false"),
+            None => ("start", "men in hand"),
+        };
+        let key = if self.table.contains_key(key) { key } else { other_key };
+        Err(self.error_in(key, RuleFileCause::Hunt(what, need)))
+    }
+
+    /// Reads one side's table: its rules, and its name.
+    fn army(self) -> Result<(Army, Option<Box<str>>), RuleSetError> {
+        let side = self.with_only(&["name", "captures", "fewest"])?;
+        let expected = format!("a line of text with up to {MAX_NAME_LENGTH} characters");
+        let name = side.get("name", &expected, |value| {
+            let text = value.as_str().filter(|text| !text.contains(char::is_control))?;
+            let name = text.split_whitespace().collect::<Vec<_>>().join(" ");
+            (1..=MAX_NAME_LENGTH).contains(&name.chars().count()).then(|| name.into())
+        })?;
+        let captures = side.get("captures", "true or false", DeValue::as_bool)?;
+        let fewest = side.get("fewest", "a whole number from 1 to 255", |value| {
+            u8::try_from(integer(value)?).ok().filter(|&fewest| fewest > 0)
+        })?;
+        Ok((Army { captures: captures.unwrap_or(true), fewest: fewest.unwrap_or(1) }, name))
+    }
+
+    /// Reads the table `at`.
+    fn places(&self, lines: &Lines) -> Result<BTreeMap<Point, [f64; 2]>, RuleSetError> {
+        let number = |value: &Spanned<DeValue<'_>>| {
+            let number = match value.get_ref() {
+                DeValue::Float(digits) => digits.as_str().parse().ok()?,
+                other => integer(other)? as f64,
+            };
+            (number.abs() <= MAX_LIMIT.into()).then_some(number)
+        };
+        let expected =
+            format!("[x, y] for a point, two numbers no further than {MAX_LIMIT} from 0");
+        let mut places = BTreeMap::new();
+        for (key, value) in &self.table {
+            let error = |cause| self.error(Some(key.span()), cause);
+            let point = key
+                .get_ref()
+                .parse()
+                .map_err(|cause| error(RuleFileCause::Point(Excerpt::of(key.get_ref()), cause)))?;
+            let place = match value.get_ref().as_array().map(|numbers| &numbers[..]) {
+                Some([x, y]) => number(x).zip(number(y)).map(<[f64; 2]>::from),
+                _ => None,
+            };
+            let place = place.ok_or_else(|| self.unfit("at", &expected, value))?;
+            if !lines.points().any(|known| known == point) {
+                return Err(error(RuleFileCause::PlaceOffBoard(point)));
+            }
+            if let Some((&other, _)) = places.iter().find(|&(_, &taken)| taken == place) {
+                return Err(error(RuleFileCause::SamePlace(other, point)));
+            }
+            if places.insert(point, place).is_some() {
+                return Err(error(RuleFileCause::PlacedTwice(point)));
+            }
+        }
+        Ok(places)
     }
 
     fn name(&self) -> Result<Option<String>, RuleSetError> {
@@ -410,11 +548,7 @@ impl<'a> RuleFile<'a> {
             KeyKind::Limit => self.get(
                 name,
                 &format!("a whole number up to {MAX_LIMIT}, or 0 for none"),
-                |value| {
-                    let digits = value.as_integer()?;
-                    let limit = u32::from_str_radix(digits.as_str(), digits.radix()).ok()?;
-                    (limit <= MAX_LIMIT).then_some(limit)
-                },
+                |value| u32::try_from(integer(value)?).ok().filter(|&limit| limit <= MAX_LIMIT),
             ),
         }
     }
@@ -460,6 +594,11 @@ impl<'a> RuleFile<'a> {
     }
 }
 
+fn integer(value: &DeValue<'_>) -> Option<i64> {
+    let digits = value.as_integer()?;
+    i64::from_str_radix(digits.as_str(), digits.radix()).ok()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -471,13 +610,9 @@ mod tests {
             let mut lines = LinesBuilder::default();
             lines.add(line.split(' ').map(|point| point.parse().unwrap()).collect()).unwrap();
             let kept = registry.admit(lines.finish(), |lines, board| {
-                let rules = Rules::PLAIN.on(board);
-                Ok(define(
-                    name,
-                    lines,
-                    rules,
-                    read_start(name, rules, fen).map_err(RuleFileCause::Start)?,
-                ))
+                let (rules, start) =
+                    read_start(name, Rules::PLAIN.on(board), fen).map_err(RuleFileCause::Start)?;
+                Ok(define(name, lines, rules, start))
             });
             kept.map_err(|error| error.to_string())
         };

@@ -1,4 +1,5 @@
-//! Both spellings of turns: `xb2,c2-c3` for people and `xb2c2c3` on the protocol.
+//! Both spellings of turns: `xb2,c2-c3` for people and `xb2c2c3` on the protocol. A placement is
+//! `c3` in both.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -12,7 +13,7 @@ use crate::rules::{IllegalTurn, Position, Route, Turn};
 #[non_exhaustive]
 pub enum TurnError {
     /// The text is no turn in either spelling.
-    #[error("{} is not a turn: write c2-c3, b4xd2xd4 or xb2,c2-c3", Excerpt::of(.0))]
+    #[error("{} is not a turn: write c2-c3, b4xd2xd4 or xb2,c2-c3, or c3 to place a man", Excerpt::of(.0))]
     Unreadable(String),
     /// The turn can be read, but the rules refuse it here.
     #[error("{} is illegal: {}", Excerpt::of(.0), .1)]
@@ -25,7 +26,7 @@ pub enum TurnError {
 impl Position {
     /// Reads a turn in either spelling and letter case, by any of its routes. A jump may also be
     /// written `c4:c2` or `c4*c2`. A capture may leave out landings, as in `a1xc3`, if that is no
-    /// turn in itself and only one fits.
+    /// turn in itself and only one fits. A placement is `c3` or `@c3`.
     ///
     /// ```
     /// use alquerque_engine::{Position, Variant};
@@ -39,6 +40,13 @@ impl Position {
             return Err(TurnError::Unreadable(text.to_owned()));
         }
         self.turn_along(&route).or_else(|refusal| {
+            let is_placement = as_typed(text).trim().starts_with('@');
+            if is_placement
+                && refusal != IllegalTurn::GameOver
+                && !self.state().is_placing(self.rules())
+            {
+                return Err(TurnError::Illegal(text.to_owned(), IllegalTurn::NothingInHand));
+            }
             // A bare pair of points is the protocol's spelling, which leaves none out.
             let has_jump_sign = as_typed(text).trim()[1..].contains(['x', 'X', ':', '*']);
             let captures = if has_jump_sign { self.captures_through(&route) } else { Vec::new() };
@@ -88,6 +96,10 @@ pub(super) fn as_typed(text: &str) -> Cow<'_, str> {
 
 fn read_route(mut text: &[u8]) -> Option<Route> {
     let mut route = Route::default();
+    if let [b'@', file, rank] = *text {
+        route.path.push(Point::from_ascii([file, rank])?);
+        return Some(route);
+    }
     if let [b'x' | b'X', rest @ ..] = text {
         text = rest;
         route.huff = Some(take_point(&mut text)?);

@@ -4,8 +4,8 @@ use std::fmt;
 
 use rustc_hash::FxHashMap;
 
-use super::words::turns;
-use super::{IllegalTurn, Position, Rules, Side, State, Turn};
+use super::words::{capitalised, turns};
+use super::{IllegalTurn, Position, RuleSet, Rules, Side, State, Turn};
 
 /// Why a game ended. `{}` names it in a word or two, such as `no men`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,12 +23,15 @@ pub enum Ending {
     NoProgress,
     /// The rule set's last move has been played.
     MoveLimit,
+    /// The loser has fewer men than the rule set's [`fewest`](RuleSet::fewest), which is above one.
+    TooFewMen,
 }
 
 impl fmt::Display for Ending {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Ending::NoMen => "no men",
+            Ending::TooFewMen => "too few men",
             Ending::Blocked => "blocked",
             Ending::FullBoard => "full board",
             Ending::Repetition => "repetition",
@@ -46,17 +49,26 @@ pub struct Outcome {
     pub winner: Option<Side>,
     /// The rule that ended the game.
     pub ending: Ending,
-    /// The limit that [`Ending::NoProgress`] has reached; else 0.
-    quiet_limit: u32,
+    /// The limit of [`Ending::NoProgress`] or [`Ending::TooFewMen`]; else 0.
+    limit: u32,
+    /// The rule set, if it has names for the sides.
+    named_by: Option<RuleSet>,
 }
 
 impl Outcome {
     fn won(winner: Side, ending: Ending) -> Outcome {
-        Outcome { winner: Some(winner), ending, quiet_limit: 0 }
+        Outcome { winner: Some(winner), ..Outcome::drawn(ending) }
+    }
+
+    fn beaten(loser: Side, rules: Rules) -> Outcome {
+        match rules.fewest(loser) {
+            1 => Outcome::won(loser.opponent(), Ending::NoMen),
+            limit => Outcome { limit, ..Outcome::won(loser.opponent(), Ending::TooFewMen) },
+        }
     }
 
     fn drawn(ending: Ending) -> Outcome {
-        Outcome { winner: None, ending, quiet_limit: 0 }
+        Outcome { winner: None, ending, limit: 0, named_by: None }
     }
 }
 
@@ -64,9 +76,9 @@ impl State {
     /// How the game has ended, if the men alone say that it has: history and counters aside.
     pub fn outcome(&self, rules: Rules) -> Option<Outcome> {
         Some(if self.is_opponent_beaten(rules) {
-            Outcome::won(self.side, Ending::NoMen)
+            Outcome::beaten(self.side.opponent(), rules)
         } else if self.is_beaten(rules) {
-            Outcome::won(self.side.opponent(), Ending::NoMen)
+            Outcome::beaten(self.side, rules)
         } else if self.has_turn(rules) {
             return None;
         } else if self.empty(rules).is_empty() {
@@ -79,17 +91,30 @@ impl State {
 
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.winner {
-            Some(winner) => write!(f, "{winner} wins: {} ", winner.opponent())?,
-            None => f.write_str("Draw: ")?,
+        let limit = self.limit;
+        match (self.winner, self.named_by) {
+            (None, _) => f.write_str("Draw: ")?,
+            (Some(winner), None) => write!(f, "{winner} wins: {} ", winner.opponent())?,
+            // A name may be singular or plural, so no verb here has to agree with one.
+            (Some(winner), Some(rule_set)) => {
+                let [winner, loser] =
+                    [winner, winner.opponent()].map(|side| rule_set.side_name(side));
+                write!(f, "{} won: ", capitalised(winner))?;
+                return match self.ending {
+                    Ending::NoMen => write!(f, "no {loser} left"),
+                    Ending::TooFewMen => write!(f, "fewer than {limit} {loser} left"),
+                    _ => write!(f, "{loser} cannot move"),
+                };
+            }
         }
         f.write_str(match self.ending {
+            Ending::TooFewMen => return write!(f, "has fewer than {limit} men"),
             Ending::NoMen => "has no men left",
             Ending::Blocked => "cannot move",
             Ending::FullBoard => "the board is full",
             Ending::Repetition => "the same position for the third time",
             Ending::NoProgress => {
-                return write!(f, "no man has left the board in {}", turns(self.quiet_limit));
+                return write!(f, "no man has left the board in {}", turns(limit));
             }
             Ending::MoveLimit => "the move limit is reached",
         })
@@ -180,12 +205,14 @@ impl Game {
             return Some(Outcome::drawn(Ending::MoveLimit));
         }
         let stalled = || {
-            let quiet_limit = self.quiet_turn_limit().filter(|&n| position.quiet_turns >= n)?;
-            Some(Outcome { quiet_limit, ..Outcome::drawn(Ending::NoProgress) })
+            let limit = self.quiet_turn_limit().filter(|&n| position.quiet_turns >= n)?;
+            Some(Outcome { limit, ..Outcome::drawn(Ending::NoProgress) })
         };
         let is_third = self.draws_by_repetition() && occurrence >= 3;
         let repeated = is_third.then(|| Outcome::drawn(Ending::Repetition));
-        position.state.outcome(position.rules()).or_else(stalled).or(repeated)
+        let named_by = Some(position.rule_set).filter(|rule_set| rule_set.has_side_names());
+        let by_men = position.state.outcome(position.rules());
+        by_men.map(|outcome| Outcome { named_by, ..outcome }).or_else(stalled).or(repeated)
     }
 
     /// Plays a turn that the position gave, without the check that [`Game::play`] makes: see

@@ -1,4 +1,5 @@
 //! Lists and counts legal turns: the steps, then each man's chains of jumps, merging routes as it goes.
+//! The steps of a side with men in hand are its placements.
 
 use std::cell::Cell;
 use std::hint::select_unpredictable;
@@ -102,6 +103,15 @@ impl State {
         }
     }
 
+    /// Whether a step from anywhere could be made, were there no capture to make.
+    #[inline(always)]
+    pub fn has_step(&self, rules: Rules, Move { from, to, .. }: Move) -> bool {
+        if self.is_placing(rules) {
+            return (from == to) & self.empty(rules).contains(to);
+        }
+        self.us.contains(from) & self.step_targets(rules, from).contains(to)
+    }
+
     /// [`Board::safe_steps`], of the steps that the rules allow.
     #[inline(always)]
     pub fn safe_steps(&self, rules: Rules) -> Bitboard {
@@ -131,14 +141,13 @@ impl State {
     /// Gives the steps that could be made, were there no capture to make.
     #[inline(always)]
     pub fn for_each_step(&self, rules: Rules, mut emit: impl FnMut(Site, Site)) {
-        match rules.board {
-            Board::Square(_) => self.for_each_step_by_direction(rules, emit),
-            Board::Other(_) => {
-                for from in self.loose_men(rules) {
-                    for to in self.step_targets(rules, from) {
-                        emit(from, to);
-                    }
-                }
+        let is_placing = self.is_placing(rules);
+        if matches!(rules.board, Board::Square(_)) && !is_placing {
+            return self.for_each_step_by_direction(rules, emit);
+        }
+        for from in if is_placing { self.empty(rules) } else { self.loose_men(rules) } {
+            for to in if is_placing { Bitboard::of(from) } else { self.step_targets(rules, from) } {
+                emit(from, to);
             }
         }
     }
@@ -172,6 +181,7 @@ impl State {
         // An evaluation needs these neighbours anyway, and one bar cannot close two sites.
         let open = rules.board.neighbours(self.us) & self.empty(rules);
         match rules.stepping {
+            _ if self.is_placing(rules) => self.empty(rules).any(),
             Stepping::Free => open.any(),
             Stepping::NoReturn if open.len() > 1 => true,
             Stepping::NoReturn | Stepping::Forward => self.count_steps(rules) > 0,
@@ -182,6 +192,7 @@ impl State {
     pub fn count_steps(&self, rules: Rules) -> u32 {
         let mut count = 0;
         match rules.board {
+            _ if self.is_placing(rules) => count = self.empty(rules).len(),
             Board::Square(_) => Direction::each(
                 #[inline(always)]
                 |direction| count += self.steppers(rules, direction).len(),

@@ -15,6 +15,8 @@ pub enum Side {
 }
 
 impl Side {
+    pub(crate) const BOTH: [Side; 2] = [Side::White, Side::Black];
+
     /// The other player.
     #[inline(always)]
     #[must_use]
@@ -64,6 +66,18 @@ pub(crate) enum Stepping {
     NoReturn,
 }
 
+/// The rules that hold for one side alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Army {
+    pub captures: bool,
+    /// It has lost with fewer men, on the board and in hand together. At least 1.
+    pub fewest: u8,
+}
+
+impl Army {
+    pub const USUAL: Army = Army { captures: true, fewest: 1 };
+}
+
 /// Functions that take it are inlined: given a constant they compile to code for those rules alone,
 /// and given a variable they serve any.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,6 +86,10 @@ pub(crate) struct Rules {
     pub capturing: Capturing,
     pub chaining: Chaining,
     pub stepping: Stepping,
+    pub white: Army,
+    pub black: Army,
+    /// Whether a position may have men in hand, as it may if the start has.
+    pub hands: bool,
     /// Whether the third occurrence of a position draws.
     pub repetition: bool,
     /// So many turns in a row in which no man leaves the board draw.
@@ -151,6 +169,9 @@ impl Rules {
         capturing: Capturing::Optional,
         chaining: Chaining::MayStop,
         stepping: Stepping::Free,
+        white: Army::USUAL,
+        black: Army::USUAL,
+        hands: false,
         repetition: false,
         quiet_limit: None,
         move_limit: None,
@@ -158,6 +179,36 @@ impl Rules {
 
     pub fn on(self, board: Board) -> Rules {
         Rules { board, ..self }
+    }
+
+    #[inline(always)]
+    pub fn army(self, side: Side) -> Army {
+        if side == Side::White { self.white } else { self.black }
+    }
+
+    /// Whether it has men in hand, or a side that cannot capture or that loses with men left. Such
+    /// rules have free steps and no huffs.
+    #[inline(always)]
+    pub fn is_hunt(self) -> bool {
+        self.hands || self.white != Army::USUAL || self.black != Army::USUAL
+    }
+
+    /// Whether a position may have men in hand.
+    #[inline(always)]
+    pub fn has_hands(self) -> bool {
+        self.hands
+    }
+
+    /// Whether a side's men may jump.
+    #[inline(always)]
+    pub fn may_capture(self, side: Side) -> bool {
+        self.army(side).captures
+    }
+
+    /// A side has lost with fewer men than this, on the board and in hand together.
+    #[inline(always)]
+    pub fn fewest(self, side: Side) -> u32 {
+        self.army(side).fewest.into()
     }
 
     /// Whether a man that passes up a jump may be huffed.
@@ -217,7 +268,7 @@ impl Rules {
     /// Whether a position is worth the same with its colours swapped, each man staying where it is.
     #[inline(always)]
     pub fn colours_play_alike(self) -> bool {
-        !self.goes_forward()
+        !self.goes_forward() && self.white == self.black
     }
 
     /// Whether a position can come again. Men that only go forward run out of steps, unless a line
@@ -249,8 +300,12 @@ impl Rules {
     /// and count.
     #[inline(always)]
     pub fn plays_like(self, other: Rules) -> bool {
-        let Rules { repetition, quiet_limit, move_limit, .. } = self;
-        self == Rules { repetition, quiet_limit, move_limit, ..other }
+        self.without_draws() == other.without_draws()
+    }
+
+    #[inline(always)]
+    pub fn without_draws(self) -> Rules {
+        Rules { repetition: false, quiet_limit: None, move_limit: None, ..self }
     }
 
     /// The same, but that a side that can jump must.
@@ -265,10 +320,14 @@ impl Rules {
         Rules { chaining, ..self.with_compulsory_capture() }
     }
 
-    /// Whether a side that has only `men` has lost.
+    /// Whether a side that has only `men` and so many in hand has lost.
     #[inline(always)]
-    pub(super) fn are_too_few(self, men: Bitboard, _: Side) -> bool {
-        men.is_empty()
+    pub(super) fn are_too_few(self, men: Bitboard, in_hand: u8, side: Side) -> bool {
+        if self.is_hunt() {
+            men.len() + u32::from(in_hand) < self.fewest(side)
+        } else {
+            men.is_empty()
+        }
     }
 
     /// The rank on which a side's men cannot step, where they only go forward.

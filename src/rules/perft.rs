@@ -74,6 +74,10 @@ impl<R: RulesType, S: Simd> PerftCounter<'_, R, S> {
     fn count_turns(&self, state: &State) -> u64 {
         let rules = self.rules.get();
         self.allowance.renew(rules);
+        // Elsewhere a beaten side has no men, and so no turns, without being asked.
+        if rules.is_hunt() && state.is_beaten(rules) {
+            return 0;
+        }
         let mut count = state.count_moves(rules, &self.allowance);
         if rules.has_huffs() && !state.is_beaten(rules) {
             for man in state.marked {
@@ -91,7 +95,9 @@ impl<R: RulesType, S: Simd> PerftCounter<'_, R, S> {
     /// For a depth of 2 or more.
     #[inline(always)]
     fn count_sequences(&self, state: &State, depth: u32) -> u64 {
-        if depth == 2 {
+        if self.rules.get().is_hunt() && state.is_beaten(self.rules.get()) {
+            0
+        } else if depth == 2 {
             self.sum_over_children(
                 state,
                 #[inline(always)]

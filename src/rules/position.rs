@@ -51,7 +51,17 @@ impl Position {
         [Side::White, Side::Black].into_iter().find(|&side| self.state.men(side).contains(site))
     }
 
-    /// Turns since a man last left the board.
+    /// The men that a side has yet to place.
+    pub fn men_in_hand(&self, side: Side) -> u32 {
+        self.state.hand(side).into()
+    }
+
+    /// A side's men, on the board and in hand.
+    pub fn men(&self, side: Side) -> u32 {
+        self.state.men_of(side)
+    }
+
+    /// Turns since a man last left the board or was placed on it.
     pub fn quiet_turns(&self) -> u32 {
         self.quiet_turns
     }

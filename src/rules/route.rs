@@ -22,7 +22,7 @@ use crate::board::{Bitboard, Point, Site};
 pub struct Route {
     /// The man that is huffed first.
     pub huff: Option<Point>,
-    /// The moving man's origin and landing points.
+    /// The moving man's origin and landing points, or the one point on which a man is placed.
     pub path: Vec<Point>,
 }
 
@@ -39,6 +39,7 @@ pub struct Continuations {
     /// Men that may be huffed first, in text order.
     pub huffs: Vec<Point>,
     /// Men that can move or, once one is chosen, the points it can reach next; in text order.
+    /// With men in hand, the empty points.
     pub points: Vec<Point>,
     /// Whether the turn may end here.
     pub complete: bool,
@@ -91,6 +92,12 @@ pub enum IllegalTurn {
     Barred(Point, Point),
     #[error("this rule set allows one jump a turn")]
     SecondJump,
+    #[error("a man in hand must be placed first: name one empty point")]
+    MustPlace,
+    #[error("there is no man in hand to place")]
+    NothingInHand,
+    #[error("this side cannot capture")]
+    CannotCapture,
 }
 
 impl Position {
@@ -136,6 +143,7 @@ impl Position {
         let mover =
             Mover { rule_set: self.rule_set, rules, state: self.state.after_huff(rules, huff) };
         let progress = match path[..] {
+            _ if self.state.is_placing(rules) => mover.place(&path)?,
             [] => mover.before_moving(huff.is_some())?,
             _ if mover.state.is_opponent_beaten(rules) => return Err(IllegalTurn::GameOver),
             [from, ref landings @ ..] => mover.follow(from, landings)?,
@@ -175,6 +183,17 @@ impl Mover {
         self.rules.board.point(site)
     }
 
+    fn place(&self, path: &[Site]) -> Result<RouteProgress, IllegalTurn> {
+        let empty = self.state.empty(self.rules);
+        let (so_far, next) = match *path {
+            [] => (Move::STAY, empty),
+            [site] if empty.contains(site) => (Move::step(site, site), Bitboard::EMPTY),
+            [site] => return Err(IllegalTurn::Occupied(self.point(site))),
+            _ => return Err(IllegalTurn::MustPlace),
+        };
+        Ok(RouteProgress { so_far, next, complete: next.is_empty() })
+    }
+
     fn before_moving(&self, has_huffed: bool) -> Result<RouteProgress, IllegalTurn> {
         let complete = self.state.is_opponent_beaten(self.rules);
         let men = self.state.us.only_if(!complete).into_iter();
@@ -188,7 +207,8 @@ impl Mover {
     fn destinations(&self, from: Site) -> Bitboard {
         let Mover { rules, state, .. } = *self;
         let steps = state.step_targets(rules, from).only_if(self.check_may_step().is_ok());
-        steps | rules.board.jump_landings(from, state.them, state.empty(rules))
+        let jumps = rules.board.jump_landings(from, state.them, state.empty(rules));
+        steps | jumps.only_if(rules.may_capture(state.side))
     }
 
     fn check_may_step(&self) -> Result<(), IllegalTurn> {
@@ -253,6 +273,9 @@ impl Mover {
         for (jumps_made, &landing) in landings.iter().enumerate() {
             if self.is_step(at, landing)? {
                 return Err(IllegalTurn::StepInChain);
+            }
+            if !self.rules.may_capture(self.state.side) {
+                return Err(IllegalTurn::CannotCapture);
             }
             if jumps_made > 0 && chaining == Chaining::None {
                 return Err(IllegalTurn::SecondJump);

@@ -1,11 +1,12 @@
 //! A rule set as a value, and the names of the built-in ones.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
-use super::{Rules, State};
-use crate::board::{Lines, Point};
+use super::{Rules, Side, State};
+use crate::board::{Circle, Lines, Point};
 
 /// A built-in rule set, by name. [`RuleSet`] has its board and rules, and can hold
 /// a user's own too.
@@ -42,6 +43,16 @@ pub enum Variant {
     Felli,
     /// Three long ranks joined by diagonals, and twelve men each.
     Awithlaknannai,
+    /// Four tigers against twenty goats, which are placed one by one on the 5x5 board.
+    BaghChal,
+    /// Twelve hunters against one hare, on the 5x5 board.
+    CatchTheHare,
+    /// A jaguar against fourteen dogs, on the 5x5 board with a triangle.
+    Adugo,
+    /// Three tigers against fifteen goats, which are placed one by one on a triangle.
+    AaduPuliAttam,
+    /// Three circles and three lines across them, and nine men each.
+    Pretwa,
 }
 
 impl Variant {
@@ -58,6 +69,11 @@ impl Variant {
         Variant::DashGuti,
         Variant::Felli,
         Variant::Awithlaknannai,
+        Variant::BaghChal,
+        Variant::CatchTheHare,
+        Variant::Adugo,
+        Variant::AaduPuliAttam,
+        Variant::Pretwa,
     ];
 
     /// The name used on the command line, on the protocol and in game records.
@@ -74,6 +90,11 @@ impl Variant {
             Variant::DashGuti => "dash-guti",
             Variant::Felli => "felli",
             Variant::Awithlaknannai => "awithlaknannai",
+            Variant::BaghChal => "bagh-chal",
+            Variant::CatchTheHare => "catch-the-hare",
+            Variant::Adugo => "adugo",
+            Variant::AaduPuliAttam => "aadu-puli-attam",
+            Variant::Pretwa => "pretwa",
         }
     }
 
@@ -124,16 +145,30 @@ pub struct RuleSet(pub(crate) &'static Definition);
 pub(crate) struct Definition {
     pub name: Box<str>,
     pub variant: Option<Variant>,
-    pub base: Variant,
     pub lines: &'static Lines,
     pub rules: Rules,
     pub start: Start,
     pub fingerprint: u64,
+    pub look: Look,
 }
+
+/// What a file says that is no part of the rules.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Look {
+    /// White's, then Black's.
+    pub names: [Option<Box<str>>; 2],
+    /// Of all points or none.
+    pub places: BTreeMap<Point, [f64; 2]>,
+}
+
+// Its numbers are finite.
+impl Eq for Look {}
 
 impl Hash for Definition {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (&self.name, self.fingerprint).hash(hasher);
+        (&self.name, self.fingerprint, &self.look.names).hash(hasher);
+        // The sum makes 0.0 of -0.0, which equals it.
+        self.look.places.values().for_each(|at| at.map(|n| (n + 0.0).to_bits()).hash(hasher));
     }
 }
 
@@ -168,6 +203,7 @@ impl RuleSet {
     }
 
     /// The lines of the board, each as the points along it. To draw one, join its neighbours.
+    /// A closed line ends with its first point, and may have a [circle](RuleSet::circle).
     ///
     /// ```
     /// use alquerque_engine::{RuleSet, Variant};
@@ -179,7 +215,56 @@ impl RuleSet {
         self.0.lines.iter()
     }
 
-    /// A hash of all but the name, the same in every release. Stored files carry it.
+    /// Where a point of the board is drawn: `[x, y]`, with y upward. Unless the file says
+    /// otherwise, that is its file and rank, from 0.
+    pub fn drawn_at(self, point: Point) -> Option<[f64; 2]> {
+        let by_name = [point.file(), point.rank()].map(f64::from);
+        self.rules().board.site(point).map(|_| *self.0.look.places.get(&point).unwrap_or(&by_name))
+    }
+
+    /// Whether the file says where the points are drawn.
+    pub(crate) fn has_own_layout(self) -> bool {
+        !self.0.look.places.is_empty()
+    }
+
+    /// The circle to draw for one of the [lines](RuleSet::lines), if it is closed and goes round one.
+    ///
+    /// ```
+    /// use alquerque_engine::{RuleSet, Variant};
+    ///
+    /// let pretwa = RuleSet::from(Variant::Pretwa);
+    /// assert_eq!(pretwa.lines().filter_map(|line| pretwa.circle(line)).count(), 3);
+    /// ```
+    pub fn circle(self, line: &[Point]) -> Option<Circle> {
+        Circle::of(line, |point| self.drawn_at(point))
+    }
+
+    /// What a side's men are called, such as `goats`; else `White` or `Black`.
+    pub fn side_name(self, side: Side) -> &'static str {
+        self.0.look.names[side as usize].as_deref().unwrap_or(["White", "Black"][side as usize])
+    }
+
+    /// Whether the file names either side.
+    pub(crate) fn has_side_names(self) -> bool {
+        self.0.look.names.iter().any(Option::is_some)
+    }
+
+    /// Whether a side's men may jump.
+    pub fn may_capture(self, side: Side) -> bool {
+        self.rules().may_capture(side)
+    }
+
+    /// A side has lost with fewer men than this, on the board and in hand together.
+    pub fn fewest(self, side: Side) -> u32 {
+        self.rules().fewest(side)
+    }
+
+    /// Whether the start has men in hand. Only then may other positions have any.
+    pub fn has_hands(self) -> bool {
+        self.rules().has_hands()
+    }
+
+    /// A hash of all but the names and the layout, the same in every release. Stored files carry it.
     pub(crate) fn fingerprint(self) -> u64 {
         self.0.fingerprint
     }
@@ -192,7 +277,9 @@ impl RuleSet {
 
 impl PartialEq for RuleSet {
     fn eq(&self, other: &RuleSet) -> bool {
-        std::ptr::eq(self.0, other.0)
+        let (ours, theirs) = (self.0, other.0);
+        std::ptr::eq(ours, theirs)
+            || (ours.rules, ours.start, &ours.name) == (theirs.rules, theirs.start, &theirs.name)
     }
 }
 

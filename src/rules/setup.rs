@@ -9,6 +9,7 @@ use crate::board::{Bitboard, Board, Grid, Point, Site};
 
 /// On the 7x7 board. With 33 there would be ten million captures.
 const MAX_MEN_ON_LARGE_GRID: u32 = 24;
+pub(crate) const MAX_IN_HAND: u32 = u8::MAX as u32;
 
 /// What the last turns have left on a man.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,11 +38,13 @@ pub enum Mark {
 pub struct Setup {
     /// The men, by their points.
     pub men: BTreeMap<Point, Side>,
+    /// The men that are yet to be placed: White's, then Black's.
+    pub in_hand: [u32; 2],
     /// White, at first.
     pub side_to_move: Side,
     /// Huff marks and bars, in any order.
     pub marks: Vec<Mark>,
-    /// Turns since a man last left the board.
+    /// Turns since a man last left the board or was placed on it.
     pub quiet_turns: u32,
     /// From 1.
     pub move_number: u32,
@@ -64,6 +67,10 @@ enum SetupCause {
     TooManyMen(Side),
     #[error("{0} has more than {MAX_CHAINS} ways to capture")]
     TooManyCaptures(Side),
+    #[error("{0} has no men in hand")]
+    NoHands(String),
+    #[error("{0} has more than {MAX_IN_HAND} men in hand")]
+    TooManyInHand(Side),
     #[error("{0} has no huff marks")]
     NoHuffing(String),
     #[error("{0} has no barred steps")]
@@ -85,8 +92,8 @@ enum SetupCause {
 impl Default for Setup {
     /// An empty board at the first move.
     fn default() -> Setup {
-        let (men, marks) = Default::default();
-        Setup { men, side_to_move: Side::White, marks, quiet_turns: 0, move_number: 1 }
+        let (men, in_hand, marks) = Default::default();
+        Setup { men, in_hand, side_to_move: Side::White, marks, quiet_turns: 0, move_number: 1 }
     }
 }
 
@@ -95,7 +102,14 @@ impl Setup {
     pub(crate) fn of(board: Board, state: &State) -> Setup {
         let men = |side| board.points(state.men(side)).map(move |point| (point, side));
         let men = men(Side::White).chain(men(Side::Black)).collect();
-        Setup { men, side_to_move: state.side, marks: marks(board, state), ..Setup::default() }
+        let in_hand = Side::BOTH.map(|side| state.hand(side).into());
+        Setup {
+            men,
+            in_hand,
+            side_to_move: state.side,
+            marks: marks(board, state),
+            ..Setup::default()
+        }
     }
 
     /// The position, if it is one under `rule_set`.
@@ -106,6 +120,9 @@ impl Setup {
     /// The same for a rule set that is still being made.
     pub(crate) fn start(&self, name: &str, rules: Rules) -> Result<Start, SetupError> {
         let mut state = self.place_men(rules.board)?;
+        if self.in_hand != [0; 2] && !rules.has_hands() {
+            Err(SetupCause::NoHands(name.to_owned()))?;
+        }
         for &mark in &self.marks {
             let site_of = |man| {
                 let site = rules.board.site(man).filter(|_| self.men.contains_key(&man));
@@ -138,7 +155,11 @@ impl Setup {
             let men = if side == state.side { &mut state.us } else { &mut state.them };
             *men |= Bitboard::of(board.site(point).ok_or(SetupCause::OffBoard(point))?);
         }
-        if self.men.is_empty() { Err(SetupCause::EmptyBoard) } else { Ok(state) }
+        let [ours, theirs] = [state.side, state.side.opponent()].map(|side| {
+            u8::try_from(self.in_hand[side as usize]).map_err(|_| SetupCause::TooManyInHand(side))
+        });
+        let state = state.with_hands([ours?, theirs?]);
+        if state.men_in_all() == 0 { Err(SetupCause::EmptyBoard) } else { Ok(state) }
     }
 }
 
@@ -146,14 +167,17 @@ impl Setup {
 fn check_captures(rules: Rules, state: &State) -> Result<(), SetupCause> {
     for side in [Side::White, Side::Black] {
         let (men, prey) = (state.men(side), state.men(side.opponent()));
+        let is_prey = rules.may_capture(side.opponent()) && rules.has_chains();
         match rules.board {
-            Board::Square(Grid::LARGE) if men.len() > MAX_MEN_ON_LARGE_GRID => {
+            Board::Square(Grid::LARGE)
+                if state.men_of(side) > MAX_MEN_ON_LARGE_GRID && (is_prey || !rules.is_hunt()) =>
+            {
                 return Err(SetupCause::TooManyMen(side));
             }
             Board::Square(_) => {}
             Board::Other(_) => {
-                let to_move =
-                    if side == state.side { *state } else { State::unmarked(men, prey, side) };
+                let waiting = State::unmarked(men, prey, side).with_hands([0, state.our_hand]);
+                let to_move = if side == state.side { *state } else { waiting };
                 if !to_move.for_each_turn_until(rules, &|| false, drop) {
                     return Err(SetupCause::TooManyCaptures(side));
                 }

@@ -2,7 +2,7 @@
 
 use fearless_simd::{Fallback, Simd};
 
-use super::{Capturing, Chaining, RuleSet, Rules, Stepping};
+use super::{Army, Capturing, Chaining, RuleSet, Rules, Stepping};
 use crate::board::{Board, Grid};
 use crate::simd;
 
@@ -33,7 +33,7 @@ const FORCED: Rules = Rules {
     stepping: Stepping::Free,
     repetition: true,
     quiet_limit: Some(100),
-    move_limit: None,
+    ..Rules::PLAIN
 };
 const HUFFING: Rules =
     Rules { capturing: Capturing::Huffed, chaining: Chaining::MayStop, ..FORCED };
@@ -60,6 +60,30 @@ impl<const INDEX: usize> RulesType for Compiled<INDEX> {
     }
 }
 
+/// Any rules but a hunt's, which so pay nothing for hands and unlike sides.
+#[derive(Clone, Copy)]
+struct NoHunt(Rules);
+
+impl RulesType for NoHunt {
+    #[inline(always)]
+    fn get(&self) -> Rules {
+        Rules { white: Army::USUAL, black: Army::USUAL, hands: false, ..self.0 }
+    }
+}
+
+/// Any hunt's, which so pay nothing for huffs and bars.
+#[derive(Clone, Copy)]
+struct Hunt(Rules);
+
+impl RulesType for Hunt {
+    #[inline(always)]
+    fn get(&self) -> Rules {
+        let capturing =
+            if self.0.must_capture() { Capturing::Compulsory } else { Capturing::Optional };
+        Rules { capturing, stepping: Stepping::Free, ..self.0 }
+    }
+}
+
 impl RuleSet {
     /// Runs the fastest copy of `work` that serves this rule set on this processor.
     pub(crate) fn specialize<W: Specialized>(self, work: W) -> W::Output {
@@ -74,7 +98,8 @@ impl RuleSet {
             Some(1) => work.run(Compiled::<1>, simd),
             Some(2) => work.run(Compiled::<2>, simd),
             Some(3) => work.run(Compiled::<3>, simd),
-            _ => work.run(self.rules(), simd),
+            _ if self.rules().is_hunt() => work.run(Hunt(self.rules()), simd),
+            _ => work.run(NoHunt(self.rules()), simd),
         }
     }
 

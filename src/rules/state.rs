@@ -1,9 +1,10 @@
-//! The men, marks and bars as the side to move sees them, and how a turn changes them.
+//! The men, hands, marks and bars as the side to move sees them, and how a turn changes them.
 
 use super::{Rules, Side, Stepping};
 use crate::board::{Bitboard, Site};
 
-/// A turn as hot code holds it: sites, which mean something only on their own board.
+/// A turn as hot code holds it: sites, which mean something only on their own board. To place a
+/// man is to step from its site to the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Move {
     pub captured: Bitboard,
@@ -40,7 +41,12 @@ impl Move {
     /// begins anew.
     #[inline(always)]
     pub fn is_irreversible(&self) -> bool {
-        self.removes_men()
+        self.removes_men() || self.is_placement()
+    }
+
+    #[inline(always)]
+    pub fn is_placement(&self) -> bool {
+        self.from == self.to && self.captured.is_empty() && self.from != Site::NOWHERE
     }
 
     /// Whether a man leaves the board.
@@ -85,6 +91,9 @@ pub(crate) struct State {
     /// [`Stepping::NoReturn`]: the step that would undo the mover's last.
     pub our_bar: Bar,
     pub their_bar: Bar,
+    /// The men that are yet to be placed.
+    pub our_hand: u8,
+    pub their_hand: u8,
     pub side: Side,
 }
 
@@ -99,36 +108,66 @@ impl State {
             barred_right: Bitboard::EMPTY,
             our_bar: Bar::NONE,
             their_bar: Bar::NONE,
+            our_hand: 0,
+            their_hand: 0,
             side,
         }
+    }
+
+    /// The mover's first.
+    #[inline(always)]
+    pub const fn with_hands(self, [our_hand, their_hand]: [u8; 2]) -> State {
+        State { our_hand, their_hand, ..self }
+    }
+
+    /// The mover's first. Code that is compiled for rules without them never reads them.
+    #[inline(always)]
+    pub fn hands(&self, rules: Rules) -> [u8; 2] {
+        if rules.has_hands() { [self.our_hand, self.their_hand] } else { [0; 2] }
+    }
+
+    pub fn hand(&self, side: Side) -> u8 {
+        if side == self.side { self.our_hand } else { self.their_hand }
+    }
+
+    /// Whether the turn is to put a man on the board.
+    #[inline(always)]
+    pub fn is_placing(&self, rules: Rules) -> bool {
+        self.hands(rules)[0] > 0
+    }
+
+    /// A side's men, on the board and in hand.
+    pub fn men_of(&self, side: Side) -> u32 {
+        self.men(side).len() + u32::from(self.hand(side))
     }
 
     pub fn men(&self, side: Side) -> Bitboard {
         if side == self.side { self.us } else { self.them }
     }
 
-    /// The men of both sides, as tables count them.
+    /// The men of both sides, on the board and in hand, as tables count them.
     #[inline(always)]
     pub fn men_in_all(&self) -> u32 {
-        (self.us | self.them).len()
+        (self.us | self.them).len() + u32::from(self.our_hand) + u32::from(self.their_hand)
     }
 
     /// The men that the side to move has more than the other, as a score counts them.
     #[inline(always)]
-    pub fn lead(&self, _: Rules) -> i32 {
-        self.us.len() as i32 - self.them.len() as i32
+    pub fn lead(&self, rules: Rules) -> i32 {
+        let [ours, theirs] = self.hands(rules).map(i32::from);
+        self.us.len() as i32 + ours - self.them.len() as i32 - theirs
     }
 
     /// Whether the side to move has lost, before any turn is looked for.
     #[inline(always)]
     pub fn is_beaten(&self, rules: Rules) -> bool {
-        rules.are_too_few(self.us, self.side)
+        rules.are_too_few(self.us, self.hands(rules)[0], self.side)
     }
 
     /// The same of the other side.
     #[inline(always)]
     pub fn is_opponent_beaten(&self, rules: Rules) -> bool {
-        rules.are_too_few(self.them, self.side.opponent())
+        rules.are_too_few(self.them, self.hands(rules)[1], self.side.opponent())
     }
 
     /// Whether either side is beaten, so that there is no turn.
@@ -146,7 +185,7 @@ impl State {
     /// Given [`State::can_huff`]: whether a huff wins the game at once.
     #[inline(always)]
     pub fn huff_wins(&self, rules: Rules) -> bool {
-        rules.are_too_few(self.them.split_first().1, self.side.opponent())
+        rules.are_too_few(self.them.split_first().1, 0, self.side.opponent())
     }
 
     /// Whether the other side could jump, were it to move.
@@ -163,6 +202,11 @@ impl State {
         let men = mix(self.us.0, self.them.0);
         let marks = if rules.has_huffs() { self.marked.0 } else { 0 };
         match rules.stepping {
+            Stepping::Free if rules.is_hunt() => {
+                let [ours, theirs] = self.hands(rules);
+                let side = if rules.colours_play_alike() { 0 } else { self.side as u8 };
+                mix(men, u32::from_le_bytes([ours, theirs, side, 0]).into())
+            }
             Stepping::Free => mix(men, marks),
             Stepping::Forward => {
                 let bars = mix(self.barred_left.0, self.barred_right.0);
@@ -184,6 +228,7 @@ impl State {
         let State { us: them, them: us, our_bar: their_bar, their_bar: our_bar, side, .. } = *self;
         let (marked, side) = (Bitboard::EMPTY, side.opponent());
         State { us, them, marked, our_bar, their_bar, side, ..*self }
+            .with_hands([self.their_hand, self.our_hand])
     }
 
     #[inline(always)]
@@ -191,9 +236,18 @@ impl State {
         rules.board.sites() ^ self.us ^ self.them
     }
 
+    /// Whether the side to move may jump where it can.
+    #[inline(always)]
+    pub fn may_jump(&self, rules: Rules) -> bool {
+        rules.may_capture(self.side) && !self.is_placing(rules)
+    }
+
     /// The sites from which a man of the side to move could jump, whether one stands there or not.
     #[inline(always)]
     pub fn launch_points(&self, rules: Rules) -> Bitboard {
+        if !self.may_jump(rules) {
+            return Bitboard::EMPTY;
+        }
         rules.board.launch_points(self.them, self.empty(rules))
     }
 
@@ -223,9 +277,12 @@ impl State {
     /// `jumpers` are the men that could have jumped instead.
     #[inline(always)]
     pub fn after_step(&self, rules: Rules, from: Site, to: Site, jumpers: Bitboard) -> State {
-        debug_assert!(self.us.contains(from) && self.empty(rules).contains(to));
-        let (origin, target) = (Bitboard::of(from), Bitboard::of(to));
-        let mut next = State::unmarked(self.them, self.us ^ origin ^ target, self.side.opponent());
+        let (is_placing, [ours, theirs]) = (self.is_placing(rules), self.hands(rules));
+        debug_assert!(if is_placing { from == to } else { self.us.contains(from) });
+        debug_assert!(self.empty(rules).contains(to));
+        let (origin, target) = (Bitboard::of(from).only_if(!is_placing), Bitboard::of(to));
+        let mut next = State::unmarked(self.them, self.us ^ origin ^ target, self.side.opponent())
+            .with_hands([theirs, ours.saturating_sub(1)]);
         if rules.has_huffs() {
             next.marked = jumpers ^ (origin | target).only_if(jumpers.contains(from));
         }
@@ -269,7 +326,8 @@ impl State {
         captured: Bitboard,
     ) -> State {
         let mut next =
-            State::unmarked(self.them ^ captured, self.us ^ origin ^ target, self.side.opponent());
+            State::unmarked(self.them ^ captured, self.us ^ origin ^ target, self.side.opponent())
+                .with_hands([self.hands(rules)[1], 0]);
         match rules.stepping {
             Stepping::Free => {}
             Stepping::Forward => {

@@ -13,7 +13,7 @@ use super::{Continuations, Game, Position, Route, RuleSet, Variant};
 fn positions() -> Vec<Position> {
     let mut rng = StdRng::seed_from_u64(1283);
     let mut positions = Vec::new();
-    for rule_set in RuleSet::built_in().cycle().take(33) {
+    for rule_set in RuleSet::built_in().cycle().take(48) {
         let next = |last: &Position| last.turns().choose(&mut rng).map(|&turn| last.after(turn));
         positions.extend(std::iter::successors(Some(Position::start(rule_set)), next).take(60));
     }
@@ -103,7 +103,7 @@ fn fingerprints_never_change() {
 fn a_board_has_the_symmetries_that_keep_its_lines() {
     let counts: Vec<_> =
         RuleSet::built_in().map(|rule_set| rule_set.rules().board.symmetries().len()).collect();
-    assert_eq!(counts, [8, 8, 8, 8, 8, 4, 8, 4, 4, 4, 4]);
+    assert_eq!(counts, [8, 8, 8, 8, 8, 4, 8, 4, 4, 4, 4, 8, 8, 2, 1, 1]);
 }
 
 #[test]

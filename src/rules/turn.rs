@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::{Move, RuleSet};
 use crate::board::{Bitboard, Board, Point, Site};
 
-/// One player's whole turn: an optional huff, then a step or a capture.
+/// One player's whole turn: an optional huff, then a step or a capture; or a placement.
 ///
 /// Routes that take the same men between the same two points are one turn. `{}` writes the
 /// spelling for people and `{:#}` the protocol's.
@@ -33,6 +33,11 @@ impl Turn {
         self.mv.huff().map(|man| self.board().point(man))
     }
 
+    /// The point on which a man from the hand is put, if that is the turn.
+    pub fn placed(&self) -> Option<Point> {
+        self.mv.is_placement().then(|| self.board().point(self.mv.to))
+    }
+
     /// The men jumped, in text order.
     pub fn captured(&self) -> impl Iterator<Item = Point> + use<> {
         self.board().points(self.mv.captured)
@@ -54,7 +59,7 @@ impl Turn {
     }
 
     /// The moving man's origin and every point it lands on, by the route that comes first in text
-    /// order. Empty when the turn only huffs the last man.
+    /// order. Empty when the turn only huffs the last man, and one point when it places a man.
     pub fn path(&self) -> Vec<Point> {
         self.sites().into_iter().map(|site| self.board().point(site)).collect()
     }
@@ -65,7 +70,7 @@ impl Turn {
             return Vec::new();
         }
         if captured.is_empty() {
-            return vec![from, to];
+            return if from == to { vec![to] } else { vec![from, to] };
         }
         let open = self.empty | [from].into_iter().chain(self.mv.huff()).collect();
         let (board, dead_ends) = (self.board(), FxHashSet::default());

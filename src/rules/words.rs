@@ -7,7 +7,23 @@ pub(super) fn turns(count: u32) -> String {
     if count == 1 { "1 turn".to_owned() } else { format!("{count} turns") }
 }
 
+pub(super) fn capitalised(text: &str) -> String {
+    let mut rest = text.chars();
+    rest.next().into_iter().flat_map(char::to_uppercase).chain(rest).collect()
+}
+
 impl RuleSet {
+    /// A side's name, to begin a sentence or stand alone.
+    pub(crate) fn side_title(self, side: Side) -> String {
+        capitalised(self.side_name(side))
+    }
+
+    /// Who may not jump, as a sentence after a space, or nothing.
+    fn who_cannot_capture(self) -> String {
+        let sides = Side::BOTH.into_iter().filter(|&side| !self.may_capture(side));
+        sides.map(|side| format!(" {} cannot capture.", self.side_title(side))).collect()
+    }
+
     /// The rules of capturing and stepping, in a sentence for a newcomer.
     pub(crate) fn summary(self) -> String {
         let rules = self.rules();
@@ -28,7 +44,7 @@ impl RuleSet {
             Stepping::Forward => "; men never step backward",
             Stepping::NoReturn => "; you may not undo your last step",
         };
-        format!("{capturing}{chaining}{stepping}.")
+        format!("{capturing}{chaining}{stepping}.{}", self.who_cannot_capture())
     }
 
     /// All the rules. Each paragraph begins with a few words that are set apart.
@@ -64,15 +80,24 @@ impl RuleSet {
         };
         let mut paragraphs = vec![
             ("Step", format!("along a line to the next point, if it is empty.{stepping}")),
-            ("Jump", format!("{jump} {chaining}")),
+            ("Jump", format!("{jump} {chaining}{}", self.who_cannot_capture())),
             (duty, penalty),
-            ("Win", self.way_to_win().to_owned()),
         ];
+        if rules.has_hands() {
+            let placing = "a man on any empty point, for as long as you have one in hand. Until \
+                           then you neither step nor jump.";
+            paragraphs.insert(0, ("Place", placing.to_owned()));
+        }
+        match Side::BOTH.map(|side| (self.side_name(side), self.way_to_win(side))) {
+            [(_, way), (_, other)] if way == other => paragraphs.push(("Win", way)),
+            ways => paragraphs.extend(ways.map(|(side, way)| ("Win", format!("as {side} {way}")))),
+        }
         let draws = [
             rules.repetition.then(|| "when a position comes for the third time".to_owned()),
-            rules
-                .quiet_limit
-                .map(|limit| format!("when no man leaves the board in {}", turns(limit))),
+            rules.quiet_limit.map(|limit| {
+                let enters = if rules.has_hands() { "enters or " } else { "" };
+                format!("when no man {enters}leaves the board in {}", turns(limit))
+            }),
             rules.move_limit.map(|last| format!("after Black's move {last}")),
         ];
         let draws: Vec<String> = draws.into_iter().flatten().collect();
@@ -84,7 +109,11 @@ impl RuleSet {
 
     /// The men at the start, such as "12 men each".
     pub(crate) fn armies(self) -> String {
-        match [Side::White, Side::Black].map(|side| self.0.start.state.men(side).len()) {
+        match Side::BOTH.map(|side| self.0.start.state.men_of(side)) {
+            [white, black] if self.has_side_names() => {
+                let [whites, blacks] = Side::BOTH.map(|side| self.side_name(side));
+                format!("{white} {whites} and {black} {blacks}")
+            }
             [1, 1] => "1 man each".to_owned(),
             [white, black] if white == black => format!("{white} men each"),
             [white, 1] => format!("{white} white and 1 black man"),
@@ -97,9 +126,19 @@ impl RuleSet {
         CAPTURE_WORDS[self.rules().capturing as usize]
     }
 
-    /// How a game is won, to follow "Win".
-    pub(crate) fn way_to_win(self) -> &'static str {
-        "by taking every enemy man, or leaving none that can move."
+    /// How a side wins from the start, to follow "Win".
+    pub(crate) fn way_to_win(self, side: Side) -> String {
+        let enemy = side.opponent();
+        let to_take = (self.0.start.state.men_of(enemy) + 1).saturating_sub(self.fewest(enemy));
+        let name = self.0.look.names[enemy as usize].as_deref();
+        match (self.may_capture(side), self.fewest(enemy), name) {
+            (true, 1, _) => "by taking every enemy man, or leaving none that can move.".to_owned(),
+            (true, _, _) => {
+                let prey = name.unwrap_or("enemy men");
+                format!("by taking {to_take} of the {prey}, or leaving none that can move.")
+            }
+            (false, _, _) => format!("by leaving the {} no move.", name.unwrap_or("enemy")),
+        }
     }
 
     /// What a message calls it, where `expected` should have been.

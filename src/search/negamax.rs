@@ -15,7 +15,7 @@ use super::tt::{Bound, Key, Traffic, TtEntry, TtMove, UNLIMITED_DEPTH};
 use super::worker::{Node, Worker};
 use crate::board::Bitboard;
 use crate::eval::{MAN, material};
-use crate::rules::{Move, RulesType, SpillVec, State};
+use crate::rules::{Move, Rules, RulesType, SpillVec, State};
 
 /// Declining a huff is seldom right, so it is first tried this much shallower.
 const DECLINED_HUFF_REDUCTION: i32 = 3;
@@ -24,6 +24,12 @@ const PREFETCHED_CAPTURES: usize = 4;
 const SIGHT_PAST_DEPTH: usize = 12;
 /// What stepping instead of capturing is taken to cost: the huffed man, and more for the turn.
 const PASSED_CAPTURE: i32 = 2 * MAN;
+
+/// Whether placing has filled the board, which draws.
+#[inline(always)]
+fn is_filled(rules: Rules, state: &State) -> bool {
+    rules.has_hands() && state.empty(rules).is_empty()
+}
 
 impl<R: RulesType, S: Simd> Worker<'_, R, S> {
     /// The score of `node` for its side to move. `PV` nodes have an open window and keep a line.
@@ -48,7 +54,8 @@ impl<R: RulesType, S: Simd> Worker<'_, R, S> {
         }
 
         // 2. Quiescence search, at the horizon.
-        if depth <= 0 || node.ply >= MAX_PLY.min(self.last_ply) || node.state.is_beaten(rules) {
+        let is_over = node.state.is_beaten(rules) || is_filled(rules, &node.state);
+        if depth <= 0 || node.ply >= MAX_PLY.min(self.last_ply) || is_over {
             return self.quiesce(&node.state, node.ply, window);
         }
 
@@ -462,6 +469,8 @@ impl<R: RulesType, S: Simd> Worker<'_, R, S> {
             self.quiesce_captures(state, launch_points, ply, window)
         } else if state.can_step(self.rules()) {
             self.evaluate(state)
+        } else if is_filled(self.rules(), state) {
+            DRAW
         } else {
             loss_at(ply)
         }

@@ -138,9 +138,7 @@ impl<'a> MovePicker<'a> {
             self.stage = PickerStage::Captures;
             // Two positions can share an entry, so its move may be illegal here.
             if let Some(step) = self.tt_move.as_step()
-                && self.may_step
-                    & state.us.contains(step.from)
-                    & state.step_targets(rules, step.from).contains(step.to)
+                && self.may_step & state.has_step(rules, step)
             {
                 return Some(self.try_step(step.from, step.to));
             }
@@ -183,7 +181,8 @@ impl<'a> MovePicker<'a> {
         history: &History,
         tt: Option<&TranspositionTable>,
     ) {
-        let exposed = rules.board.exposed_points(state.them, state.empty(rules));
+        let hunters = state.them.only_if(state.passed().may_jump(rules));
+        let exposed = rules.board.exposed_points(hunters, state.empty(rules));
         let scores = &history.scores[state.side as usize];
         state.for_each_step(
             rules,
@@ -197,7 +196,7 @@ impl<'a> MovePicker<'a> {
                 }
                 // An enemy straight ahead could jump back onto the point just left.
                 let ahead = rules.board.beyond(from, to);
-                let offered = exposed.contains(to) | state.them.contains(ahead);
+                let offered = exposed.contains(to) | hunters.contains(ahead);
                 let is_countermove = TtMove::of(Move::step(from, to)) == self.countermove;
                 let score = i32::from(scores[from.index()][to.index()])
                     - OFFER_PENALTY * i32::from(offered)

@@ -36,7 +36,8 @@ pub(super) enum Bound {
 pub(super) struct TtMove(u16);
 
 impl TtMove {
-    pub const NONE: TtMove = TtMove::of(Move::STAY);
+    /// No step or placement is like it.
+    pub const NONE: TtMove = TtMove(0x3FFF);
 
     #[inline(always)]
     pub const fn of(mv: Move) -> TtMove {
@@ -48,7 +49,7 @@ impl TtMove {
     #[inline(always)]
     pub fn as_step(self) -> Option<Move> {
         let site = |bits: u16| Site::from_index(u32::from(bits & 63));
-        (self.0 < TtMove::NONE.0).then(|| Move::step(site(self.0 >> 6), site(self.0)))
+        (self.0 < 1 << 12).then(|| Move::step(site(self.0 >> 6), site(self.0)))
     }
 }
 

@@ -69,7 +69,8 @@ impl Node {
             (self.state.after_capture(rules, mv), 0)
         } else {
             let state = self.state.after_step(rules, mv.from, mv.to, jumpers);
-            (state, self.quiet_turns.saturating_add(1))
+            let is_placing = self.state.is_placing(rules);
+            (state, if is_placing { 0 } else { self.quiet_turns.saturating_add(1) })
         };
         Node { state, ply: self.ply + 1, quiet_turns, last: (mv.from, mv.to) }
     }

@@ -19,14 +19,14 @@ const CACHED_CHUNKS: usize = 1 << 15;
 /// Why a rule set has no tables.
 #[derive(Debug, thiserror::Error)]
 #[error(
-    "{0} has no tables: they hold only where the men stand, and under its rules a step also bars later ones"
+    "{0} has no tables: they hold only where the men of two like sides stand, and under its rules a step also bars later ones, or the game is a hunt"
 )]
 pub(crate) struct NoTables(RuleSet);
 
 pub(crate) fn supports(rule_set: RuleSet) -> Result<(), NoTables> {
     let rules = rule_set.rules();
     // The index knows only the mover's men and the other side's.
-    if rules.has_bars() || !rules.colours_play_alike() { Err(NoTables(rule_set)) } else { Ok(()) }
+    if rules.has_bars() || rules.is_hunt() { Err(NoTables(rule_set)) } else { Ok(()) }
 }
 
 /// The files for one number of men.

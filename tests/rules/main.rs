@@ -3,6 +3,7 @@
 mod against_plain;
 mod boards;
 mod endings;
+mod hunts;
 mod notation;
 mod plain;
 mod recorded;

@@ -16,6 +16,15 @@ pub struct Keys {
     pub capture: &'static str,
     pub chain: &'static str,
     pub steps: &'static str,
+    /// White's, then Black's.
+    pub captures: [bool; 2],
+    pub fewest: [usize; 2],
+    /// Whether the start has men in hand.
+    pub hands: bool,
+}
+
+fn index(side: char) -> usize {
+    usize::from(side == 'b')
 }
 
 impl Keys {
@@ -35,6 +44,7 @@ pub struct Plain {
     pub rule_set: RuleSet,
     /// `w` or `b`.
     pub men: BTreeMap<Point, char>,
+    pub in_hand: [usize; 2],
     pub mover: char,
     pub marked: BTreeSet<Point>,
     /// From a man to the point that it may not step to.
@@ -61,11 +71,19 @@ impl Plain {
         self.men.iter().filter(|&(_, &man)| man == side).map(|(&point, _)| point).collect()
     }
 
+    fn has_too_few(&self, side: char) -> bool {
+        self.men_of(side).len() + self.in_hand[index(side)] < self.keys.fewest[index(side)]
+    }
+
     /// For each line through `from` and each way along it, the next `count` points, if it has so many.
     fn onward(&self, from: Point, count: usize) -> Vec<Vec<Point>> {
         let mut runs = Vec::new();
         for line in &self.keys.lines {
             let Some(at) = line.iter().position(|&point| point == from) else { continue };
+            let (line, at) = match line.split_last() {
+                Some((last, lap)) if *last == line[0] => (lap.repeat(3), at + lap.len()),
+                _ => (line.clone(), at),
+            };
             runs.push(line[at + 1..].iter().copied().take(count).collect::<Vec<_>>());
             runs.push(line[..at].iter().rev().copied().take(count).collect());
         }
@@ -85,6 +103,7 @@ impl Plain {
     fn jumps(&self, from: Point) -> Vec<(Point, Point)> {
         let runs = self.onward(from, 2).into_iter().map(|run| (run[0], run[1]));
         runs.filter(|&(over, to)| self.men.get(&over) == Some(&self.enemy()) && self.is_empty(to))
+            .filter(|_| self.keys.captures[index(self.mover)])
             .collect()
     }
 
@@ -98,8 +117,12 @@ impl Plain {
     }
 
     pub fn turns(&self) -> Vec<PlainTurn> {
-        if self.men_of('w').is_empty() || self.men_of('b').is_empty() {
+        if self.has_too_few('w') || self.has_too_few('b') {
             return Vec::new();
+        }
+        if self.in_hand[index(self.mover)] > 0 {
+            let empty = self.keys.points().into_iter().filter(|&point| self.is_empty(point));
+            return empty.map(|point| self.placement(point)).collect();
         }
         let mut turns = Turns::default();
         for huff in self.marked.iter().copied().map(Some).chain([None]) {
@@ -107,7 +130,7 @@ impl Plain {
             board.marked.clear();
             board.men.retain(|&point, _| Some(point) != huff);
             board.bars.retain(|&man, _| Some(man) != huff);
-            if board.men_of(self.enemy()).is_empty() {
+            if board.has_too_few(self.enemy()) {
                 board.end_own_bar();
                 turns.add(self, huff, &[], board);
             } else {
@@ -117,6 +140,14 @@ impl Plain {
         let mut turns: Vec<_> = turns.0.into_values().collect();
         turns.iter_mut().for_each(|turn| turn.routes.sort());
         turns
+    }
+
+    fn placement(&self, point: Point) -> PlainTurn {
+        let mut after = Plain { mover: self.enemy(), quiet_turns: 0, ..self.clone() };
+        after.men.insert(point, self.mover);
+        after.in_hand[index(self.mover)] -= 1;
+        after.move_number += u32::from(self.mover == 'b');
+        PlainTurn { routes: vec![name(point)], after }
     }
 
     fn add_moves(&self, before: &Plain, huff: Option<Point>, turns: &mut Turns) {
@@ -215,6 +246,12 @@ impl fmt::Display for Plain {
             (0..9).rev().map(row).filter(|row| !row.is_empty()).collect::<Vec<_>>().join("/");
         for run in (1..=9).rev() {
             men = men.replace(&".".repeat(run), &run.to_string());
+        }
+        match self.in_hand {
+            [0, 0] => {}
+            [white, 0] => men += &format!("[{white}w]"),
+            [0, black] => men += &format!("[{black}b]"),
+            [white, black] => men += &format!("[{white}w{black}b]"),
         }
         let bars = self.bars.iter().map(|(&man, &to)| format!("{}-{}", name(man), name(to)));
         let mut marks: Vec<_> = self.marked.iter().copied().map(name).chain(bars).collect();

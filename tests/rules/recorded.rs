@@ -19,8 +19,11 @@ fn rule_set(name: &str) -> RuleSet {
     }
 }
 
-const COUNTS: &str =
-    concat!(include_str!("../data/perft.tsv"), include_str!("../data/family_perft.tsv"));
+const COUNTS: &str = concat!(
+    include_str!("../data/perft.tsv"),
+    include_str!("../data/family_perft.tsv"),
+    include_str!("../data/hunt_perft.tsv")
+);
 
 fn position(row: &[&str]) -> Position {
     let position = Position::from_fen(rule_set(row[0]), row[1]).unwrap();
@@ -52,6 +55,25 @@ fn perft_counts_match() {
 #[ignore = "counts three billion sequences; .ci/run includes it"]
 fn the_deepest_perft_counts_match() {
     check_perft(|count| count > QUICK_COUNT);
+}
+
+/// From Lim and Nievergelt, Tigers and Goats is a draw.
+const BAGH_CHAL: [u64; 8] =
+    [21, 252, 5_052, 68_204, 1_304_788, 18_592_000, 339_123_476, 4_933_406_760];
+
+#[test]
+fn the_published_counts_of_bagh_chal_match() {
+    let start = Position::start(Variant::BaghChal);
+    assert_eq!([1, 2, 3, 4, 5, 6].map(|depth| start.perft(depth)), BAGH_CHAL[..6]);
+}
+
+#[test]
+#[ignore = "counts five billion sequences; .ci/run includes it"]
+fn the_deepest_published_counts_of_bagh_chal_match() {
+    let start = Position::start(Variant::BaghChal);
+    let perft =
+        |depth| start.turns().par_iter().map(|&turn| start.after(turn).perft(depth)).sum::<u64>();
+    assert_eq!([6, 7].map(perft), BAGH_CHAL[6..]);
 }
 
 #[test]

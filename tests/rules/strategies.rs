@@ -40,7 +40,9 @@ pub fn set_ups_under(variants: &'static [Variant]) -> impl Strategy<Value = Plai
 }
 
 fn with_men(set_ups: impl Strategy<Value = Plain>) -> impl Strategy<Value = Plain> {
-    set_ups.prop_filter("an empty board is invalid", |plain| !plain.men.is_empty())
+    set_ups.prop_filter("an empty board is invalid", |plain| {
+        !plain.men.is_empty() || plain.in_hand != [0; 2]
+    })
 }
 
 pub fn position(plain: &Plain) -> Position {
@@ -53,6 +55,7 @@ fn set_up((keys, rule_set): (Keys, RuleSet), seed: u64) -> Plain {
         keys: Rc::new(keys),
         rule_set,
         men: Default::default(),
+        in_hand: [0; 2],
         mover: if rng.random() { 'w' } else { 'b' },
         marked: Default::default(),
         bars: Default::default(),
@@ -60,6 +63,14 @@ fn set_up((keys, rule_set): (Keys, RuleSet), seed: u64) -> Plain {
         move_number: rng.random_range(1..120),
     };
     place_men(&mut plain, rng);
+    if plain.keys.hands {
+        // The built-in herds need many in hand, or they would have lost.
+        let lacking = |side, fewest: usize| fewest.saturating_sub(plain.men_of(side).len());
+        plain.in_hand = [('w', 0), ('b', 1)].map(|(side, index)| {
+            let wanted = lacking(side, plain.keys.fewest[index]) + rng.random_range(0..3);
+            wanted.min(24 - plain.men_of(side).len()) * usize::from(rng.random_bool(0.6))
+        });
+    }
     let mut men: Vec<_> = plain.men.clone().into_iter().collect();
     men.shuffle(rng);
     for (point, side) in men.into_iter().take(rng.random_range(0..8)) {

@@ -26,7 +26,11 @@ pub(crate) fn is_derived(name: &str) -> bool {
 
 /// The value of the `VariantRules` tag: a rule set's file, with `;` between its keys.
 pub(super) fn spell_rules(rule_set: RuleSet) -> String {
-    let toml = rule_set.to_toml().replace('"', "'").replace("[\n", "[").replace(",\n]", "]");
+    // Single quotes need no escape in a tag, but can hold none of TOML's.
+    let requoted =
+        |line: &str| if line.contains('\\') { line.into() } else { line.replace('"', "'") };
+    let toml: String = rule_set.to_toml().split_inclusive('\n').map(requoted).collect();
+    let toml = toml.replace("[\n", "[").replace(",\n]", "]").replace("\n\n", "\n");
     let keys = toml.replace(",\n", ", ").trim_end().replace('\n', "; ");
     keys.split_whitespace().collect::<Vec<_>>().join(" ").replace("[ ", "[")
 }
