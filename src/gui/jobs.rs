@@ -1,5 +1,6 @@
 //! The work that the page gives an engine.
 
+use std::cmp::Reverse;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow, ensure};
@@ -7,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::driver::{BestLine, Driver, Settings};
-use super::wire::{self, GameText};
+use super::wire::{self, Fault, GameText};
 use crate::analysis::{Assessment, Finding, Look, advantage, review, score_text};
 use crate::knowledge::Score;
 use crate::protocol::Go;
@@ -102,8 +103,12 @@ impl JobRunner<'_> {
 
     fn analyse(&mut self, game: &Game) -> anyhow::Result<()> {
         let settings = Settings { lines: BEST_LINES, ..full_strength(game) };
-        let values = self.driver.exact_values(game, settings)?;
-        let shown = |&(turn, score): &(Turn, Score)| json!({ "turn": wire::turn(turn), "value": score.word() });
+        let mut values = self.driver.exact_values(game, settings)?;
+        values.sort_by_key(|&(_, score)| Reverse(score));
+        let shown = |&(turn, score): &(Turn, Score)| {
+            let value = score.word();
+            json!({ "turn": wire::turn(turn), "value": value })
+        };
         (self.report)(json!({ "values": Vec::from_iter(values.iter().map(shown)) }));
 
         let (mover, mut lines) = (game.position().side_to_move(), Vec::<BestLine>::new());
@@ -160,14 +165,39 @@ fn shown_score(score: Score, mover: Side) -> Value {
 
 fn shown_line(BestLine { depth, score, turns, .. }: &BestLine, mover: Side) -> Value {
     let turns: Vec<Value> = turns.iter().copied().map(wire::turn).collect();
-    json!({ "score": shown_score(*score, mover), "depth": depth, "turns": turns })
+    let (shown, meaning) = (shown_score(*score, mover), meaning(*score, mover));
+    let is_estimate = matches!(score, Score::Centipoints(_));
+    json!({ "score": shown, "meaning": meaning, "isEstimate": is_estimate, "depth": depth, "turns": turns })
+}
+
+/// A score in words. An estimate is no count of men: one more may be worth several in an ending.
+fn meaning(score: Score, mover: Side) -> String {
+    match score {
+        Score::Centipoints(-24..25) => "the chances are about even".into(),
+        Score::Draw => "it is a draw with best play".into(),
+        Score::Centipoints(25..75) => format!("{mover} stands a little better"),
+        Score::Centipoints(75..200) => format!("{mover} stands better"),
+        Score::Centipoints(200..) => format!("{mover} stands much better"),
+        Score::WinIn(1 | 2) => format!("{mover} wins within 1 move"),
+        Score::WinIn(turns @ 3..) => format!("{mover} wins within {} moves", turns.div_ceil(2)),
+        Score::WinIn(0) | Score::TableWin(_) => format!("{mover} wins with best play"),
+        Score::WinOrDraw => format!("{mover} cannot lose, and may be able to win"),
+        Score::CursedWin => {
+            format!("it is a draw: a limit or a repetition cuts {mover}'s win short")
+        }
+        Score::Centipoints(_)
+        | Score::BlessedLoss
+        | Score::DrawOrLoss
+        | Score::TableLoss(_)
+        | Score::LossIn(_) => meaning(-score, mover.opponent()),
+    }
 }
 
 fn shown_finding(Finding { ply, mover, assessment, judgement }: &Finding) -> Value {
-    let fault = judgement.map(|judgement| {
-        let better: Vec<_> =
-            assessment.line.iter().take(BETTER_TURNS).map(Turn::to_string).collect();
-        json!({ "name": judgement.name(), "mark": judgement.glyph().to_string(), "better": better })
+    let fault = judgement.map(|judgement| Fault {
+        name: judgement.name().to_owned(),
+        mark: judgement.glyph().to_string(),
+        better: assessment.line.iter().take(BETTER_TURNS).map(Turn::to_string).collect(),
     });
     json!({ "ply": ply, "score": shown_score(assessment.score, *mover), "fault": fault })
 }

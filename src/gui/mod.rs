@@ -6,11 +6,8 @@
 
 mod driver;
 mod jobs;
-mod message;
 mod questions;
 mod records;
-mod routes;
-mod rule_book;
 #[cfg(feature = "cli")]
 mod server;
 mod wire;

@@ -8,11 +8,13 @@ use serde_json::{Value, json};
 
 use super::driver::Profile;
 use super::records::{self, MAX_PGN_BYTES, MAX_TURNS, Tree};
-use super::routes::{self, RouteText};
-use super::rule_book::describe;
-use super::wire::{self, GameText, RuleSetText, SetupText};
+use super::wire::{self, GameText, PointText, RuleSetText, SetupText, names};
+use crate::board::Point;
 use crate::notation::Fen;
-use crate::rules::{Game, Position, RuleSet};
+use crate::rules::{Game, IllegalTurn, Position, Route, RuleSet};
+
+/// A set-up can have millions of routes, and a click must not wait for them.
+const MAX_COMPLETIONS: usize = 2000;
 
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "camelCase")]
@@ -34,8 +36,8 @@ pub enum Question {
 /// What the page needs before it can show a game. A `chosen` rule set is the one that it opens with.
 pub fn about(engine: &Profile, first_level: u8, chosen: Option<RuleSet>) -> Value {
     json!({
-        "ruleSets": RuleSet::built_in().map(describe).collect::<Vec<_>>(),
-        "chosen": chosen.map(describe),
+        "ruleSets": RuleSet::built_in().map(wire::rule_set).collect::<Vec<_>>(),
+        "chosen": chosen.map(wire::rule_set),
         "engine": engine,
         "firstLevel": first_level,
         "maxPgnBytes": MAX_PGN_BYTES,
@@ -46,8 +48,8 @@ pub fn about(engine: &Profile, first_level: u8, chosen: Option<RuleSet>) -> Valu
 pub fn answer(question: Question, about: &Value) -> anyhow::Result<Value> {
     Ok(match question {
         Question::About => about.clone(),
-        Question::RuleSet { variant } => describe(variant.0),
-        Question::ReadRuleSet { file } => describe(RuleSet::from_toml(&file)?),
+        Question::RuleSet { variant } => wire::rule_set(variant.0),
+        Question::ReadRuleSet { file } => wire::rule_set(RuleSet::from_toml(&file)?),
         Question::ReadFen { variant, fen } => {
             wire::position(&Game::new(Position::from_fen(variant.0, &fen)?))
         }
@@ -55,7 +57,7 @@ pub fn answer(question: Question, about: &Value) -> anyhow::Result<Value> {
             Fen(variant.0.rules().board, &setup.into()).to_string().into()
         }
         Question::Next { variant, fen, route } => {
-            routes::next(&Position::from_fen(variant.0, &fen)?, &route.into())?
+            next(&Position::from_fen(variant.0, &fen)?, &route.into())?
         }
         Question::Play { game, turn } => wire::step(&mut game.replay()?, &turn)?,
         Question::Replay { record } => record.replay()?,
@@ -64,4 +66,73 @@ pub fn answer(question: Question, about: &Value) -> anyhow::Result<Value> {
         Question::WritePgn { record } => record.shared()?.into(),
         Question::WriteSaved { record } => record.saved()?,
     })
+}
+
+#[derive(Deserialize)]
+pub struct RouteText {
+    huff: Option<PointText>,
+    path: Vec<PointText>,
+}
+
+impl From<RouteText> for Route {
+    fn from(RouteText { huff, path }: RouteText) -> Route {
+        Route { huff: huff.map(|man| man.0), path: path.into_iter().map(|point| point.0).collect() }
+    }
+}
+
+/// The ways in which a half-entered turn can go on.
+fn next(position: &Position, route: &Route) -> Result<Value, IllegalTurn> {
+    let next = position.continuations(route)?;
+    let mut captures = Vec::new();
+    for &point in &next.points {
+        let is_capture = match route.path.last() {
+            Some(&from) => jumped(position, from, point).is_some(),
+            None => {
+                let landings = position.continuations(&longer(route, point))?.points;
+                landings.into_iter().any(|to| jumped(position, point, to).is_some())
+            }
+        };
+        captures.extend(is_capture.then_some(point));
+    }
+    Ok(json!({
+        "complete": next.complete,
+        "taken": names(&taken(position, route)),
+        "huffs": names(&next.huffs),
+        "points": names(&next.points),
+        "captures": names(&captures),
+        "completions": completions(position, route)?,
+    }))
+}
+
+/// Every whole route that begins with `prefix`; `None` if there are too many.
+fn completions(position: &Position, prefix: &Route) -> Result<Option<Vec<Value>>, IllegalTurn> {
+    let (mut whole, mut waiting) = (Vec::new(), vec![prefix.clone()]);
+    while let Some(route) = waiting.pop() {
+        let next = position.continuations(&route)?;
+        waiting.extend(next.huffs.iter().map(|&man| Route { huff: Some(man), path: Vec::new() }));
+        waiting.extend(next.points.iter().map(|&point| longer(&route, point)));
+        whole.extend(next.complete.then_some(route));
+        if whole.len() > MAX_COMPLETIONS {
+            return Ok(None);
+        }
+    }
+    let shown = |route: &Route| {
+        Ok(wire::turn_by(position.turn_along(route)?, &route.path, &taken(position, route)))
+    };
+    whole.iter().map(shown).collect::<Result<_, _>>().map(Some)
+}
+
+fn longer(route: &Route, point: Point) -> Route {
+    Route { huff: route.huff, path: [&route.path[..], &[point]].concat() }
+}
+
+fn taken(position: &Position, route: &Route) -> Vec<Point> {
+    route.path.windows(2).filter_map(|leg| jumped(position, leg[0], leg[1])).collect()
+}
+
+/// The point that a legal leg passes over; `None` for a step.
+fn jumped(position: &Position, from: Point, to: Point) -> Option<Point> {
+    let board = position.rules().board;
+    let (from, to) = (board.site(from)?, board.site(to)?);
+    (!board.neighbours_of(from).contains(to)).then(|| board.point(board.between(from, to)))
 }

@@ -9,8 +9,8 @@ use fnv::FnvHasher;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::rule_book;
-use super::wire::{self, ResultText, RuleSetText};
+use super::wire::{self, Fault, ResultText, RuleSetText};
+use crate::analysis::mark_error;
 use crate::notation::pgn::{GameResult, Glyph, NodeId, Note, Reader, Record, is_derived};
 use crate::rules::{Game, Position, RuleSet, Variant};
 
@@ -99,15 +99,20 @@ impl Tree {
                 game.undo();
             }
         }
-        Ok(
-            json!({ "ruleSet": rule_book::describe(self.variant.0), "start": start, "steps": steps }),
-        )
+        Ok(json!({ "ruleSet": wire::rule_set(self.variant.0), "start": start, "steps": steps }))
     }
 
     /// The PGN for others to read, with the review's marks and better lines.
     pub fn shared(&self) -> anyhow::Result<String> {
         let (mut record, ids) = self.to_record()?;
         for (place, (node, id)) in self.nodes.iter().zip(ids).enumerate() {
+            if let Some((fault, parent)) = node.fault().zip(record.parent(id))
+                && let Some(mark) = Glyph::parse(&fault.mark)
+            {
+                let texts = fault.better.iter().map(String::as_str);
+                let better = wire::legal_line(*record.position(parent), texts).collect::<Vec<_>>();
+                mark_error(&mut record, id, mark, &better);
+            }
             if let Some(verdict) = node.verdict.as_ref().filter(|_| place != self.end) {
                 let comment = &mut record.note_mut(id).comment;
                 comment.push_str(if comment.is_empty() { "" } else { "; " });
@@ -238,6 +243,10 @@ impl BoardState {
 }
 
 impl Node {
+    fn fault(&self) -> Option<Fault> {
+        Fault::deserialize(self.rest.get("fault")?).ok()
+    }
+
     fn note(&self) -> Note {
         let glyphs = self.glyphs.iter().filter_map(|text| Glyph::parse(text)).collect();
         Note { comment_before: self.preface.clone(), glyphs, comment: self.comment.clone() }

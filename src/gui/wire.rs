@@ -1,14 +1,40 @@
-//! Rule sets, positions, turns and results as the page and its back end pass them to each other.
+//! The JSON between the page and its back end: numbered requests and their replies, and the rule
+//! sets, positions, turns and results in them.
 
 use anyhow::ensure;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::board::Point;
-use crate::notation::pgn::GameResult;
+use crate::notation::pgn::{GameResult, Record};
 use crate::rules::{Game, Mark, Outcome, Position, RuleSet, Setup, Side, Turn};
 
 const MAX_LINE_TURNS: usize = 5000;
+
+/// A request and its number, which is 0 if it has none.
+pub fn request<T: DeserializeOwned>(text: &str) -> (u64, anyhow::Result<T>) {
+    match serde_json::from_str::<Value>(text) {
+        Ok(value) => {
+            let id = value["id"].as_u64().unwrap_or_default();
+            (id, T::deserialize(value).map_err(Into::into))
+        }
+        Err(error) => (0, Err(error.into())),
+    }
+}
+
+/// Any number of these may come before the answer.
+pub fn progress(id: u64, progress: Value) -> String {
+    json!({ "id": id, "progress": progress }).to_string()
+}
+
+pub fn answer(id: u64, answer: anyhow::Result<Value>) -> String {
+    match answer {
+        Ok(answer) => json!({ "id": id, "answer": answer }),
+        Err(error) => json!({ "id": id, "error": format!("{error:#}") }),
+    }
+    .to_string()
+}
 
 /// A rule set, by a built-in name or by its whole file. So no answer depends on an earlier one.
 #[derive(Clone, Copy, Deserialize, Serialize)]
@@ -205,4 +231,42 @@ pub fn turn_by(turn: Turn, path: &[Point], taken: &[Point]) -> Value {
 /// Plays a turn, and tells of it and of the position after it.
 pub fn step(game: &mut Game, text: &str) -> anyhow::Result<Value> {
     Ok(json!({ "turn": turn(extend(game, text)?), "position": position(game) }))
+}
+
+/// Its board, and its rules in words.
+pub fn rule_set(rule_set: RuleSet) -> Value {
+    let place = |at: Point| json!({ "name": PointText(at), "file": at.file(), "rank": at.rank() });
+    let paragraphs = rule_set
+        .paragraphs()
+        .into_iter()
+        .map(|(title, text)| json!({ "title": title, "text": text }));
+    let (points, start) = (rule_set.points().count(), Game::new(Position::start(rule_set)));
+    let pgn = Record::new(&start).to_string();
+    json!({
+        "variant": RuleSetText(rule_set),
+        "name": rule_set.name(),
+        "summary": format!("{} on {points} points. {}", rule_set.armies(), rule_set.summary()),
+        "rules": paragraphs.collect::<Vec<_>>(),
+        "capturing": rule_set.capture_word(),
+        "points": rule_set.points().map(place).collect::<Vec<_>>(),
+        "lines": rule_set.lines().map(names).collect::<Vec<_>>(),
+        "start": position(&start),
+        "pgnTags": pgn.lines().filter(|tag| tag.starts_with("[Variant")).collect::<Vec<_>>(),
+    })
+}
+
+/// What a review found wrong with a turn.
+#[derive(Deserialize, Serialize)]
+pub struct Fault {
+    pub name: String,
+    pub mark: String,
+    pub better: Vec<String>,
+}
+
+/// A line as far as it is legal.
+pub fn legal_line<'a>(
+    start: Position,
+    texts: impl Iterator<Item = &'a str>,
+) -> impl Iterator<Item = Turn> {
+    texts.scan(start, |at, text| at.parse_turn(text).ok().inspect(|&turn| *at = at.after(turn)))
 }

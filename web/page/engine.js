@@ -6,10 +6,10 @@ import { Disconnected, Socket } from "./socket.js";
 /** @import { GameText, Turn } from "./rules.js" */
 
 /** @typedef {{text: string, advantage: number}} Score For White; `advantage` is from -1 to 1. */
-/** @typedef {{score: Score, depth: number, turns: Turn[]}} BestLine */
-/** @typedef {"win" | "draw" | "loss"} Value */
-/** @typedef {{turn: Turn, value: Value, spoiled: boolean}} ExactValue Spoiled: by a rule that draws. */
-/** @typedef {{lines: BestLine[], values: ExactValue[]}} Analysis */
+/** @typedef {{score: Score, meaning: string, isEstimate: boolean, depth: number, turns: Turn[]}} BestLine */
+/** @typedef {string} Value The engine's word, such as "win", "cursed-win" or "draw-or-loss". */
+/** @typedef {{turn: Turn, value: Value}} ExactValue */
+/** @typedef {{lines: BestLine[], values: ExactValue[]}} Analysis Each list has the best first. */
 /** @typedef {{name: string, mark: string, better: string[]}} Fault */
 /** @typedef {{ply: number, score: Score, fault: Fault | null}} Note On a position and its turn. */
 /** @typedef {{white: number, black: number, increment: number}} Times In milliseconds. */

@@ -3,6 +3,7 @@
 import { find, make } from "./dom.js";
 
 const DOWNLOAD_PATIENCE_MS = 600_000;
+const LINE_FEED = 10;
 
 /** By a file's first byte. These two begin the byte-order marks of UTF-16, and are never UTF-8. */
 const ENCODINGS = new Map([
@@ -17,11 +18,21 @@ export async function readText(file, maxBytes) {
     throw new Error(`the board reads ${limit} at most`);
   }
   const bytes = new Uint8Array(await file.arrayBuffer());
+  const decoder = new TextDecoder(ENCODINGS.get(bytes[0]), { fatal: true });
+  // A line at a time, so that a fault has its place.
+  const lines = [];
   try {
-    return new TextDecoder(ENCODINGS.get(bytes[0]), { fatal: true }).decode(bytes);
+    for (let start = 0, end = 0; start < bytes.length; start = end) {
+      end = bytes.indexOf(LINE_FEED, start) + 1 || bytes.length;
+      lines.push(decoder.decode(bytes.subarray(start, end), { stream: end < bytes.length }));
+    }
   } catch {
-    throw new Error("the file is not UTF-8, so its letters would be damaged: save it as UTF-8");
+    const line = lines.length + 1;
+    throw new Error(
+      `line ${line} is not UTF-8, so its letters would be damaged: save the file as UTF-8`,
+    );
   }
+  return lines.join("");
 }
 
 /** @type {(id: string, handle: (file: File) => unknown) => void} */

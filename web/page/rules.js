@@ -15,6 +15,7 @@ import { Socket } from "./socket.js";
  * @property {{name: string, file: number, rank: number}[]} points
  * @property {string[][]} lines
  * @property {Position} start
+ * @property {string[]} pgnTags the lines that name it in a PGN
  */
 /**
  * @typedef {object} Setup What a FEN says, whether or not the rules allow it.

@@ -1,5 +1,6 @@
 // Turns, scores, results and errors in plain words.
 
+/** @import { Value } from "./engine.js" */
 /** @import { Node } from "./game/tree.js" */
 /** @import { Move, Result, Setup } from "./rules.js" */
 
@@ -57,20 +58,8 @@ export function account({ turn, parent }) {
   return `${capitalized(parent.position.side)} ${deeds}.`;
 }
 
-/**
- * An estimate is no count of men: one man more may be worth several units in an ending.
- * @param {string} score such as +0.29, #-14, 1-0 or 1/2
- */
-export function scoreInWords(score) {
-  if (score === "1/2") return "it is a draw with best play";
-  if (score === "1-0") return "White wins with best play";
-  if (score === "0-1") return "Black wins with best play";
-  const lead = Number(score.replace("#", ""));
-  const [leader, size] = [lead < 0 ? "Black" : "White", Math.abs(lead)];
-  if (score.startsWith("#")) return `${leader} wins within ${counted(size, "move")}`;
-  if (size < 0.25) return "the chances are about even";
-  return `${leader} stands ${size < 0.75 ? "a little " : size < 2 ? "" : "much "}better`;
-}
+/** @param {Value} value */
+export const valueInWords = (value) => value.replaceAll("-", " ");
 
 /** @param {Setup} setup */
 export function menInWords({ white, black }) {

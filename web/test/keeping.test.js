@@ -296,7 +296,7 @@ test("a file's letters are kept, or it is refused", async (t) => {
   const pgn = '[White "José \ufffd"]\n1. c2-c3 *';
   await tab.press("Open");
   await tab.upload("#pgn-file", "old.pgn", Buffer.from(pgn.replace("\ufffd", ""), "latin1"));
-  await tab.sees("#open-message", "not UTF-8");
+  await tab.sees("#open-message", "Line 1 is not UTF-8");
   await tab.upload("#pgn-file", "wide.pgn", Buffer.from(`\ufeff${pgn}`, "utf16le"));
   await tab.sees("#near-name", "José \ufffd");
 });

@@ -270,6 +270,13 @@ test("Play again offers the players, rules, clock and start of the game on scree
   await tab.sees("#far-name", "Level 3");
 });
 
+test("the engine takes its seat in an unfinished game from a PGN", async (t) => {
+  const tab = await open(t);
+  await tab.load("PGN", '[White "You"] [Black "Level 2"] 1. c2-c3 *');
+  await tab.analyse(false);
+  await tab.turns(2);
+});
+
 test("a rule set can be started from its rules", async (t) => {
   const tab = await open(t);
   await tab.press(/^Rules/);

@@ -51,7 +51,7 @@ test("without its server the game stands still, and can be saved", SERVER_ONLY, 
   await tab.page.clock.fastForward(61_000);
   await tab.press("Share");
   const [download] = await Promise.all([tab.page.waitForEvent("download"), tab.press("Save file")]);
-  assert.ok(readFileSync(await download.path(), "utf8").includes(`1. ${turns.join(" ")} *`));
+  assert.ok(readFileSync(await download.path(), "utf8").includes(`1. ${turns.join(" 1... ")} *`));
   await tab.press("Close");
 
   await serve(t, ["--port", new URL(url).port], home);
@@ -84,16 +84,21 @@ test("every port and browser has the games, and none loses another's", SERVER_ON
 test("a comment outlives both the server and the tab", SERVER_ONLY, async (t) => {
   const { url, home, stop } = await serve(t);
   const tab = await open(t, { url });
-  await tab.load("PGN", "1. c2-c3 *");
+  const turns = "{Notes} 1. c2-c3! $14 ({Or} 1. d2-c3 d4xd2 (1... b4xd2)) (1. c2-c3 c4xc2) *";
+  await tab.load("PGN", `[White "A \\"B\\""] [Variant "forced"] ${turns}`);
   await stop();
   await tab.sees("#detail", "The server does not answer");
-  await tab.page.getByLabel("Comment", { exact: true }).fill("written meanwhile");
+  await tab.page.getByLabel("Comment", { exact: true }).fill("written {meanwhile}\nin two lines");
   await tab.press("Share");
   const [download] = await Promise.all([tab.page.waitForEvent("download"), tab.press("Save file")]);
-  assert.match(readFileSync(await download.path(), "utf8"), /c2-c3 \{written meanwhile\}/);
+  const saved = readFileSync(await download.path(), "utf8");
   await tab.page.close();
   await serve(t, ["--port", new URL(url).port], home);
-  await (await tab.sibling(url)).sees("#turns", "written meanwhile");
+  const later = await tab.sibling(url);
+  await later.sees("#turns", "written {meanwhile}");
+  const { pgn } = await later.shared();
+  await later.load("PGN", saved);
+  assert.equal((await later.shared()).pgn, pgn);
 });
 
 test("a folder that takes no game is reported, and tried again", SERVER_ONLY, async (t) => {
@@ -135,8 +140,10 @@ test("exact values are listed and on the board, as this game has them", SERVER_O
   await tab.load("FEN", "4b/5/5/5/www2 w - 0 1");
   await tab.sees("#values", "win");
   await tab.load("FEN", "4b/5/5/5/www2 w - 98 60");
-  await tab.sees("#spoiled");
-  assert.doesNotMatch(`${await listed()}`, /win/);
+  await tab.sees("#cut-short");
+  await tab.sees("#meaning", "it is a draw: a limit or a repetition cuts White's win short");
+  assert.match(`${await listed()}`, /^\S+ cursed win/);
+  assert.doesNotMatch(`${await listed()}`, /\d win/);
 
   await tab.page.setViewportSize({ width: 1366, height: 650 });
   await tab.load("PGN", '[FEN "4b/5/2w2/5/ww3 w"]\n1. a1-a2 e5-e4 1-0');

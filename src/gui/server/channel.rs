@@ -11,10 +11,9 @@ use serde_json::Value;
 use tokio::sync::mpsc::{Receiver, Sender, channel};
 use tokio::time::timeout;
 
-use super::child::{ChildDriver, Launcher};
-use super::halt::Halt;
+use super::child::{ChildDriver, Halt, Launcher};
 use crate::gui::records::MAX_PGN_BYTES;
-use crate::gui::{jobs, message, questions};
+use crate::gui::{jobs, questions, wire};
 
 /// Room for a PGN in which JSON must escape every other letter.
 const MAX_MESSAGE_BYTES: usize = 2 * MAX_PGN_BYTES;
@@ -104,7 +103,7 @@ pub struct Inbox(mpsc::Receiver<Utf8Bytes>);
 impl Inbox {
     /// The next request and its number; `None` once the page has gone.
     pub fn receive<T: DeserializeOwned>(&mut self) -> Option<(u64, anyhow::Result<T>)> {
-        self.0.recv().ok().map(|text| message::request(&text))
+        self.0.recv().ok().map(|text| wire::request(&text))
     }
 }
 
@@ -113,10 +112,10 @@ pub struct Outbox(Sender<String>);
 
 impl Outbox {
     pub fn report(&mut self, id: u64, progress: Value) {
-        _ = self.0.blocking_send(message::progress(id, progress));
+        _ = self.0.blocking_send(wire::progress(id, progress));
     }
 
     pub fn answer(&mut self, id: u64, answer: anyhow::Result<Value>) {
-        _ = self.0.blocking_send(message::answer(id, answer));
+        _ = self.0.blocking_send(wire::answer(id, answer));
     }
 }

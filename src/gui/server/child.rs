@@ -1,16 +1,18 @@
 //! Starts engines as child processes, keeps their options in step with the jobs, and checks what they say.
 
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use super::halt::{Halt, Interrupted};
-use super::quota::{Permit, Quota};
 use crate::gui::driver::{BestLine, Driver, Profile, Settings};
+use crate::gui::wire::legal_line;
 use crate::knowledge::Score;
-use crate::protocol::client::{self, Client, ClientError, EngineCommand, Info};
+use crate::protocol::client::{self, Client, ClientError, EngineCommand, EngineHandle, Info};
 use crate::protocol::{Dialect, Go};
 use crate::rules::{Game, Position, RuleSet, Turn};
+use crate::system::locked;
 
 /// Over all tabs. One tab uses three at most.
 const MAX_ENGINES: usize = 8;
@@ -22,7 +24,7 @@ const MAX_NAME_CHARS: usize = 60;
 pub struct Launcher {
     command: EngineCommand,
     dialect: Dialect,
-    quota: Quota,
+    quota: Arc<Semaphore>,
 }
 
 impl Launcher {
@@ -37,12 +39,12 @@ impl Launcher {
         let [files, levels, builds] =
             ["VariantPath", "Level", "TablePath"].map(|name| client.option(name).is_some());
         let profile = Profile { name, variants, files, levels, builds };
-        let quota = Quota::new(MAX_ENGINES);
+        let quota = Arc::new(Semaphore::new(MAX_ENGINES));
         Ok((Launcher { command, dialect: client.dialect(), quota }, profile))
     }
 
     fn launch(&self, settings: Settings) -> anyhow::Result<Running> {
-        let permit = self.quota.take().with_context(|| {
+        let permit = Arc::clone(&self.quota).try_acquire_owned().ok().with_context(|| {
             format!("cannot be started while {MAX_ENGINES} are running: close another tab")
         })?;
         let mut client = Client::start_in(&self.command, self.dialect)?;
@@ -54,7 +56,7 @@ impl Launcher {
 pub struct Running {
     client: Client,
     settings: Settings,
-    _permit: Permit,
+    _permit: OwnedSemaphorePermit,
 }
 
 /// An engine that lacks an option does without it.
@@ -148,18 +150,53 @@ impl Driver for ChildDriver<'_> {
     }
 }
 
-/// A line is cut off at its first turn that is not legal.
 fn best_line(position: &Position, info: &Info) -> Option<BestLine> {
     let score = match info.score.filter(|_| !info.is_bound)? {
         client::Score::Cp(lead) => Score::from_cp(lead),
         client::Score::Mate(turns @ 1..) => Score::WinIn(turns.unsigned_abs()),
         client::Score::Mate(turns) => Score::LossIn(turns.unsigned_abs()),
     };
-    let legal = info.pv.split(' ').scan(*position, |at, text| {
-        let turn = at.parse_turn(text).ok()?;
-        *at = at.after(turn);
-        Some(turn)
-    });
+    let legal = legal_line(*position, info.pv.split(' '));
     let (rank, depth) = (info.multipv.unwrap_or(1).max(1) as usize, info.depth.unwrap_or_default());
     Some(BestLine::new(rank, depth, score, legal))
+}
+
+/// Lets another thread end one job, between its searches or during one.
+#[derive(Default)]
+pub struct Halt(Mutex<HaltState>);
+
+#[derive(Default)]
+struct HaltState {
+    stopped: bool,
+    /// The engine, once it has been told to search.
+    engine: Option<EngineHandle>,
+}
+
+/// The job was ended to make way for another.
+#[derive(Debug, thiserror::Error)]
+#[error("was interrupted")]
+struct Interrupted;
+
+impl Halt {
+    /// Starts a search. The lock keeps a `stop` from reaching the engine ahead of its `go`.
+    fn go(&self, client: &mut Client, game: &Game, go: &Go) -> Result<(), Interrupted> {
+        let mut state = locked(&self.0);
+        if state.stopped {
+            return Err(Interrupted);
+        }
+        client.go(game, go);
+        state.engine = Some(client.handle());
+        Ok(())
+    }
+
+    pub fn stop(&self) {
+        let mut state = locked(&self.0);
+        state.stopped = true;
+        state.engine.iter().for_each(EngineHandle::stop);
+    }
+
+    /// For an engine that ignores `stop`. Tells whether there was one to kill.
+    pub fn kill(&self) -> bool {
+        locked(&self.0).engine.take().inspect(EngineHandle::kill).is_some()
+    }
 }

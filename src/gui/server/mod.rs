@@ -4,8 +4,6 @@ mod access;
 mod building;
 mod channel;
 mod child;
-mod halt;
-mod quota;
 mod saving;
 
 use std::io;

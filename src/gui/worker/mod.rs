@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 use self::local::LocalDriver;
 use self::remote::RemoteFiles;
-use super::{jobs, message, questions};
+use super::{jobs, questions, wire};
 use crate::engine::{Engine, NEWCOMER_LEVEL};
 
 /// The far end of one of the page's sockets. Requests and replies are the server's own JSON.
@@ -40,8 +40,8 @@ impl Worker {
         static ABOUT: OnceLock<Value> = OnceLock::new();
         let about =
             ABOUT.get_or_init(|| questions::about(&LocalDriver::profile(), NEWCOMER_LEVEL, None));
-        let (id, question) = message::request(request);
-        message::answer(id, question.and_then(|question| questions::answer(question, about)))
+        let (id, question) = wire::request(request);
+        wire::answer(id, question.and_then(|question| questions::answer(question, about)))
     }
 
     /// Runs a request on `/engine`. In place of the answer, the last reply may be a list of
@@ -62,7 +62,7 @@ impl Worker {
 
     /// Goes on with the job. Unless `may_fetch`, it does without the bytes that it still lacks.
     pub fn resume(&mut self, may_fetch: bool, reply: &mut dyn FnMut(String)) {
-        let (id, job) = message::request(&self.request);
+        let (id, job) = wire::request(&self.request);
         let mut reply = |text| {
             let unusable = self.files.take_unusable();
             if !unusable.is_empty() {
@@ -75,14 +75,14 @@ impl Worker {
             reports += 1;
             if reports > self.reported {
                 self.reported = reports;
-                reply(message::progress(id, progress));
+                reply(wire::progress(id, progress));
             }
         };
         self.driver.begin_run(may_fetch);
         let answer = job.and_then(|job| jobs::run(job, &mut self.driver, report));
         reply(match self.driver.wanted.take() {
             Some(wanted) => json!({ "id": id, "wanted": wanted }).to_string(),
-            None => message::answer(id, answer),
+            None => wire::answer(id, answer),
         });
     }
 }

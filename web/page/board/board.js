@@ -2,6 +2,7 @@
 
 import { find, make, part, refill } from "../dom.js";
 import { opponent } from "../game/side.js";
+import { valueInWords } from "../text.js";
 import * as drawing from "./drawing.js";
 import { Layout } from "./layout.js";
 
@@ -143,7 +144,7 @@ export class Board {
       else this.men.delete(point);
     }
     const [look, words] = roleOf(point, this.scene);
-    const value = this.scene.values?.get(point);
+    const value = valueInWords(this.scene.values?.get(point) ?? "");
     button.className = `point ${look}`;
     if (value) button.dataset.value = value;
     else delete button.dataset.value;

@@ -11,9 +11,6 @@ import { SIDES } from "../game/side.js";
 /** @import { Move, Setup } from "../rules.js" */
 /** @import { Board } from "./board.js" */
 
-/** @type {(Value | undefined)[]} A turn of unknown value may be better than a draw. */
-const ORDER = ["win", undefined, "draw", "loss"];
-
 export class View {
   #board;
   /** @type {{node?: Node, begun?: Move | null}} */
@@ -77,14 +74,14 @@ function menOf(setup, move) {
 function valuesAhead({ progress, selected }, values) {
   if (!progress || values.length === 0) return new Map();
   const { move, next } = progress;
-  const known = new Map(values.map(({ turn, value }) => [turn.text, value]));
-  /** @type {Map<string, Value | undefined>} */
+  const places = new Map(values.map(({ turn }, place) => [turn.text, place]));
+  // A turn of unknown value may be better than any but a win.
+  const placeOfUnknown = values.findLastIndex(({ value }) => value === "win") + 0.5;
+  /** @type {Map<string, number>} */
   const best = new Map();
   for (const { text, huff, path } of next.completions ?? []) {
     const point = (huff === move.huff ? (path[move.path.length] ?? selected) : huff) ?? "";
-    const value = known.get(text);
-    const isBest = !best.has(point) || ORDER.indexOf(value) < ORDER.indexOf(best.get(point));
-    if (isBest) best.set(point, value);
+    best.set(point, Math.min(best.get(point) ?? Infinity, places.get(text) ?? placeOfUnknown));
   }
-  return best;
+  return new Map([...best].map(([point, place]) => [point, values[place]?.value]));
 }

@@ -5,7 +5,6 @@ import { download } from "../files.js";
 import { pgnOf } from "../game/record.js";
 import * as address from "../storage/address.js";
 
-/** @import { Game } from "../game/game.js" */
 /** @import { Session } from "../game/session.js" */
 
 const fenBox = find("fen-text", HTMLInputElement);
@@ -24,18 +23,6 @@ export function listenToShare(session) {
   const links = { position: "", game: "" };
   /** Whether the game has stood still since, so that the links tell what is on the board. */
   let isCurrent = () => false;
-
-  /** @type {{game: Game, revision: number} | null} */
-  let written = null;
-  // What the server has last written lets a game be saved while it is away.
-  function keepPgnAtHand() {
-    const { game, connected } = session;
-    if (!connected || (written?.game === game && written.revision === game.revision)) return;
-    written = { game, revision: game.revision };
-    pgnOf(game).catch(() => {});
-  }
-  session.addEventListener("change", keepPgnAtHand);
-  keepPgnAtHand();
 
   async function open() {
     const { game, node, shown } = session;

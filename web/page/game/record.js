@@ -1,6 +1,8 @@
 // A game as plain data, for storing it and for PGN.
 
 import * as rules from "../rules.js";
+import { Disconnected } from "../socket.js";
+import { resultWithCause } from "../text.js";
 import { Clock } from "./clock.js";
 import { Game } from "./game.js";
 import { Node } from "./tree.js";
@@ -59,19 +61,61 @@ export async function gameOf(record) {
   return Object.assign(game, { end: nodes[record.end], tags, levels, clock, story, isStudy });
 }
 
-/**
- * Each error that the review found gets its mark, and the better line as a variation.
- * @type {(game: Game, tags?: Game["tags"]) => Promise<string>}
- */
-export function pgnOf(game, tags = game.tags) {
-  const record = { ...recordOf(game), tags };
-  const { nodes } = record;
-  for (const row of [...nodes]) {
-    const { fault, glyphs, parent } = row;
-    if (!fault) continue;
-    if (!glyphs?.length) row.glyphs = [fault.mark];
-    if (nodes.some((other) => other.parent === parent && other.turn === fault.better[0])) continue;
-    fault.better.reduce((before, turn) => nodes.push({ parent: before, turn }) - 1, parent);
+/** @param {Game} game */
+export async function pgnOf(game) {
+  try {
+    return await rules.writePgn(recordOf(game));
+  } catch (error) {
+    if (!(error instanceof Disconnected)) throw error;
+    return plainPgn(game);
   }
-  return rules.writePgn(record);
+}
+
+/**
+ * Lets a game be saved while the engine is away: all that a person put in, and nothing of the review.
+ * @param {Game} game
+ */
+function plainPgn({ ruleSet, root, end, tags, result }) {
+  const points = result
+    ? { white: "1-0", black: "0-1", none: "1/2-1/2" }[result.winner ?? "none"]
+    : "*";
+  const reason = end.notes.verdict?.cause ? [["Reason", resultWithCause(end.notes.verdict)]] : [];
+  const header = [...tags, ["Result", points], ["FEN", root.position.fen], ...reason].map(
+    ([name, value]) => `[${name} "${value.replace(/["\\]/g, "\\$&")}"]`,
+  );
+  const tried = end.parent
+    ? end.children.slice(0, 1).map(() => `(${numbered(end)}${following(end)}) `)
+    : end.children.map(variation);
+  const turns = [remark(root.notes.comment), following(root, end), ...tried].join("");
+  return `${[...header, ...ruleSet.pgnTags].join("\n")}\n\n${turns}${points}\n\n`;
+}
+
+/** @type {(from: Node, last?: Node) => string} */
+function following(from, last) {
+  let text = "";
+  for (let node = from; node !== last && node.children[0]; node = node.children[0]) {
+    text += annotated(node.children[0]) + node.children.slice(1).map(variation).join("");
+  }
+  return text;
+}
+
+/** @param {Node} first */
+const variation = (first) => `(${annotated(first)}${following(first)}) `;
+
+/** @param {Node} node */
+function annotated(node) {
+  const { preface, glyphs = [], comment } = node.notes;
+  return (
+    remark(preface) + numbered(node) + glyphs.map((glyph) => `${glyph} `).join("") + remark(comment)
+  );
+}
+
+/** @param {Node} node */
+const numbered = ({ parent, turn }) =>
+  `${parent?.position.moveNumber}${parent?.position.side === "white" ? "." : "..."} ${turn?.text} `;
+
+/** Only the comments that begin with `;` can hold any text. */
+function remark(comment = "") {
+  if (/[{}\n\t]/.test(comment)) return `${comment.replace(/^/gm, "; ")}\n`;
+  return comment && `{${comment}} `;
 }

@@ -2,14 +2,12 @@
 // the tables that are lacking.
 
 import { find, make, onChoice, onPress, part, refill, setShown, setText } from "../dom.js";
-import { capitalized, instruction, menInWords, resultInWords, scoreInWords } from "../text.js";
+import { capitalized, instruction, menInWords, resultInWords, valueInWords } from "../text.js";
 
 /** @import { BestLine, ExactValue } from "../engine.js" */
 /** @import { Adviser } from "../engines/adviser.js" */
 /** @import { Builder, Offer } from "../engines/builder.js" */
 /** @import { Session } from "../game/session.js" */
-
-const VALUE_ORDER = ["win", "draw", "loss"];
 
 /** Every button here holds the turns that it plays. @param {Session} session */
 export function listenToAnalysis(session) {
@@ -28,17 +26,16 @@ export function showAnalysis({ state, node, flipped }, { analysis }) {
     analysis: analysing,
     gauge: analysing,
     exact: values.length > 0,
-    spoiled: values.some(({ spoiled }) => spoiled),
+    "cut-short": values.some(({ value }) => /cursed|blessed/.test(value)),
+    unsettled: values.some(({ value }) => value.includes("-or-")),
   });
   setText("depth", best ? `depth ${best.depth}` : "");
-  const meaning = best ? `${best.score.text} means that ${scoreInWords(best.score.text)}.` : "";
-  const isEstimate = best?.score.text.includes(".");
-  const men = isEstimate ? ` ${menInWords(node.position)}` : "";
+  const meaning = best ? `${best.score.text} means that ${best.meaning}.` : "";
+  const men = best?.isEstimate ? ` ${menInWords(node.position)}` : "";
   setText("meaning", result ? "The game is over here." : meaning + men);
   refill(part("lines"), lines.map(lineItem));
   setText("values-title", `Exact values for ${capitalized(side)}`);
-  const rank = (/** @type {ExactValue} */ { value }) => VALUE_ORDER.indexOf(value);
-  refill(part("values"), values.toSorted((a, b) => rank(a) - rank(b)).map(valueItem));
+  refill(part("values"), values.map(valueItem));
 
   const gauge = part("gauge");
   gauge.classList.toggle("flipped", flipped);
@@ -51,9 +48,9 @@ export function showAnalysis({ state, node, flipped }, { analysis }) {
 }
 
 /** @param {BestLine} line */
-function lineItem({ score, turns }) {
+function lineItem({ score, meaning, turns }) {
   const className = `score ${score.advantage < 0 ? "black" : "white"}`;
-  const title = capitalized(scoreInWords(score.text));
+  const title = capitalized(meaning);
   const texts = turns.map(({ text }) => text);
   const choices = turns.map((turn, index) => {
     const value = texts.slice(0, index + 1).join(" ");
@@ -70,9 +67,9 @@ function lineItem({ score, turns }) {
 }
 
 /** @param {ExactValue} exact */
-function valueItem({ turn, value, spoiled }) {
+function valueItem({ turn, value }) {
   const properties = { value: turn.text, className: value, title: capitalized(instruction(turn)) };
-  const word = make("b", {}, spoiled ? `${value}*` : value);
+  const word = make("b", {}, valueInWords(value));
   return make("li", {}, make("button", properties, turn.text, " ", word));
 }
 
