@@ -10,7 +10,7 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
-import { homedir, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { bundle, inRepository } from "./bundle.js";
 
@@ -59,19 +59,6 @@ function compile() {
   return String(paths.findLast((path) => path.endsWith(".wasm")));
 }
 
-/** The program must be of the crate's version. Unless that is on the PATH, it is built, once. */
-function wasmBindgen() {
-  const version = String(run(["cargo", "pkgid", "--locked", "wasm-bindgen"]).split("@").at(-1));
-  const onPath = spawnSync("wasm-bindgen", ["--version"], { encoding: "utf8" });
-  if (onPath.stdout?.trim() === `wasm-bindgen ${version}`) return "wasm-bindgen";
-  const cache = process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache");
-  const root = join(cache, "alquerque-engine-ci", `wasm-bindgen-${version}`);
-  const what = [`wasm-bindgen-cli@${version}`, "--bin", "wasm-bindgen", "--root", root];
-  if (!existsSync(join(root, "bin")))
-    run(["cargo", "install", "--locked", "--debug", ...what], { CARGO_PROFILE_DEV_DEBUG: "false" });
-  return join(root, "bin/wasm-bindgen");
-}
-
 /** @type {(name: string, expression: string) => void} */
 function writeExport(name, expression) {
   const folder = inRepository("web/engine/built");
@@ -79,11 +66,10 @@ function writeExport(name, expression) {
   writeFileSync(join(folder, name), `// @ts-nocheck\nexport default ${expression};\n`);
 }
 
-const [compiled, bindgen] = [compile(), wasmBindgen()];
+const compiled = compile();
 const scratch = mkdtempSync(join(tmpdir(), "alquerque-"));
-const output = ["--out-dir", scratch, "--out-name", "engine", "--no-typescript"];
-const unneeded = ["--remove-name-section", "--remove-producers-section"];
-run([bindgen, compiled, "--target", "no-modules", ...output, ...unneeded]);
+const bind = ["--manifest-path", "wasm/bind/Cargo.toml", "--target-dir", "target/bind"];
+run(["cargo", "run", "--locked", ...bind, "--", compiled, scratch]);
 copyFileSync(join(scratch, "engine_bg.wasm"), MODULE);
 const glue = readFileSync(join(scratch, "engine.js"), "utf8");
 rmSync(scratch, { recursive: true });

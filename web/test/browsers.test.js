@@ -19,6 +19,9 @@ const BROWSERS = require("../package.json").browserslist.map((/** @type {string}
 /** Where these are missing, nothing is lost but a nicety, or the prefixed form is beside them. */
 const HARMLESS = ["field-sizing", "-webkit-tap-highlight-color", "user-select"];
 
+/** The source's own methods and properties, which have new namesakes. */
+const OWN = ["dispose", "drop", "fileName", "move", "restore"];
+
 /** @param {Identifier | undefined} feature */
 function isLacking(feature) {
   const support = feature?.__compat?.support;
@@ -37,9 +40,20 @@ const found = (text, pattern) => [...text.matchAll(pattern)].map((match) => matc
 
 /** @type {Record<string, Identifier>} */
 const GLOBALS = { ...api, ...javascript.builtins };
+/** Whose members the source is likely to mean. Other interfaces have names that it uses for its own. */
+const OWNERS = [
+  ...Object.values(javascript.builtins),
+  ...Object.keys(api)
+    .filter((name) =>
+      /^(HTML\w*|SVG)?Element$|^(Node|Document|Window|Blob|Response|IDB\w+|Storage\w*er)$/.test(
+        name,
+      ),
+    )
+    .map((name) => api[name]),
+];
 /** @type {Map<string, Identifier[]>} The properties and methods of each name. */
 const MEMBERS = new Map();
-for (const owner of Object.values(GLOBALS)) {
+for (const owner of OWNERS) {
   for (const [name, member] of Object.entries(owner)) {
     MEMBERS.set(name, [...(MEMBERS.get(name) ?? []), /** @type {Identifier} */ (member)]);
   }
@@ -60,7 +74,11 @@ function lackingInScript(source) {
     return isLacking(GLOBALS[owner]?.[`${name}_static`] ?? GLOBALS[owner]?.[name]);
   });
   const members = found(code, /\b([a-z]+[A-Z]\w*|(?<=\.)[a-z]+(?=\())/g);
-  return [...globals, ...statics, ...members.filter((name) => MEMBERS.get(name)?.every(isLacking))];
+  return [
+    ...globals,
+    ...statics,
+    ...members.filter((name) => !OWN.includes(name) && MEMBERS.get(name)?.every(isLacking)),
+  ];
 }
 
 /** @param {string} source */

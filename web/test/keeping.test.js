@@ -12,7 +12,10 @@ const fixture = (name) => readFileSync(inRepository(`web/test/${name}`), "utf8")
 
 /** @type {(tab: Tab, text: string) => Promise<void>} */
 async function reloadWith(tab, text) {
-  await tab.page.addInitScript((saved) => sessionStorage.setItem("alquerque", saved), text);
+  await tab.page.addInitScript((saved) => {
+    sessionStorage.setItem("alquerque", saved);
+    history.replaceState(null, "");
+  }, text);
   await tab.reload();
 }
 
@@ -127,7 +130,7 @@ test("a tab saved in any format is read, and a damaged one is reported", async (
 
   for (const name of ["saved-1-analysed.json", "saved-2.json", "saved-3.json"]) {
     await reloadWith(tab, fixture(name));
-    assert.deepEqual(await tab.turns(2), ["c2-c3?", "c4xc2"]);
+    assert.deepEqual(await tab.turns(2), ["c2-c3?", "c4xc2"], name);
     await tab.sees(".variation [aria-current]", "d4xd2");
     await tab.analyse(false);
     await tab.sees("#status", /Black wins.*White resigns/s);

@@ -87,7 +87,7 @@ test("every built-in rule set is drawn whole, and played", async (t) => {
     await tab.turns(1);
     points[rules] = await tab.page.locator(".point").count();
   }
-  assert.equal(names.length, 11);
+  assert.equal(names.length, 16);
   const { huffing, codecup, felli, awithlaknannai, peralikatuma } = points;
   assert.deepEqual([huffing, codecup, felli, awithlaknannai, peralikatuma], [25, 49, 13, 25, 49]);
 });
