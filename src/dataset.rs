@@ -4,12 +4,12 @@ use std::io::BufRead;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::batch::SeededRng;
 use crate::board::Bitboard;
-use crate::knowledge::Score;
-use crate::rules::{Position, RuleSet, Side, Start, State, Turn};
+use crate::knowledge::{ConversionTable, Inquiry, Oracle, Score};
+use crate::rules::{Game, Position, RuleSet, Side, Start, State, Turn};
 use crate::storage::Folder;
 use crate::system::available_memory;
 use crate::tablebase::{self, Tablebase, Value};
@@ -65,6 +65,8 @@ pub struct Sample {
     pub value: Value,
     /// Every legal turn, with its value for that side.
     pub turns: Vec<(Turn, Value)>,
+    /// If not, a limit of the rule set may yet turn a win or a loss among these into a draw.
+    pub is_settled: bool,
 }
 
 impl Sampler {
@@ -129,12 +131,16 @@ impl Sampler {
     }
 
     fn label(&self, position: Position) -> Result<Sample> {
-        let mut turns = Vec::new();
-        for turn in position.turns() {
-            turns.push((turn, -self.tablebase.value(position.after(turn).state())?));
+        let oracle = Oracle { tablebase: &self.tablebase, proof: None };
+        let (game, mut table) = (Game::new(position), ConversionTable::default());
+        let (mut turns, mut is_settled) = (Vec::new(), true);
+        for (turn, score) in Inquiry::new(&oracle, &game, &mut table).briefly().turn_scores()? {
+            is_settled &= score.and_then(Score::value).is_some();
+            let value = score.and_then(Score::likeliest_value);
+            turns.push((turn, value.with_context(|| format!("no table has {position} after {turn}"))?));
         }
         let value = turns.iter().map(|&(_, value)| value).fold(Value::Loss, Value::max);
-        Ok(Sample { position, value, turns })
+        Ok(Sample { position, value, turns, is_settled })
     }
 }
 

@@ -106,15 +106,17 @@ pub fn sample_positions<'py>(
 
     let mut positions = Positions::new(rule_set.0);
     let (mut values, mut turn_values, mut turn_offsets) = (Vec::new(), Vec::new(), vec![0_i64]);
+    let mut settled = Vec::new();
     for first in (0..count).step_by(BATCH as usize) {
         py.detach(|| {
             let batch = (first..count.min(first.saturating_add(BATCH))).into_par_iter();
             let samples: Vec<_> =
                 pool.install(|| batch.map(|index| sampler.sample(seed, index)).collect());
             for sample in samples {
-                let Sample { position, value, turns, .. } = sample.map_err(value_error)?;
+                let Sample { position, value, turns, is_settled, .. } = sample.map_err(value_error)?;
                 positions.add_position(&position);
                 values.push(as_number(value));
+                settled.push(is_settled);
                 for (turn, value) in turns {
                     positions.add_turn(turn);
                     turn_values.push(as_number(value));
@@ -128,6 +130,7 @@ pub fn sample_positions<'py>(
     let mut columns = positions.into_columns(py);
     columns.extend([
         column(py, "values", "int8", values),
+        column(py, "settled", "bool", settled),
         column(py, "turn_values", "int8", turn_values),
         column(py, "turn_offsets", "int64", turn_offsets),
     ]);

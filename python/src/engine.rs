@@ -1,9 +1,11 @@
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
 use std::time::Duration;
+use std::{process, thread};
 
+use alquerque_engine::dataset::default_table_folder;
 use alquerque_engine::{self as core, Limits, Report, Signals};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
@@ -19,13 +21,22 @@ use crate::{in_range, read_file, value_error, warn};
 const TICK: Duration = Duration::from_millis(20);
 
 /// Chooses turns, and remembers what it learns for the next search. `hash` is in MiB, `level` is
-/// from 1 to 10, `tables` is a folder of endgame tables, and `weights` a file from `train fit`.
+/// from 1 to 10, and `weights` is a file from `train fit`. `tables` is a folder of endgame tables,
+/// by default the one that the commands use, or False for none.
 #[pyclass(module = "alquerque", frozen)]
 pub struct Engine {
     /// Lock it only when detached from the interpreter: a search may hold it for long.
     engine: Arc<Mutex<core::Engine>>,
+    /// The last process in which the lock was known to work.
+    process: AtomicU32,
     /// The rule set of `weights`.
     weights_for: Option<core::RuleSet>,
+}
+
+#[derive(FromPyObject)]
+enum Tables {
+    Default(bool),
+    Folder(PathBuf),
 }
 
 fn lock(engine: &Mutex<core::Engine>) -> MutexGuard<'_, core::Engine> {
@@ -40,21 +51,25 @@ impl Engine {
         threads: i128,
         hash: i128,
         level: i128,
-        tables: Option<PathBuf>,
+        tables: Option<Tables>,
         weights: Option<PathBuf>,
     ) -> PyResult<Engine> {
         let mut engine = core::Engine::new();
         engine.set_threads(in_range("threads", threads)?).map_err(value_error)?;
         engine.set_hash(in_range("hash", hash)?).map_err(value_error)?;
         engine.set_level(in_range("level", level)?).map_err(value_error)?;
-        if let Some(folder) = tables.as_ref().filter(|folder| !folder.is_dir()) {
-            return Err(value_error(format_args!("{} is not a folder", folder.display())));
-        }
-        engine.set_table_path(tables.as_deref());
+        let folder = match tables.unwrap_or(Tables::Default(true)) {
+            Tables::Default(is_wanted) => default_table_folder().filter(|_| is_wanted),
+            Tables::Folder(folder) if folder.is_dir() => Some(folder),
+            Tables::Folder(other) => {
+                return Err(value_error(format_args!("{} is not a folder", other.display())));
+            }
+        };
+        engine.set_table_path(folder.as_deref());
         let weights_for =
             weights.map(|path| read_file(&path, |bytes| engine.set_eval_bytes(bytes)));
         let weights_for = weights_for.transpose()?;
-        Ok(Engine { engine: Arc::new(Mutex::new(engine)), weights_for })
+        Ok(Engine { engine: Arc::new(Mutex::new(engine)), process: process::id().into(), weights_for })
     }
 
     /// Searches until the first limit is reached; `time` is in seconds. It finds the best `multipv`
@@ -94,7 +109,7 @@ impl Engine {
     /// The evaluation's estimate for the side to move, without a search.
     fn evaluate(&self, py: Python<'_>, game: Game) -> PyResult<Score> {
         self.check_weights(game.game.position().rule_set())?;
-        Ok(Score(py.detach(|| lock(&self.engine).evaluate(game.game.position()))))
+        self.consult(py, |engine| Score(engine.evaluate(game.game.position())))
     }
 
     /// The exact value for the side to move, 1, 0 or -1, if it is known. It holds under the game's
@@ -123,28 +138,40 @@ impl Engine {
     }
 
     /// Forgets what earlier searches learned.
-    fn forget(&self, py: Python<'_>) {
-        py.detach(|| lock(&self.engine).forget());
+    fn forget(&self, py: Python<'_>) -> PyResult<()> {
+        self.consult(py, core::Engine::forget)
     }
 }
 
 impl Engine {
+    /// A fork copies a held lock, but not the thread that would release it.
+    fn shared(&self) -> PyResult<&Arc<Mutex<core::Engine>>> {
+        let is_forked = self.process.load(Ordering::Relaxed) != process::id();
+        if is_forked && matches!(self.engine.try_lock(), Err(TryLockError::WouldBlock)) {
+            let cause = "the engine was in use when this process was forked: make a new one";
+            return Err(PyRuntimeError::new_err(cause));
+        }
+        self.process.store(process::id(), Ordering::Relaxed);
+        Ok(&self.engine)
+    }
+
     /// Warns of each file of the tables that the engine has had to do without.
     fn consult<T: Send>(
         &self,
         py: Python<'_>,
-        question: impl FnOnce(&core::Engine) -> T + Send,
+        question: impl FnOnce(&mut core::Engine) -> T + Send,
     ) -> PyResult<T> {
+        let engine = self.shared()?;
         let (answer, warnings) = py.detach(|| {
-            let engine = lock(&self.engine);
-            (question(&engine), engine.take_table_warnings())
+            let mut engine = lock(engine);
+            (question(&mut engine), engine.take_table_warnings())
         });
         warnings.into_iter().try_for_each(|warning| warn(py, warning))?;
         Ok(answer)
     }
 
     fn check_weights(&self, rule_set: core::RuleSet) -> PyResult<()> {
-        match self.weights_for.filter(|&other| other != rule_set) {
+        match self.weights_for.filter(|&other| !other.plays_like(rule_set)) {
             Some(other) => {
                 Err(value_error(format_args!("the weights are for other rules ({other})")))
             }
@@ -161,7 +188,7 @@ impl Engine {
         limits: Limits,
         lines: usize,
     ) -> PyResult<(core::Turn, Vec<Report>)> {
-        let (engine, signals) = (Arc::clone(&self.engine), Signals::new());
+        let (engine, signals) = (Arc::clone(self.shared()?), Signals::new());
         let ((sender, mut answer), stopper) = (mpsc::channel(), signals.clone());
         thread::Builder::new().spawn(move || {
             let (mut engine, mut reports) = (lock(&engine), Vec::<Report>::new());

@@ -80,3 +80,15 @@ def test_self_play_is_read_whole(variant, run, tmp_path):
         alquerque.read_self_play(path)
     with pytest.raises(ValueError, match="not a file of self-play games"):
         alquerque.read_self_play(__file__)
+
+
+def test_samples_have_their_values_under_the_limits(run, tmp_path):
+    rules = tmp_path / "hurried.toml"
+    rules.write_text('name = "hurried"\nbase = "forced"\nquiet_limit = 2\n')
+    run("tables", "build", "--variant", rules, "--men", "3", "--dir", tmp_path)
+    samples = alquerque.sample(rules, 60, seed=1, tables=tmp_path)
+    engine = alquerque.Engine(tables=tmp_path)
+    scores = [engine.exact_score(samples.game(index)) for index in range(len(samples))]
+    assert samples.settled.all()
+    assert list(samples.values) == [score.value for score in scores]
+    assert "cursed-win" in {score.word for score in scores}

@@ -1,5 +1,6 @@
 import _thread
 import math
+import multiprocessing
 import pickle
 import signal
 import threading
@@ -65,6 +66,37 @@ def test_values_hold_under_the_limits(tables, fen, value, word):
     score = pickle.loads(pickle.dumps(engine.exact_score(game)))
     assert (engine.value(game), score.value, score.word) == (value, value, word)
     assert max(engine.turn_values(game).values(), default=0) == value
+
+
+def test_the_default_tables_are_found(run):
+    run("tables", "build", "--variant", "forced", "--men", "2")
+    assert [engine.table_men("forced") for engine in (Engine(), Engine(tables=False))] == [2, 0]
+
+
+def exit_code_when_forked(work):
+    child = multiprocessing.get_context("fork").Process(target=work, daemon=True)
+    child.start()
+    child.join(60)
+    return child.exitcode
+
+
+def test_threads_search_in_a_forked_process():
+    engine = Engine(threads=2)
+    assert exit_code_when_forked(lambda: engine.search(Game(), depth=6)) == 0
+
+
+def test_an_engine_forked_in_mid_search_says_so():
+    engine = Engine()
+
+    def search_in_child():
+        with pytest.raises(RuntimeError, match="forked"):
+            engine.search(Game(), depth=1)
+
+    searching = threading.Thread(target=lambda: engine.search(Game("codecup"), time=2))
+    searching.start()
+    searching.join(0.7)
+    assert exit_code_when_forked(search_in_child) == 0
+    searching.join()
 
 
 def test_a_table_win_pickled_as_its_number_is_still_a_win():

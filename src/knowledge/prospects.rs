@@ -8,6 +8,8 @@ use crate::tablebase::Value;
 
 /// The work that a question without a clock may spend on a win that needs it: a few seconds.
 const WORK_OF_A_QUESTION: u64 = 60_000_000;
+/// The same for each of a million positions that are being labelled.
+const WORK_OF_A_LABEL: u64 = 20_000;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Prospect {
@@ -47,6 +49,11 @@ impl<'a> Inquiry<'a> {
     pub fn new(oracle: &'a Oracle<'a>, game: &'a Game, table: &'a mut ConversionTable) -> Self {
         let patience = Patience { work: WORK_OF_A_QUESTION, is_late: &|| false };
         Inquiry { oracle, game, table, patience }
+    }
+
+    /// With the little patience that a label for training can have.
+    pub fn briefly(self) -> Self {
+        Inquiry { patience: Patience { work: WORK_OF_A_LABEL, ..self.patience }, ..self }
     }
 
     /// What is known of the position, to the side to move.

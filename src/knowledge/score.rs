@@ -138,6 +138,15 @@ impl Score {
         if number < 0 { -for_leader } else { for_leader }
     }
 
+    /// The value, or where the tables' win or loss is not settled, that.
+    pub(crate) fn likeliest_value(self) -> Option<Value> {
+        match self {
+            Score::WinOrDraw => Some(Value::Win),
+            Score::DrawOrLoss => Some(Value::Loss),
+            _ => self.value(),
+        }
+    }
+
     /// The results that it leaves possible.
     pub(crate) fn bounds(self) -> Bounds {
         match self {

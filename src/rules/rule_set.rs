@@ -264,6 +264,18 @@ impl RuleSet {
         self.rules().has_hands()
     }
 
+    /// Whether the two differ only in their names, starts and draws, so that the same weights
+    /// serve both.
+    ///
+    /// ```
+    /// use alquerque_engine::{RuleSet, Variant};
+    ///
+    /// assert!(!RuleSet::from(Variant::Forced).plays_like(Variant::Optional.into()));
+    /// ```
+    pub fn plays_like(self, other: RuleSet) -> bool {
+        self.rules().plays_like(other.rules())
+    }
+
     /// A hash of all but the names and the layout, the same in every release. Stored files carry it.
     pub(crate) fn fingerprint(self) -> u64 {
         self.0.fingerprint

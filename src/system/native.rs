@@ -2,11 +2,11 @@
 
 use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
-use std::io;
 use std::marker::PhantomData;
 use std::ops::Deref;
 use std::sync::atomic::{AtomicU8, AtomicU64};
 use std::time::{Duration, Instant};
+use std::{io, process, thread};
 
 use memmap2::{Mmap, MmapMut, MmapRaw};
 
@@ -35,28 +35,38 @@ impl Platform for Native {
     }
 
     fn thread_pool(&self, count: usize) -> io::Result<Box<dyn ThreadPool>> {
-        let processors = std::thread::available_parallelism().map_or(1, usize::from);
+        let processors = thread::available_parallelism().map_or(1, usize::from);
         if count > processors * THREADS_PER_PROCESSOR {
             let cause = format!("that is far past this machine's {processors} processors");
             return Err(io::Error::other(cause));
         }
         let builder = rayon::ThreadPoolBuilder::new().num_threads(count - 1);
         let pool = builder.thread_name(|index| format!("search-{index}")).build();
-        Ok(Box::new(Helpers(pool.map_err(io::Error::other)?)))
+        Ok(Box::new(Helpers { pool: pool.map_err(io::Error::other)?, process: process::id() }))
     }
 }
 
 /// The threads besides the caller's.
-struct Helpers(rayon::ThreadPool);
+struct Helpers {
+    pool: rayon::ThreadPool,
+    /// The one that has the pool's threads. A process that was forked from it has none of them.
+    process: u32,
+}
 
 impl ThreadPool for Helpers {
     fn run(&self, work: &(dyn Fn(usize) + Sync)) {
-        self.0.in_place_scope(|scope| {
-            for index in 1..=self.0.current_num_threads() {
-                scope.spawn(move |_| work(index));
-            }
-            work(0);
-        });
+        let helpers = 1..=self.pool.current_num_threads();
+        if process::id() == self.process {
+            self.pool.in_place_scope(|scope| {
+                helpers.for_each(|index| scope.spawn(move |_| work(index)));
+                work(0);
+            });
+        } else {
+            thread::scope(|scope| {
+                helpers.for_each(|index| _ = scope.spawn(move || work(index)));
+                work(0);
+            });
+        }
     }
 }
 

@@ -12,9 +12,10 @@ use crate::batch::SeededRng;
 use crate::board::{Bitboard, Site};
 use crate::engine::Engine;
 use crate::eval::{MAX_EVALUATION, Weights};
+use crate::knowledge::{ConversionTable, Inquiry, Oracle, Score};
 use crate::rules::{Game, Position, RuleSet, Setup, Side, State, Turn};
 use crate::search::{Limits, Signals};
-use crate::tablebase::Tablebase;
+use crate::tablebase::{Tablebase, Value};
 
 /// Games for each thread between writes: the most that a kill loses.
 const BATCH: u64 = 64;
@@ -98,7 +99,7 @@ impl SelfPlay<'_> {
             let (turn, is_break) = (slip.unwrap_or(turn), slip.is_some() || is_last);
             let tables =
                 self.tables.filter(|tables| tables.covers(position.state()) && position.is_quiet());
-            let exact = tables.map(|tables| tables.value(position.state())).transpose()?;
+            let exact = tables.map(|tables| exact_value(tables, position)).transpose()?.flatten();
             moments.push(Moment { position, score, exact, turn, is_break });
             // A win that the search reports is real.
             if let Some(score) = score.filter(|score| i32::from(score.abs()) > MAX_EVALUATION) {
@@ -196,4 +197,11 @@ fn scatter(variant: RuleSet, rng: &mut SeededRng) -> State {
         (0..count).map(|_| free.swap_remove(rng.below(free.len()))).collect::<Bitboard>()
     });
     State::unmarked(us, them, [Side::White, Side::Black][rng.below(2)])
+}
+
+/// Under the position's counters but without its history, which no network sees.
+fn exact_value(tablebase: &Tablebase, position: Position) -> Result<Option<Value>> {
+    let (oracle, game) = (Oracle { tablebase, proof: None }, Game::new(position));
+    let score = Inquiry::new(&oracle, &game, &mut ConversionTable::default()).briefly().score()?;
+    Ok(score.and_then(Score::likeliest_value))
 }

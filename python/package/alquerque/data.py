@@ -58,6 +58,8 @@ class Samples(_Positions):
 
     values: NDArray[np.int8]
     """For the side to move."""
+    settled: NDArray[np.bool_]
+    """If not, a limit of the rule set may yet turn a win or a loss here into a draw."""
     turn_offsets: NDArray[np.int64]
     """The turns of position i are those from turn_offsets[i] up to turn_offsets[i + 1]."""
     turn_values: NDArray[np.int8]
