@@ -137,7 +137,10 @@ impl Sampler {
         for (turn, score) in Inquiry::new(&oracle, &game, &mut table).briefly().turn_scores()? {
             is_settled &= score.and_then(Score::value).is_some();
             let value = score.and_then(Score::likeliest_value);
-            turns.push((turn, value.with_context(|| format!("no table has {position} after {turn}"))?));
+            turns.push((
+                turn,
+                value.with_context(|| format!("no table has {position} after {turn}"))?,
+            ));
         }
         let value = turns.iter().map(|&(_, value)| value).fold(Value::Loss, Value::max);
         Ok(Sample { position, value, turns, is_settled })

@@ -11,7 +11,6 @@ mod runner;
 mod schedule;
 mod statistics;
 
-use crate::batch as fingerprint;
 pub(crate) use journal::MatchJournal;
 pub(crate) use limit::Limit;
 pub(crate) use openings::{Book, Generator, Openings};

@@ -17,6 +17,10 @@ use crate::rules::{Game, Position, RuleSet, Side, Start, State, mix};
 use crate::tablebase::Value;
 
 const MAX_PLY: u32 = 400;
+/// Where no limit ends the deepening, a win that is still in doubt at this depth is suspected of
+/// going round in circles.
+const DEPTH_OF_DOUBT: u32 = 24;
+const MAX_POSITIONS_IN_DOUBT: usize = 50_000;
 
 // Work is counted in look-ups of the conversion table, each about a twentieth of a microsecond.
 const WORK_OF_A_PROBE: u64 = 8;
@@ -291,6 +295,10 @@ impl<'a> Conversion<'a> {
                 }
                 let is_sure =
                     self.goes_beyond_proof || self.oracle.tablebase.covers(position.state());
+                if (allowed, depth) == (Span::NO_LIMIT, DEPTH_OF_DOUBT) {
+                    // What this learns is in the table. If it gives up, the deepening may yet succeed.
+                    _ = self.span(position, allowed, method);
+                }
                 fits[index] = match self.turn_to(position, depth, method) {
                     Ok(span) if span.fits(depth) && to_end => Fit::EndsIn(span.most),
                     Ok(span) if span.fits(depth) => Fit::Fits(Some(span.most)),
@@ -343,7 +351,10 @@ impl<'a> Conversion<'a> {
         }
         self.check_patience()?;
         self.ply += 1;
-        let found = self.search(position, allowed);
+        let found = match allowed {
+            Span::NO_LIMIT => self.search_without_limit(position),
+            _ => self.search(position, allowed),
+        };
         self.ply -= 1;
         // A line that came back to this position may have learned something of it meanwhile.
         let span = found?.intersection(self.table.get(key).unwrap_or(known));
@@ -383,6 +394,48 @@ impl<'a> Conversion<'a> {
             }
         }
         Ok(if is_winners_turn { Span::at_least(least) } else { Span { least: 0, most } })
+    }
+
+    /// With no limit, no depth shows that a win fails. So this lists the positions that are in doubt,
+    /// and works back from the wins. If that does not reach `start`, the loser can keep the game
+    /// among them for ever.
+    fn search_without_limit(&mut self, start: &Position) -> Result<Span, Interruption> {
+        let (mut positions, mut numbers) = (vec![*start], FxHashMap::default());
+        // For each position, those that lead to it, and how many more of its turns must be wins.
+        let (mut parents, mut lacking, mut wins) = (vec![Vec::new()], Vec::new(), Vec::new());
+        let mut longest_known = 0;
+        while let Some(&position) = positions.get(lacking.len()) {
+            if positions.len() > MAX_POSITIONS_IN_DOUBT {
+                return Err(Interruption::OutOfPatience);
+            }
+            self.check_patience()?;
+            let (number, (_, span)) = (lacking.len(), self.look_up(&position, Span::NO_LIMIT)?);
+            if span.fits(Span::NO_LIMIT) {
+                wins.push(number);
+                longest_known = longest_known.max(span.most);
+            }
+            let is_in_doubt = !span.fits(Span::NO_LIMIT) && !span.exceeds(Span::NO_LIMIT);
+            let turns = if is_in_doubt { position.turns() } else { Vec::new() };
+            lacking.push(if position.side_to_move() == self.winner { 1 } else { turns.len() });
+            for next in turns.into_iter().map(|turn| position.after(turn)) {
+                let child = *numbers.entry(*next.state()).or_insert_with(|| {
+                    positions.push(next);
+                    parents.push(Vec::new());
+                    positions.len() - 1
+                });
+                parents[child].push(number);
+            }
+        }
+        while let Some(win) = wins.pop() {
+            if win == 0 {
+                return Ok(Span { least: 0, most: longest_known + positions.len() as u32 });
+            }
+            for &parent in &parents[win] {
+                wins.extend((lacking[parent] == 1).then_some(parent));
+                lacking[parent] = lacking[parent].saturating_sub(1);
+            }
+        }
+        Ok(Span::NEVER)
     }
 
     /// What is known of a position, and the key under which to record more.

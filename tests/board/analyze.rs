@@ -102,12 +102,12 @@ fn a_slower_win_is_not_marked() {
 
 #[test]
 fn a_proof_that_lacks_the_turn_played_hides_no_error() {
-    let (sandbox, fen) = (Sandbox::new(), "4b/b4/5/1b3/w2w1 w");
+    let (sandbox, fen) = (Sandbox::new(), "b4/5/1b1w1/w4/5 w");
     sandbox.write("own.toml", &format!("name = 'own'\nbase = 'forced'\nstart = '{fen}'"));
-    sandbox.write("game.pgn", "[Variant \"own\"]\n1. @@ *");
+    sandbox.write("game.pgn", "[Variant \"own\"]\n1. a2-b2 *");
     let analyze =
         || sandbox.run(&["analyze", "game.pgn", "--variant", "own.toml", "--depth", "2"], "");
-    assert_has(&analyze(), "1. @@??");
+    assert_has(&analyze(), "1. a2-b2??");
     sandbox.run(&["solve", "--variant", "own.toml", "--men", "0"], "");
-    assert_has(&analyze(), "{1-0} 1. @@??");
+    assert_has(&analyze(), "{1-0} 1. a2-b2??");
 }

@@ -3,8 +3,7 @@
 //! They are judged by counting men and not by the engine, whose every change would otherwise give
 //! a seed other openings, and split a match that is resumed or shared between machines.
 
-use crate::arena::fingerprint::Fingerprint;
-use crate::batch::SeededRng;
+use crate::batch::{Fingerprint, SeededRng};
 use crate::rules::{Game, Position, RuleSet, Rules, Side, State, Turn};
 
 /// The size of the filter that remembers positions: 16 bits for each round that a match can have.

@@ -321,6 +321,7 @@ fn check_front_ends(case: Case, folder: &Folder, games: &[Game]) {
         assert_eq!(engine.exact_score(game).and_then(Score::value), Some(value), "{context}");
         for lines in &printed {
             let fields: Vec<_> = lines.lines().nth(number).unwrap().split('\t').collect();
+            assert!(!fields.concat().contains("-or-"), "{context}: {fields:?}");
             assert_eq!(value_of(fields[1]), value, "{context}");
             assert_eq!(values_of(game, fields[3].split([' ', '='])), turns, "{context}");
         }
