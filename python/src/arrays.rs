@@ -113,7 +113,8 @@ pub fn sample_positions<'py>(
             let samples: Vec<_> =
                 pool.install(|| batch.map(|index| sampler.sample(seed, index)).collect());
             for sample in samples {
-                let Sample { position, value, turns, is_settled, .. } = sample.map_err(value_error)?;
+                let Sample { position, value, turns, is_settled, .. } =
+                    sample.map_err(value_error)?;
                 positions.add_position(&position);
                 values.push(as_number(value));
                 settled.push(is_settled);

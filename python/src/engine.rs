@@ -69,7 +69,11 @@ impl Engine {
         let weights_for =
             weights.map(|path| read_file(&path, |bytes| engine.set_eval_bytes(bytes)));
         let weights_for = weights_for.transpose()?;
-        Ok(Engine { engine: Arc::new(Mutex::new(engine)), process: process::id().into(), weights_for })
+        Ok(Engine {
+            engine: Arc::new(Mutex::new(engine)),
+            process: process::id().into(),
+            weights_for,
+        })
     }
 
     /// Searches until the first limit is reached; `time` is in seconds. It finds the best `multipv`
