@@ -42,11 +42,12 @@ export async function fetchRanges(wanted) {
   async function takeFromQueue() {
     for (const range of queue) {
       if (faults.has(UNREACHABLE) && !parts.has(keyOf(range))) continue;
-      await partFor(range).then(
-        (part) => found.push(part),
-        ({ message }) =>
-          watch(UNREACHABLE, `Exact values cannot be fetched: ${message}.`, () => partFor(range)),
-      );
+      try {
+        found.push(await partFor(range));
+      } catch (error) {
+        const text = `Exact values cannot be fetched: ${/** @type {Error} */ (error).message}.`;
+        watch(UNREACHABLE, text, () => partFor(range));
+      }
     }
   }
   await Promise.all(Array.from({ length: PARALLEL_REQUESTS }, takeFromQueue));

@@ -108,7 +108,10 @@ impl LocalDriver {
         if self.opened != Some(variant) {
             self.engine.set_table_source(Some(Arc::new(Arc::clone(&self.files))));
             self.engine.tablebases().open(variant);
-            self.opened = (!self.lacks_bytes()?).then_some(variant);
+            let (warnings, is_whole) = (self.engine.take_table_warnings(), !self.lacks_bytes()?);
+            // A file that has not answered yet is neither missing nor damaged.
+            self.files.note_unusable(if is_whole { warnings } else { Vec::new() });
+            self.opened = is_whole.then_some(variant);
         }
         let outcome = read(&mut self.engine);
         self.lacks_bytes()?;

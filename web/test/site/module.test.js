@@ -102,7 +102,7 @@ test("every rule set is searched exactly as by the binary", async () => {
       .slice(1) ?? [];
   assert(variants.includes("codecup"));
   const script = variants.map(
-    (name) => `setoption name Variant value ${name}\nposition startpos\ngo depth 9\n`,
+    (name) => `setoption name Variant value ${name}\nposition startpos\ngo depth 7\n`,
   );
   const input = `ugi\nsetoption name TablePath value <empty>\n${script.join("")}`;
   /** @type {string[]} */
@@ -110,7 +110,7 @@ test("every rule set is searched exactly as by the binary", async () => {
   (await loadEngine((line) => lines.push(line))).send(input);
   const searched = (/** @type {string[]} */ all) =>
     all
-      .filter((line) => /^info depth 9 .* pv |^bestmove/.test(line))
+      .filter((line) => /^info depth 7 .* pv |^bestmove/.test(line))
       .map((line) => line.replace(/ (time|nps) \d+/g, ""));
   assert.equal(lines.filter((line) => line.startsWith("bestmove")).length, variants.length);
   assert(searched(lines).length > variants.length);

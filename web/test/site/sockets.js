@@ -4,7 +4,7 @@ import { bundleForSite } from "../../build/bundle.js";
 
 /** @import { Page } from "playwright-core" */
 
-const SOURCE = await bundleForSite("page/socket.js", { globalName: "globalThis.sockets" });
+const SOURCE = await bundleForSite("page/socket.js", { globalName: "bundled" });
 
 /**
  * The page's bundle exports nothing, so it gets a second copy of its `Socket`.
@@ -12,7 +12,8 @@ const SOURCE = await bundleForSite("page/socket.js", { globalName: "globalThis.s
  * @returns {Promise<import("playwright-core").JSHandle<typeof import("../../page/socket.js")>>}
  */
 export async function socketsIn(page) {
-  if (await page.evaluate("!globalThis.sockets")) await page.evaluate(SOURCE);
+  if (await page.evaluate("!globalThis.sockets"))
+    await page.evaluate(`${SOURCE}; globalThis.sockets = bundled`);
   return page.evaluateHandle("globalThis.sockets");
 }
 
