@@ -36,6 +36,7 @@ struct Positions {
     points: Vec<Point>,
     boards: Vec<i8>,
     white_to_move: Vec<bool>,
+    in_hand: Vec<u8>,
     turn_from: Vec<i8>,
     turn_to: Vec<i8>,
     turn_captured: Vec<u64>,
@@ -50,6 +51,8 @@ impl Positions {
         let man = |&point: &Point| position.man_at(point).map_or(0, |side| sign(side, Side::White));
         self.boards.extend(self.points.iter().map(man));
         self.white_to_move.push(position.side_to_move() == Side::White);
+        self.in_hand
+            .extend([Side::White, Side::Black].map(|side| position.men_in_hand(side) as u8));
     }
 
     fn add_turn(&mut self, turn: Turn) {
@@ -73,6 +76,7 @@ impl Positions {
         vec![
             column(py, "boards", "int8", self.boards),
             column(py, "white_to_move", "bool", self.white_to_move),
+            column(py, "in_hand", "uint8", self.in_hand),
             column(py, "turn_from", "int8", self.turn_from),
             column(py, "turn_to", "int8", self.turn_to),
             column(py, "turn_captured", "uint64", self.turn_captured),

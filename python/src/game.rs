@@ -7,7 +7,7 @@ use pyo3::types::PyType;
 
 use crate::rule_set::{RuleSet, Variant};
 use crate::turn::Turn;
-use crate::{names, side_name, value_error};
+use crate::{by_side, names, side_name, value_error};
 
 /// A first position and the turns played from it.
 #[pyclass(module = "alquerque", eq, from_py_object)]
@@ -104,6 +104,11 @@ impl Game {
         men.map(|(point, side)| (point.to_string(), side_name(side))).collect()
     }
 
+    /// The men that "white" and "black" have yet to place.
+    fn in_hand(&self) -> BTreeMap<&'static str, u32> {
+        by_side(|side| self.game.position().men_in_hand(side))
+    }
+
     /// The men that the side to move may huff.
     fn marked(&self) -> Vec<String> {
         let huffed = |mark| if let Mark::Huff(man) = mark { Some(man) } else { None };
@@ -174,7 +179,7 @@ impl Game {
         Ok(())
     }
 
-    /// The men, with Black's side at the top.
+    /// The men, with Black's side at the top, and below them those in hand.
     fn __str__(&self) -> String {
         let position = self.game.position();
         let mut ranks = BTreeMap::<u8, String>::new();
@@ -187,7 +192,16 @@ impl Game {
                     .map_or('.', |side| if side == Side::White { 'w' } else { 'b' }),
             );
         }
-        ranks.into_values().rev().collect::<Vec<_>>().join("\n")
+        let hands =
+            [Side::White, Side::Black].into_iter().filter(|&side| position.men_in_hand(side) > 0);
+        let hands = hands.map(|side| {
+            format!(
+                "{}: {} in hand",
+                position.rule_set().side_name(side),
+                position.men_in_hand(side)
+            )
+        });
+        ranks.into_values().rev().chain(hands).collect::<Vec<_>>().join("\n")
     }
 
     fn __repr__(&self) -> String {

@@ -65,6 +65,10 @@ fn in_range<T: TryFrom<i128>>(name: &str, number: i128) -> PyResult<T> {
     T::try_from(number).map_err(|_| value_error(format_args!("{name} cannot be {number}")))
 }
 
+fn by_side<T>(of: impl Fn(Side) -> T) -> std::collections::BTreeMap<&'static str, T> {
+    [Side::White, Side::Black].map(|side| (side_name(side), of(side))).into()
+}
+
 fn side_name(side: Side) -> &'static str {
     if side == Side::White { "white" } else { "black" }
 }

@@ -1,9 +1,10 @@
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use alquerque_engine as core;
 use pyo3::prelude::*;
 
-use crate::{names, read_file, value_error};
+use crate::{by_side, names, read_file, value_error};
 
 /// A board, a start and rules: built in, or read from a .toml file.
 #[pyclass(module = "alquerque", frozen, eq, hash)]
@@ -67,7 +68,26 @@ impl RuleSet {
         names(self.0.points())
     }
 
-    /// Each line as the points along it.
+    /// What the men of "white" and "black" are called, such as "goats".
+    #[getter]
+    fn side_names(&self) -> BTreeMap<&'static str, &'static str> {
+        by_side(|side| self.0.side_name(side))
+    }
+
+    /// Whether a position may have men in hand.
+    #[getter]
+    fn has_hands(&self) -> bool {
+        self.0.has_hands()
+    }
+
+    /// Where each point is drawn: x, and y upward.
+    #[getter]
+    fn layout(&self) -> BTreeMap<String, (f64, f64)> {
+        let place = |point: core::Point| Some((point.to_string(), self.0.drawn_at(point)?.into()));
+        self.0.points().filter_map(place).collect()
+    }
+
+    /// Each line as the points along it. A closed one ends with its first.
     #[getter]
     fn lines(&self) -> Vec<Vec<String>> {
         self.0.lines().map(|line| names(line.iter().copied())).collect()
@@ -84,7 +104,9 @@ impl RuleSet {
     /// The rules travel whole, since the other side may lack the file.
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (String,))> {
         let class = py.get_type::<RuleSet>();
-        Ok(match self.0.variant() {
+        // A file may give a built-in rule set other names for its sides, or another layout.
+        let is_unchanged = |&variant: &_| core::RuleSet::from(variant).to_toml() == self.toml();
+        Ok(match self.0.variant().filter(is_unchanged) {
             Some(variant) => (class.into_any(), (variant.name().to_owned(),)),
             None => (class.getattr("from_toml")?, (self.toml(),)),
         })

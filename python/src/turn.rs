@@ -7,7 +7,7 @@ use pyo3::types::PyString;
 use crate::game::Game;
 use crate::{names, value_error};
 
-/// One player's whole turn: an optional huff, then a step or a capture.
+/// One player's whole turn: an optional huff, then a step or a capture; or a placement.
 #[pyclass(module = "alquerque", frozen, eq, hash, from_py_object)]
 #[derive(Clone)]
 pub struct Turn {
@@ -62,7 +62,7 @@ impl Turn {
         self.turn.huff().map(|man| man.to_string())
     }
 
-    /// The moving man's origin and every point that it lands on.
+    /// The moving man's origin and every point that it lands on, or the one where a man is placed.
     #[getter]
     fn path(&self) -> Vec<String> {
         names(self.turn.path())

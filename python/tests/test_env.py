@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from pettingzoo.test import api_test, seed_test
 
-from alquerque.env import PLANES, env
+from alquerque.env import HAND_PLANES, PLANES, env
 
 
 def enter(environment, *points):
@@ -11,7 +11,7 @@ def enter(environment, *points):
 
 
 @pytest.mark.filterwarnings("ignore:Observation")
-@pytest.mark.parametrize("variant", ["huffing", "forced", "forward", "codecup", "sholo-guti"])
+@pytest.mark.parametrize("variant", ["huffing", "forced", "forward", "codecup", "sholo-guti", "bagh-chal", "pretwa"])
 def test_pettingzoo_accepts_it(variant):
     api_test(env(variant), num_cycles=500)
     seed_test(lambda: env(variant), num_cycles=100)
@@ -52,3 +52,18 @@ def test_a_reset_may_name_the_position_of_one_game():
         environment.reset(options={"fen": "5/5/5/5/w4 b"})
     environment.reset()
     assert environment.game.fen() == start
+
+
+def test_a_man_is_placed_by_one_action_and_the_hands_are_seen():
+    environment = env("bagh-chal")
+    enter(environment, "c3")
+    assert environment.agent_selection == "player_1"
+    hands = environment.observe("player_1")["observation"][0, len(PLANES) :]
+    assert dict(zip(HAND_PLANES, hands, strict=True)) == {"own in hand": 0, "enemy in hand": 19}
+
+
+def test_a_jump_runs_across_the_ends_of_a_closed_line():
+    environment = env("pretwa", fen="b1b2w/6/6/1 w")
+    enter(environment, "f4", "b4")
+    enemy = environment.observe("player_0")["observation"][:, PLANES.index("enemy")]
+    assert list(np.array(environment.rule_set.points)[enemy == 1]) == ["c4"]

@@ -92,3 +92,14 @@ def test_a_pickle_needs_no_file(own_rules):
 def test_errors_name_their_cause(action, cause):
     with pytest.raises(ValueError, match=cause):
         action()
+
+
+def test_a_hunt_has_names_and_hands_and_is_pickled_with_them():
+    file = alquerque.RuleSet("bagh-chal").toml().replace("goats", "sheep")
+    game = alquerque.Game(alquerque.RuleSet.from_toml(file))
+    assert game.play("@c3").path == ["c3"]
+    copy = pickle.loads(pickle.dumps(game))
+    assert copy.in_hand() == {"white": 19, "black": 0}
+    assert copy.rule_set.side_names == {"white": "sheep", "black": "tigers"}
+    assert str(copy).endswith("sheep: 19 in hand")
+    assert alquerque.RuleSet("pretwa").layout["b4"] == (0, -3)

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
+use indexmap::IndexMap;
 
 use super::arguments::PositionArgs;
 use crate::board::Point;
@@ -21,6 +22,7 @@ const EXAMPLES: &str = "\
 Examples:
   alquerque-engine play
   alquerque-engine play --variant forced --level 6 --side dice
+  alquerque-engine play --variant bagh-chal --side tigers
   alquerque-engine play --fen '3b1/3bb/1www1/ww2w/w3w w'";
 
 /// Play against the engine in the terminal
@@ -33,26 +35,28 @@ pub struct PlayArgs {
     #[arg(long, value_name = "N", default_value_t = NEWCOMER_LEVEL)]
     #[arg(value_parser = clap::value_parser!(u8).range(LEVEL.min as i64..=LEVEL.max as i64))]
     level: u8,
-    /// Your side
-    #[arg(long, value_enum, default_value_t = SideChoice::White, ignore_case = true)]
-    side: SideChoice,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum SideChoice {
-    White,
-    Black,
-    Dice,
+    /// Your side: white, black, dice, or its name in the rule set, such as tigers
+    #[arg(long, default_value = "white")]
+    side: String,
 }
 
 pub fn run(args: &PlayArgs) -> anyhow::Result<()> {
     let game = args.position.game()?;
     // anstream drops the colours where they are not wanted, as in a pipe or under NO_COLOR.
     let mut out = anstream::stdout();
-    let person = match args.side {
-        SideChoice::White => Side::White,
-        SideChoice::Black => Side::Black,
-        SideChoice::Dice => roll_dice(&mut out)?,
+    let (rule_set, wanted) = (game.position().rule_set(), args.side.to_lowercase());
+    let colours = Side::BOTH.map(|side| (side.to_string().to_lowercase(), side));
+    let names = Side::BOTH.map(|side| (rule_set.side_name(side).to_lowercase(), side));
+    let mut choices = IndexMap::from(colours);
+    names.into_iter().for_each(|(name, side)| _ = choices.entry(name).or_insert(side));
+    let person = match choices.get(&wanted) {
+        Some(&side) => side,
+        None if wanted == "dice" => roll_dice(&mut out)?,
+        None => bail!(
+            "--side takes {} or dice, not {:?}",
+            Vec::from_iter(choices.into_keys()).join(", "),
+            args.side
+        ),
     };
     TerminalGame::new(game, person, args.level.into(), out)?.play(io::stdin().lock())
 }
@@ -75,6 +79,8 @@ Step along a line to an empty point, or jump over an enemy man to take it.";
 const HELP_ON_TURNS: &str = "  c2-c3        a step (c2c3 will do, in either letter case)
   b4xd2xd4     a capture, naming every point landed on
 ";
+const HELP_ON_HANDS: &str =
+    "  c3           place a man there, as you must while you have one in hand\n";
 const HELP_ON_HUFFS: &str = "  xb2,c2-c3    a huff of b2, then a step\n";
 const HELP_ON_COMMANDS: &str = "  moves        list your legal turns
   hint         ask for a good turn
@@ -103,12 +109,21 @@ impl<W: Write> TerminalGame<W> {
     fn play(mut self, mut input: impl BufRead) -> anyhow::Result<()> {
         let TerminalGame { person, level, .. } = self;
         let variant = self.game.position().rule_set();
-        writeln!(self.out, "Alquerque ({variant}). You play {person} against level {level}.")?;
+        let name = variant.side_name(person);
+        writeln!(self.out, "Alquerque ({variant}). You play {name} against level {level}.")?;
         writeln!(self.out, "{}", variant.summary())?;
-        writeln!(self.out, "Type a turn such as c2-c3, or moves, hint, undo, save, help or quit.")?;
+        if variant.rules().is_hunt() {
+            writeln!(self.out, "You win {}", variant.way_to_win(person))?;
+        }
+        let is_placing = self.game.position().men_in_hand(person) > 0;
+        let example = if is_placing { "c3 to place a man" } else { "c2-c3" };
+        writeln!(
+            self.out,
+            "Type a turn such as {example}, or moves, hint, undo, save, help or quit."
+        )?;
         self.reply()?;
         loop {
-            write!(self.out, "{person}> ")?;
+            write!(self.out, "{}> ", variant.side_title(person))?;
             self.out.flush()?;
             match PlayRequest::read(&mut input)? {
                 PlayRequest::Quit => return Ok(writeln!(self.out)?),
@@ -129,12 +144,9 @@ impl<W: Write> TerminalGame<W> {
     fn help(&mut self) -> io::Result<()> {
         let variant = self.game.position().rule_set();
         let huffs = if variant.rules().has_huffs() { HELP_ON_HUFFS } else { "" };
-        writeln!(
-            self.out,
-            "{HELP_OPENING}\nYou win {}\n",
-            variant.way_to_win(crate::rules::Side::White)
-        )?;
-        writeln!(self.out, "{HELP_ON_TURNS}{huffs}{HELP_ON_COMMANDS}\n{}", variant.summary())
+        writeln!(self.out, "{HELP_OPENING}\nYou win {}\n", variant.way_to_win(self.person))?;
+        let hands = if variant.has_hands() { HELP_ON_HANDS } else { "" };
+        writeln!(self.out, "{hands}{HELP_ON_TURNS}{huffs}{HELP_ON_COMMANDS}\n{}", variant.summary())
     }
 
     fn enter(&mut self, text: &str) -> io::Result<()> {
@@ -156,7 +168,11 @@ impl<W: Write> TerminalGame<W> {
         {
             self.game.push(turn);
             let huff = turn.huff().map(|man| format!(", huffing your man on {man}"));
-            writeln!(self.out, "{mover} plays {turn}{}.", huff.unwrap_or_default())?;
+            // A name may be singular or plural, and the past tense suits both.
+            let rule_set = self.game.position().rule_set();
+            let verb = if rule_set.has_side_names() { "played" } else { "plays" };
+            let (mover, huff) = (rule_set.side_title(mover), huff.unwrap_or_default());
+            writeln!(self.out, "{mover} {verb} {turn}{huff}.")?;
         }
         self.show()
     }

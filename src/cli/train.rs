@@ -123,9 +123,13 @@ fn play(args: &PlayArgs) -> Result<()> {
     Ok(writeln!(commentary(), "{} has {} games", args.out.display(), writer.games)?)
 }
 
+/// Games go all over the tables, so much of them is kept unpacked.
+const MAX_TABLE_CACHE_BYTES: u64 = 1 << 30;
+
 fn open_tables(folder: &Path, variant: RuleSet) -> Result<Tablebase> {
-    let (tables, errors) = Tablebase::open(&Folder::new(folder), variant);
-    errors.into_iter().try_for_each(Err)?;
+    let (mut tables, errors) = Tablebase::open(&Folder::new(folder), variant);
+    errors.into_iter().filter(|error| !error.is_missing_distances()).try_for_each(Err)?;
+    tables.restrict(tables.max_men(), MAX_TABLE_CACHE_BYTES.min(available_memory() / 8));
     ensure!(tables.max_men() > 0, "{} has no tables for {variant}", folder.display());
     Ok(tables)
 }
@@ -160,6 +164,9 @@ struct FitArgs {
     /// Leave out games that reach a position of this file, one FEN a line; may be repeated
     #[arg(long, value_name = "FILE")]
     exclude: Vec<PathBuf>,
+    /// Let the tables in this folder label the positions that they cover, and others near them
+    #[arg(long, value_name = "D")]
+    dir: Option<PathBuf>,
 }
 
 fn fit(args: &FitArgs) -> Result<()> {
@@ -167,7 +174,10 @@ fn fit(args: &FitArgs) -> Result<()> {
     let variant = files.variant();
     check_destination(&args.out, variant)?;
     let start = args.start.weights(Some(variant))?;
-    let mut samples = TrainingSet::new(variant);
+    let mut samples = match &args.dir {
+        Some(folder) => TrainingSet::taught_by(open_tables(folder, variant)?),
+        None => TrainingSet::new(variant),
+    };
     for path in &args.exclude {
         let mut is_empty = true;
         input::for_each_game(path, variant, |game, _| {
@@ -187,6 +197,7 @@ fn fit(args: &FitArgs) -> Result<()> {
         );
         Ok(())
     })?;
+    samples.label()?;
     // The weights are worth finishing though their errors cannot be printed.
     let mut printed = Ok(());
     let mut say = |line: &str| {

@@ -38,7 +38,7 @@ pub fn run(args: &Args) -> Result<()> {
         None => {
             for rule_set in RuleSet::built_in() {
                 let (points, men) = (rule_set.points().count(), rule_set.armies());
-                writeln!(out, "{rule_set:15} {points} points, {men:>11}. {}", rule_set.summary())?;
+                writeln!(out, "{rule_set:15} {points} points, {men}. {}", rule_set.summary())?;
             }
         }
     }

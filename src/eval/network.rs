@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex};
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x32, i32x16};
 
+use super::inputs::untrained;
 use super::weights::{INPUT_ONE, NEURONS, WEIGHT_ONE, squash};
 use super::{Inputs, Layers, Odds, Shape, Weights, progress};
 use crate::board::{Bitboard, Board};
@@ -105,6 +106,7 @@ impl Networks {
 pub(crate) struct Network {
     pub rule_set: RuleSet,
     pub odds: Odds,
+    par: i16,
     learned: Learned,
 }
 
@@ -128,27 +130,29 @@ struct PlayingLayers<const VECTORS: usize> {
 }
 
 impl Network {
-    pub fn new(&Weights { rule_set, odds, ref layers }: &Weights) -> Network {
+    pub fn new(&Weights { rule_set, odds, par, ref layers }: &Weights) -> Network {
         let rules = rule_set.rules();
         let learned = match layers.shape {
             _ if layers.is_zero() => Learned::Nothing,
             Shape::Narrow => Learned::Narrow(Box::new(PlayingLayers::new(rules, layers))),
             Shape::Wide => Learned::Wide(Box::new(PlayingLayers::new(rules, layers))),
         };
-        Network { rule_set, odds, learned }
+        Network { rule_set, odds, par, learned }
     }
 
     /// `rules` are those of the network's rule set.
     #[inline(always)]
     pub fn evaluate<S: Simd>(&self, simd: S, rules: Rules, state: &State) -> i32 {
         debug_assert!(rules.plays_like(self.rule_set.rules()));
+        let as_trained =
+            if rules.has_unlike_sides() { Rules { par: self.par, ..rules } } else { rules };
         // Each arm works out only the inputs that it needs.
         match &self.learned {
-            Learned::Nothing => progress(rules, state, &Inputs::of(rules, state)),
-            Learned::Narrow(layers) => layers.evaluate(simd, rules, state),
+            Learned::Nothing => untrained(rules, state),
+            Learned::Narrow(layers) => layers.evaluate(simd, as_trained, state),
             Learned::Wide(layers) => simd.vectorize(
                 #[inline(always)]
-                || layers.evaluate(simd, rules, state),
+                || layers.evaluate(simd, as_trained, state),
             ),
         }
     }
@@ -195,7 +199,8 @@ impl<const VECTORS: usize> PlayingLayers<VECTORS> {
         let progress = progress(rules, state, &inputs);
         let activations = self.first_layer(simd, Slicing::of(rules, Self::SHAPE), &inputs);
         // From memory, a pair reaches every lane by a load alone. The compiler would use shuffles.
-        progress + self.gains.of(self.later_layers(simd, black_box(&activations)))
+        let gain = self.gains.of(self.later_layers(simd, black_box(&activations)));
+        progress + Inputs::viewpoint(rules, state) * gain
     }
 
     /// Two activations to a number.

@@ -47,8 +47,10 @@ impl InTime {
     pub fn of(position: &Position) -> InTime {
         let Some(turns) = position.turns_until_move_limit() else { return InTime::ALWAYS };
         let turns_per_man = f64::from(position.rules().board.sites().len()) / POINTS_PER_TURN;
-        InTime([position.state().them, position.state().us].map(|losers| {
-            let shortfall = turns_per_man * f64::from(losers.len()) / f64::from(turns.max(1));
+        let mover = position.side_to_move();
+        InTime([mover.opponent(), mover].map(|loser| {
+            let to_take = position.state().men_to_lose(position.rules(), loser);
+            let shortfall = turns_per_man * f64::from(to_take) / f64::from(turns.max(1));
             (100.0 / (1.0 + shortfall.powi(SHARPNESS))).round() as u8
         }))
     }

@@ -46,7 +46,10 @@ fn each_rule_set_has_weights_of_its_own_and_most_are_trained() {
     for variant in RuleSet::built_in() {
         let weights = Weights::built_in(variant);
         assert_eq!(weights.rule_set, variant);
-        let is_untrained = variant == Variant::Felli || variant == Variant::Peralikatuma;
+        let is_untrained = variant == Variant::Felli
+            || variant == Variant::Peralikatuma
+            || variant.rules().is_hunt()
+            || variant == Variant::Pretwa;
         assert_eq!(weights.layers.is_zero(), is_untrained, "{variant}");
     }
 }

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use super::Odds;
 use crate::board::Site;
-use crate::rules::{RuleSet, Rules, Variant};
+use crate::rules::{RuleSet, Rules, Side, Variant};
 use crate::storage::{Format, FormatError, take};
 
 pub(crate) const NEURONS: usize = 16;
@@ -140,6 +140,8 @@ static BUILT_IN: [(Variant, &[u8]); 9] = [
 pub(crate) struct Weights {
     pub rule_set: RuleSet,
     pub odds: Odds,
+    /// That of the rules that they were fitted under, which may have had another start.
+    pub par: i16,
     pub layers: Layers<i16>,
 }
 
@@ -164,6 +166,7 @@ impl Weights {
         Weights {
             rule_set,
             odds: Odds { even: 150, spread: 60 },
+            par: rule_set.rules().par,
             layers: Layers::zero(Shape::Narrow),
         }
     }
@@ -175,6 +178,9 @@ impl Weights {
             let theirs = RuleSet::from(variant).rules();
             // In matches, a network that had never met a barred step did worse under one than none.
             let suits = Weights::fit(theirs, rules) && (theirs.has_bars() || !rules.has_bars());
+            // A hunt's network knows how many men each side can spare.
+            let suits =
+                suits && Side::BOTH.iter().all(|&side| theirs.army(side) == rules.army(side));
             let duty = |rules: Rules| (rules.has_huffs(), rules.must_capture());
             suits.then_some((!theirs.plays_like(rules), duty(theirs) != duty(rules)))
         };
@@ -191,6 +197,7 @@ impl Weights {
         ours.board == theirs.board
             && ours.goes_forward() == theirs.goes_forward()
             && ours.is_hunt() == theirs.is_hunt()
+            && ours.has_unlike_sides() == theirs.has_unlike_sides()
     }
 
     pub fn read(path: &Path) -> Result<Weights, WeightsError> {
@@ -246,10 +253,7 @@ impl Weights {
         if !rest.is_empty() {
             Err(FormatError::TooLong)?;
         }
-        Ok(Weights {
-            rule_set: rule_set.ok_or(WeightsCause::UnknownRuleSet)?,
-            odds: Odds { even, spread },
-            layers,
-        })
+        let rule_set = rule_set.ok_or(WeightsCause::UnknownRuleSet)?;
+        Ok(Weights { rule_set, odds: Odds { even, spread }, par: rule_set.rules().par, layers })
     }
 }

@@ -57,7 +57,7 @@ impl Fit {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Milestone {
-    /// A man leaves the board, and the game is still won with its fresh count.
+    /// A man leaves the board or is placed, and the game is still won with its fresh count.
     Removal,
     /// The game ends, which takes far more searching: for a move limit that is near.
     End,
@@ -173,6 +173,11 @@ impl ConversionTable {
         let shard = &mut self.shards[key as usize % Self::SHARDS];
         self.len += usize::from(shard.insert(key, narrow).is_none());
     }
+}
+
+/// A placement restarts the count as a removal does, and leaves as many men.
+fn most_men_after_removal(state: &State) -> u32 {
+    state.men_in_all() - u32::from(state.our_hand == 0 && state.their_hand == 0)
 }
 
 pub(super) struct Conversion<'a> {
@@ -524,7 +529,7 @@ impl<'a> Conversion<'a> {
         };
         let holds_here = |&turns: &u32| {
             self.milestone == Milestone::Removal
-                && men - 1 <= self.men_within_limit
+                && most_men_after_removal(state) <= self.men_within_limit
                 && (turns <= self.nearest_barred || !may_be_barred)
         };
         Ok(Span { least, most: most.filter(holds_here).unwrap_or(u32::MAX) })
@@ -532,11 +537,14 @@ impl<'a> Conversion<'a> {
 
     /// The most turns that a win takes from the root's next removal to its end.
     fn longest_after_removal(&self) -> Result<u32, Flaw> {
-        let fewer_men = self.game.position().state().men_in_all() - 1;
+        let root = self.game.position().state();
+        let fewer_men = most_men_after_removal(root);
         if fewer_men > self.men_within_limit {
             return Ok(u32::MAX);
         }
-        Ok(self.oracle.longest_stages(fewer_men)?.into_iter().skip(1).fold(0, u32::saturating_add))
+        let placing = 2 * u32::from(root.our_hand.max(root.their_hand));
+        let stages = self.oracle.longest_stages(fewer_men)?.into_iter().skip(1);
+        Ok(stages.fold(placing, u32::saturating_add))
     }
 
     /// The turns in which a man must leave the board or the game end.

@@ -74,10 +74,14 @@ impl Oracle<'_> {
     /// For each number of men from one up to `men`, the most turns that a known win with so many
     /// takes to remove one, whoever is to move.
     pub(super) fn longest_stages(&self, men: u32) -> Result<Vec<u32>, Flaw> {
-        let longest = |men| match &self.proof {
-            _ if men <= self.tablebase.max_men() => Ok(self.tablebase.longest_distance(men)?),
-            Some(proof) => Ok(proof.certificate.highest_rank()?.unwrap_or(u32::MAX)),
-            None => Ok(0),
+        let longest = |men| {
+            let is_covered = men <= self.tablebase.max_men();
+            let in_tables = if is_covered { self.tablebase.longest_distance(men)? } else { 0 };
+            // A hunt's tables lack the set-ups with men that its start does not have.
+            let proof =
+                self.proof.as_ref().filter(|_| !is_covered || self.tablebase.rules().is_hunt());
+            let in_proof = proof.map_or(Ok(Some(0)), |proof| proof.certificate.highest_rank())?;
+            Ok(in_tables.max(in_proof.unwrap_or(u32::MAX)))
         };
         // All are asked for before any error counts, so that remote files are fetched together.
         let stages: Vec<Result<u32, Flaw>> = (1..=men).map(longest).collect();

@@ -3,14 +3,15 @@
 use std::collections::BTreeSet;
 use std::fmt::{self, Formatter};
 
-use crate::board::Point;
+use crate::board::{Circle, Point};
 use crate::rules::{Mark, Position, RuleSet, Side};
 
 /// With the counters below it, this fits inside half-inch margins on both A4 and Letter.
 const BOARD_WIDTH: f32 = 180.0;
 /// What such a page leaves for the counters.
 const COUNTERS_HEIGHT: f32 = 72.0;
-const INK: &str = "#3b2713";
+pub(crate) const INK: &str = "#3b2713";
+pub(crate) const WOOD: &str = "#e6bf85";
 const MARK_INK: &str = "#c8281c";
 
 impl Position {
@@ -39,7 +40,13 @@ impl RuleSet {
     }
 }
 
+/// One man alone, as a square SVG document.
+pub(crate) fn man_svg(rule_set: RuleSet, side: Side) -> String {
+    Diagram::Man(rule_set, side).to_string()
+}
+
 enum Diagram {
+    Man(RuleSet, Side),
     Of(Position),
     Blank(RuleSet),
 }
@@ -47,6 +54,13 @@ enum Diagram {
 impl fmt::Display for Diagram {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match *self {
+            Diagram::Man(rule_set, side) => {
+                writeln!(
+                    f,
+                    r#"<svg xmlns="http://www.w3.org/2000/svg" width="24" height="24" viewBox="0 0 24 24" stroke-linecap="round">"#
+                )?;
+                write_man(f, (12.0, 12.0), 10.0, rule_set, side)?;
+            }
             Diagram::Of(position) => write_position(f, &position)?,
             Diagram::Blank(rule_set) => write_blank(f, rule_set)?,
         }
@@ -57,22 +71,36 @@ impl fmt::Display for Diagram {
 fn write_position(f: &mut Formatter<'_>, position: &Position) -> fmt::Result {
     const CAPTION_HEIGHT: f32 = 12.0;
     let sheet = Sheet::of(position.rule_set());
-    let height = sheet.height;
-    open_document(f, height + CAPTION_HEIGHT, "#fff", format_args!("{position:?}"))?;
-    writeln!(f, r##"<rect width="{BOARD_WIDTH}" height="{height}" rx="4" fill="#e6bf85"/>"##)?;
+    let (height, rule_set) = (sheet.height, position.rule_set());
+    let mut captions = vec![format!("{} to move", rule_set.side_title(position.side_to_move()))];
+    captions.extend(Side::BOTH.into_iter().filter_map(|side| position.tally(side)));
+    open_document(
+        f,
+        height + CAPTION_HEIGHT * captions.len() as f32,
+        "#fff",
+        format_args!("{position:?}"),
+    )?;
+    writeln!(f, r#"<rect width="{BOARD_WIDTH}" height="{height}" rx="4" fill="{WOOD}"/>"#)?;
     sheet.write_lines(f)?;
     for (point, side) in position.setup().men {
-        write_man(f, sheet.place(point), sheet.gap * 0.33, side)?;
+        write_man(f, sheet.place(point), sheet.gap * 0.33, rule_set, side)?;
     }
     position.marks().into_iter().try_for_each(|mark| sheet.write_mark(f, mark))?;
-    let caption = (BOARD_WIDTH / 2.0, height + CAPTION_HEIGHT / 2.0);
-    write_text(f, caption, format_args!("{} to move", position.side_to_move()))
+    for (index, caption) in captions.iter().enumerate() {
+        let place = (BOARD_WIDTH / 2.0, height + CAPTION_HEIGHT * (index as f32 + 0.5));
+        write_text(
+            f,
+            place,
+            caption.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"),
+        )?;
+    }
+    Ok(())
 }
 
 fn write_blank(f: &mut Formatter<'_>, rule_set: RuleSet) -> fmt::Result {
     let sheet = Sheet::of(rule_set);
-    let mut counters: Vec<Side> = Position::start(rule_set).setup().men.into_values().collect();
-    counters.sort_by_key(|&side| side as u8);
+    let counters =
+        Side::BOTH.map(|side| vec![side; Position::start(rule_set).men(side) as usize]).concat();
     let pitch = |per_row: usize| BOARD_WIDTH / per_row as f32;
     let height = |per_row: usize| pitch(per_row) * counters.len().div_ceil(per_row) as f32;
     let fits =
@@ -84,7 +112,7 @@ fn write_blank(f: &mut Formatter<'_>, rule_set: RuleSet) -> fmt::Result {
     for (index, &side) in counters.iter().enumerate() {
         let [x, y] =
             [index % per_row, index / per_row].map(|cell| (cell as f32 + 0.5) * pitch(per_row));
-        write_man(f, (x, sheet.height + y), pitch(per_row) * 0.45, side)?;
+        write_man(f, (x, sheet.height + y), pitch(per_row) * 0.45, rule_set, side)?;
     }
     Ok(())
 }
@@ -103,19 +131,48 @@ fn open_document(
     )
 }
 
-fn write_man(f: &mut Formatter<'_>, (x, y): (f32, f32), radius: f32, side: Side) -> fmt::Result {
-    let (class, fill) = match side {
-        Side::White => ("white", "#fff"),
-        Side::Black => ("black", "#2c2624"),
+fn write_man(
+    f: &mut Formatter<'_>,
+    (x, y): (f32, f32),
+    radius: f32,
+    rule_set: RuleSet,
+    side: Side,
+) -> fmt::Result {
+    let (class, fill, contrast) = match side {
+        Side::White => ("white", "#fff", INK),
+        Side::Black => ("black", "#2c2624", "#fff"),
     };
     writeln!(
         f,
         r#"<circle class="{class}" cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" fill="{fill}" stroke="{INK}" stroke-width="0.6"/>"#
-    )
+    )?;
+    // A beast that hunts a herd bears the marks of its claws.
+    if rule_set.may_capture(side) && !rule_set.may_capture(side.opponent()) {
+        for claw in [-0.35, 0.0, 0.35] {
+            let end = |way: f32| {
+                (x + radius * (claw + 0.15 * way), y + radius * (claw / 3.0 - 0.45 * way))
+            };
+            write_line(f, [end(-1.0), end(1.0)], contrast, (radius * 1.2).round().max(1.0) / 10.0)?;
+        }
+    }
+    Ok(())
 }
 
 fn write_text(f: &mut Formatter<'_>, (x, y): (f32, f32), text: impl fmt::Display) -> fmt::Result {
     writeln!(f, r#"<text x="{x:.1}" y="{y:.1}" dy="0.35em" fill="{INK}">{text}</text>"#)
+}
+
+fn write_ring(
+    f: &mut Formatter<'_>,
+    (x, y): (f32, f32),
+    radius: f32,
+    ink: &str,
+    width: f32,
+) -> fmt::Result {
+    writeln!(
+        f,
+        r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" fill="none" stroke="{ink}" stroke-width="{width}"/>"#
+    )
 }
 
 fn write_line(f: &mut Formatter<'_>, ends: [(f32, f32); 2], ink: &str, width: f32) -> fmt::Result {
@@ -129,9 +186,10 @@ fn write_line(f: &mut Formatter<'_>, ends: [(f32, f32); 2], ink: &str, width: f3
 /// Where a rule set's points lie on the paper.
 struct Sheet {
     rule_set: RuleSet,
-    /// The lowest file and rank.
-    corner: Point,
-    /// The distance between files, and between ranks.
+    /// The lower left corner of what is drawn, in the rule set's units, and the length of one.
+    corner: [f64; 2],
+    scale: f64,
+    /// The distance between files and between ranks, or the least between the points of a layout.
     gap: f32,
     /// From the board's left and bottom edges to its corner.
     margins: (f32, f32),
@@ -140,32 +198,58 @@ struct Sheet {
 
 impl Sheet {
     fn of(rule_set: RuleSet) -> Sheet {
-        let [corner, far] = rule_set.rules().board.corners();
-        let files = f32::from(far.file() - corner.file());
-        let ranks = f32::from(far.rank() - corner.rank());
+        let (corner, [width, height]) = rule_set.extent();
+        let places: Vec<_> =
+            rule_set.points().filter_map(|point| rule_set.drawn_at(point)).collect();
+        let distances = places.iter().enumerate().flat_map(|(index, a)| {
+            places[..index].iter().map(|b| (a[0] - b[0]).hypot(a[1] - b[1]))
+        });
+        let size = width.max(height);
+        // Points that nearly coincide get men that overlap, and not men too small to see.
+        let least = distances.fold(size, f64::min).max(size / 40.0);
+        let unit = if rule_set.has_own_layout() { least } else { 1.0 };
+        let [files, ranks] = [width, height].map(|length| (length / unit) as f32);
         // The margin has room for half a man and a label.
         let gap = (BOARD_WIDTH / (files.max(ranks) + 1.4))
             .min((BOARD_WIDTH - 16.0) / (files.max(ranks) + 0.7));
         let margin = (BOARD_WIDTH - gap * files.max(ranks)) / 2.0;
         let margins = ((BOARD_WIDTH - gap * files) / 2.0, margin);
-        Sheet { rule_set, corner, gap, margins, height: (gap * ranks + 2.0 * margin).round() }
+        let (scale, height) = (f64::from(gap) / unit, (gap * ranks + 2.0 * margin).round());
+        Sheet { rule_set, corner, scale, gap, margins, height }
+    }
+
+    fn on_paper(&self, at: [f64; 2]) -> (f32, f32) {
+        let [x, y] = [0, 1].map(|axis| (self.scale * (at[axis] - self.corner[axis])) as f32);
+        (self.margins.0 + x, self.height - (self.margins.1 + y))
     }
 
     fn place(&self, point: Point) -> (f32, f32) {
-        let x = self.margins.0 + self.gap * f32::from(point.file() - self.corner.file());
-        let y = self.margins.1 + self.gap * f32::from(point.rank() - self.corner.rank());
-        (x, self.height - y)
+        self.on_paper(self.rule_set.drawn_at(point).expect("the point is on the board"))
     }
 
     fn write_lines(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        for ends in self.rule_set.lines().flat_map(|line| line.windows(2)) {
-            write_line(f, [self.place(ends[0]), self.place(ends[1])], INK, 0.7)?;
+        for line in self.rule_set.lines() {
+            if let Some(Circle { centre, radius }) = self.rule_set.circle(line) {
+                write_ring(f, self.on_paper(centre), (radius * self.scale) as f32, INK, 0.7)?;
+                continue;
+            }
+            for ends in line.windows(2) {
+                write_line(f, [self.place(ends[0]), self.place(ends[1])], INK, 0.7)?;
+            }
         }
         let (mut files, mut ranks) = (BTreeSet::new(), BTreeSet::new());
-        let (corner, away) = (self.place(self.corner), self.margins.1 * 5.0 / 7.0);
+        let (corner, away) = (self.on_paper(self.corner), self.margins.1 * 5.0 / 7.0);
         for point in self.rule_set.points() {
             let (x, y) = self.place(point);
             writeln!(f, r#"<circle cx="{x:.1}" cy="{y:.1}" r="1.6" fill="{INK}"/>"#)?;
+            if self.rule_set.has_own_layout() {
+                write_text(
+                    f,
+                    self.beside(point),
+                    format_args!(r#"<tspan font-size="4">{point}</tspan>"#),
+                )?;
+                continue;
+            }
             if ranks.insert(point.rank()) {
                 write_text(f, (corner.0 - away, y), point.rank() + 1)?;
             }
@@ -176,16 +260,26 @@ impl Sheet {
         Ok(())
     }
 
+    /// Where a point's name goes: clear of its man, and as far as may be from its lines.
+    fn beside(&self, point: Point) -> (f32, f32) {
+        let ((x, y), reach) = (self.place(point), 0.33 * self.gap + 3.2);
+        let joins = self.rule_set.lines().flat_map(|line| line.windows(2));
+        let others = joins
+            .filter(|ends| ends.contains(&point))
+            .map(|ends| self.place(ends[usize::from(ends[0] == point)]));
+        let lines: Vec<f32> = others.map(|other| (other.1 - y).atan2(other.0 - x)).collect();
+        let nearness =
+            |angle: f32| lines.iter().fold(-1.0, |most, line| (angle - line).cos().max(most));
+        let angles = (0..24).map(|step| (step as f32 * -15.0).to_radians());
+        let angle =
+            angles.min_by_key(|&angle| (100.0 * nearness(angle)).round() as i32).unwrap_or(0.0);
+        (x + reach * angle.cos(), y + reach * angle.sin())
+    }
+
     /// A ring round a man that may be huffed, or a stroke across a barred line.
     fn write_mark(&self, f: &mut Formatter<'_>, mark: Mark) -> fmt::Result {
         match mark {
-            Mark::Huff(man) => {
-                let ((x, y), radius) = (self.place(man), self.gap * 0.4);
-                writeln!(
-                    f,
-                    r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" fill="none" stroke="{MARK_INK}" stroke-width="1.4"/>"#
-                )
-            }
+            Mark::Huff(man) => write_ring(f, self.place(man), self.gap * 0.4, MARK_INK, 1.4),
             Mark::Bar(man, target) => {
                 let ((x1, y1), (x2, y2)) = (self.place(man), self.place(target));
                 let across = |reach: f32| {

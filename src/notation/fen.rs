@@ -60,11 +60,12 @@ impl Position {
     }
 }
 
-/// Reads a FEN for a rule set that is still being made, whose rules have hands if it does.
+/// Reads a FEN for a rule set that is still being made, and adds what that says of its rules.
 pub(super) fn read_start(name: &str, rules: Rules, fen: &str) -> Result<(Rules, Start), FenError> {
     let setup = read_setup(name, rules.board, fen).map_err(FenError)?;
     let rules = Rules { hands: setup.in_hand != [0; 2], ..rules };
-    Ok((rules, setup.start(name, rules).map_err(|error| FenError(error.into()))?))
+    let start = setup.start(name, rules).map_err(|error| FenError(error.into()))?;
+    Ok((rules.starting_with(&start.state), start))
 }
 
 fn read_setup(name: &str, board: Board, fen: &str) -> Result<Setup, FenCause> {

@@ -2,7 +2,8 @@
 //!
 //! Each entry is checked alone: its turn is legal, and after every reply the game is over, the
 //! tables have the position, or another entry promises as much. So play by the entries never leaves
-//! them for a loss. A win's rank also falls until a man leaves the board, so it cannot go round.
+//! them for a loss. A win's rank also falls until a man leaves the board or is placed, so it
+//! cannot go round.
 
 use super::certificate::{Certificate, ProofError};
 use super::entry::Promise;
@@ -98,7 +99,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn is_in_tables(&self, state: &State) -> bool {
-        state.men_in_all() <= self.certificate.contents.table_men
+        state.men_in_all() <= self.certificate.contents.table_men && self.tables.covers(state)
     }
 }
 

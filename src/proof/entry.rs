@@ -34,6 +34,7 @@ impl Promise {
 pub(crate) struct PositionKey {
     pub(super) is_black_to_move: bool,
     /// The black men, the men with a mark or bar, and the men that have none or are barred to the right.
+    /// A hunt has neither, and the second holds its hands: White's in the low byte, Black's in the next.
     pub(super) sets: [u64; 3],
 }
 
@@ -43,7 +44,7 @@ pub(crate) struct ProofEntry {
     /// As the file has it, and so perhaps not legal.
     pub(super) turn: Move,
     pub(super) promise: Promise,
-    /// For a win: the most turns until a man leaves the board or the game ends.
+    /// For a win: the most turns until a man leaves the board or is placed, or the game ends.
     pub(super) rank: u32,
 }
 
@@ -92,9 +93,10 @@ impl Packing {
     #[inline(always)]
     pub fn key(self, state: &State) -> PositionKey {
         let first_kind = state.marked | state.barred_left;
+        let hands = u16::from_le_bytes(Side::BOTH.map(|side| state.hand(side)));
         let sets = [
             self.pack(state.men(Side::Black)),
-            self.pack(first_kind | state.barred_right),
+            self.pack(first_kind | state.barred_right) | u64::from(hands),
             self.pack((state.us | state.them) ^ first_kind),
         ];
         PositionKey { is_black_to_move: state.side == Side::Black, sets }

@@ -57,10 +57,15 @@ impl Checker<'_> {
         let (packing, rule_set) = (self.certificate.packing, self.tables.rule_set);
         let (rules, board) = (rule_set.rules(), rule_set.rules().board);
         let [black, high, low] = key.sets.map(|set| packing.unpack(set) & board.sites());
+        let high = high.only_if(!rules.has_hands());
+        let [white_hand, black_hand, ..] =
+            (key.sets[1] * u64::from(rules.has_hands())).to_le_bytes();
         let white = (low | high) & !black;
         let mut state = match key.is_black_to_move {
-            false => State::unmarked(white, black, Side::White),
-            true => State::unmarked(black, white, Side::Black),
+            false => {
+                State::unmarked(white, black, Side::White).with_hands([white_hand, black_hand])
+            }
+            true => State::unmarked(black, white, Side::Black).with_hands([black_hand, white_hand]),
         };
         if rules.has_bars() {
             (state.barred_left, state.barred_right) = (high & !low, high & low);

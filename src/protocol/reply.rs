@@ -72,7 +72,11 @@ impl fmt::Display for Reply<'_> {
                 writeln!(f, "Variant: {}\nFEN: {position}", position.rule_set())?;
                 match game.outcome() {
                     Some(outcome) => write!(f, "{outcome}"),
-                    None => write!(f, "{} to move", position.side_to_move()),
+                    None => write!(
+                        f,
+                        "{} to move",
+                        position.rule_set().side_title(position.side_to_move())
+                    ),
                 }
             }
             Reply::Tables(notice) => write!(f, "info string tables: {notice}"),

@@ -3,6 +3,7 @@
 
 use std::fmt;
 
+use super::State;
 use crate::board::{Bitboard, Board, Grid};
 
 /// One of the two players.
@@ -90,6 +91,8 @@ pub(crate) struct Rules {
     pub black: Army,
     /// Whether a position may have men in hand, as it may if the start has.
     pub hands: bool,
+    /// Where the sides are unlike, the men that White starts with more than Black, which are no lead.
+    pub par: i16,
     /// Whether the third occurrence of a position draws.
     pub repetition: bool,
     /// So many turns in a row in which no man leaves the board draw.
@@ -172,6 +175,7 @@ impl Rules {
         white: Army::USUAL,
         black: Army::USUAL,
         hands: false,
+        par: 0,
         repetition: false,
         quiet_limit: None,
         move_limit: None,
@@ -191,6 +195,18 @@ impl Rules {
     #[inline(always)]
     pub fn is_hunt(self) -> bool {
         self.hands || self.white != Army::USUAL || self.black != Army::USUAL
+    }
+
+    /// Whether what the sides may do, or when they have lost, differs.
+    #[inline(always)]
+    pub fn has_unlike_sides(self) -> bool {
+        self.white != self.black
+    }
+
+    /// The same rules, for a game that begins at `start`.
+    pub fn starting_with(self, start: &State) -> Rules {
+        let [white, black] = Side::BOTH.map(|side| start.men_of(side) as i16);
+        Rules { par: if self.has_unlike_sides() { white - black } else { 0 }, ..self }
     }
 
     /// Whether a position may have men in hand.
@@ -268,7 +284,7 @@ impl Rules {
     /// Whether a position is worth the same with its colours swapped, each man staying where it is.
     #[inline(always)]
     pub fn colours_play_alike(self) -> bool {
-        !self.goes_forward() && self.white == self.black
+        !self.goes_forward() && !self.has_unlike_sides()
     }
 
     /// Whether a position can come again. Men that only go forward run out of steps, unless a line
@@ -296,11 +312,11 @@ impl Rules {
         self.move_limit
     }
 
-    /// Whether every position has the same turns under both, whatever their draws by repetition
-    /// and count.
+    /// Whether every position has the same turns under both, whatever their starts, and their
+    /// draws by repetition and count.
     #[inline(always)]
     pub fn plays_like(self, other: Rules) -> bool {
-        self.without_draws() == other.without_draws()
+        Rules { par: other.par, ..self.without_draws() } == other.without_draws()
     }
 
     #[inline(always)]

@@ -227,6 +227,22 @@ impl RuleSet {
         !self.0.look.places.is_empty()
     }
 
+    /// The lower left corner of all that is drawn, circles included, and its width and height.
+    pub(crate) fn extent(self) -> ([f64; 2], [f64; 2]) {
+        let circles = self.lines().filter_map(|line| self.circle(line));
+        let corners = circles.flat_map(|Circle { centre, radius }| {
+            [-radius, radius].map(|reach| centre.map(|n| n + reach))
+        });
+        let places: Vec<_> =
+            self.points().filter_map(|point| self.drawn_at(point)).chain(corners).collect();
+        let bound = |pick: fn(f64, f64) -> f64| {
+            [0, 1]
+                .map(|axis| places.iter().fold(places[0][axis], |bound, at| pick(bound, at[axis])))
+        };
+        let (low, high) = (bound(f64::min), bound(f64::max));
+        (low, [high[0] - low[0], high[1] - low[1]])
+    }
+
     /// The circle to draw for one of the [lines](RuleSet::lines), if it is closed and goes round one.
     ///
     /// ```

@@ -67,7 +67,7 @@ struct NoHunt(Rules);
 impl RulesType for NoHunt {
     #[inline(always)]
     fn get(&self) -> Rules {
-        Rules { white: Army::USUAL, black: Army::USUAL, hands: false, ..self.0 }
+        Rules { white: Army::USUAL, black: Army::USUAL, hands: false, par: 0, ..self.0 }
     }
 }
 
@@ -81,6 +81,19 @@ impl RulesType for Hunt {
         let capturing =
             if self.0.must_capture() { Capturing::Compulsory } else { Capturing::Optional };
         Rules { capturing, stepping: Stepping::Free, ..self.0 }
+    }
+}
+
+/// A hunt on the 5x5 board, in which Black alone captures, by single jumps and if it wishes.
+#[derive(Clone, Copy)]
+struct SquareHunt(Rules);
+
+impl RulesType for SquareHunt {
+    #[inline(always)]
+    fn get(&self) -> Rules {
+        let Rules { board, capturing, stepping, black, .. } = Rules::PLAIN;
+        let white = Army { captures: false, ..self.0.white };
+        Rules { board, capturing, chaining: Chaining::None, stepping, white, black, ..self.0 }
     }
 }
 
@@ -98,6 +111,9 @@ impl RuleSet {
             Some(1) => work.run(Compiled::<1>, simd),
             Some(2) => work.run(Compiled::<2>, simd),
             Some(3) => work.run(Compiled::<3>, simd),
+            _ if SquareHunt(self.rules()).get() == self.rules() => {
+                work.run(SquareHunt(self.rules()), simd)
+            }
             _ if self.rules().is_hunt() => work.run(Hunt(self.rules()), simd),
             _ => work.run(NoHunt(self.rules()), simd),
         }

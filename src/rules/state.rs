@@ -145,17 +145,24 @@ impl State {
         if side == self.side { self.us } else { self.them }
     }
 
+    /// How many more men a side must lose to be beaten.
+    pub fn men_to_lose(&self, rules: Rules, side: Side) -> u32 {
+        (self.men_of(side) + 1).saturating_sub(rules.fewest(side))
+    }
+
     /// The men of both sides, on the board and in hand, as tables count them.
     #[inline(always)]
     pub fn men_in_all(&self) -> u32 {
         (self.us | self.them).len() + u32::from(self.our_hand) + u32::from(self.their_hand)
     }
 
-    /// The men that the side to move has more than the other, as a score counts them.
+    /// The men that the side to move has more than the other, as a score counts them: where
+    /// the sides are unlike, beyond what it starts with.
     #[inline(always)]
     pub fn lead(&self, rules: Rules) -> i32 {
         let [ours, theirs] = self.hands(rules).map(i32::from);
-        self.us.len() as i32 + ours - self.them.len() as i32 - theirs
+        let par = i32::from(rules.par) * self.side.forward();
+        self.us.len() as i32 + ours - self.them.len() as i32 - theirs - par
     }
 
     /// Whether the side to move has lost, before any turn is looked for.

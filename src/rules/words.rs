@@ -1,7 +1,7 @@
 //! A rule set in words.
 
 use super::keys::CAPTURE_WORDS;
-use super::{Capturing, Chaining, RuleSet, Side, Stepping};
+use super::{Capturing, Chaining, Position, RuleSet, Side, Stepping};
 
 pub(super) fn turns(count: u32) -> String {
     if count == 1 { "1 turn".to_owned() } else { format!("{count} turns") }
@@ -129,7 +129,7 @@ impl RuleSet {
     /// How a side wins from the start, to follow "Win".
     pub(crate) fn way_to_win(self, side: Side) -> String {
         let enemy = side.opponent();
-        let to_take = (self.0.start.state.men_of(enemy) + 1).saturating_sub(self.fewest(enemy));
+        let to_take = self.0.start.state.men_to_lose(self.rules(), enemy);
         let name = self.0.look.names[enemy as usize].as_deref();
         match (self.may_capture(side), self.fewest(enemy), name) {
             (true, 1, _) => "by taking every enemy man, or leaving none that can move.".to_owned(),
@@ -148,5 +148,18 @@ impl RuleSet {
         } else {
             format!("{self}, not {expected}")
         }
+    }
+}
+
+impl Position {
+    /// What the board does not show of a side in a hunt, such as "Goats: 12 in hand, 1 taken".
+    pub(crate) fn tally(&self, side: Side) -> Option<String> {
+        let rule_set = self.rule_set();
+        let taken = Position::start(rule_set).men(side).saturating_sub(self.men(side));
+        let counts = [(self.men_in_hand(side), "in hand"), (taken, "taken")];
+        let counts = counts.into_iter().filter(|&(count, _)| count > 0 && self.rules().is_hunt());
+        let counts: Vec<_> = counts.map(|(count, what)| format!("{count} {what}")).collect();
+        (!counts.is_empty())
+            .then(|| format!("{}: {}", rule_set.side_title(side), counts.join(", ")))
     }
 }

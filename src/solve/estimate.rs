@@ -333,12 +333,21 @@ impl EvalTerms {
     };
 }
 
+/// Between unlike sides: what each step that a side can make is worth, up to so many.
+const STEP_IN_A_HUNT: i32 = 20;
+const AMPLE_STEPS: u32 = 6;
+
 /// Of a quiet position for the side to move, in hundredths of a man. These guesses need terms that
 /// grow evenly with a lead, which the network's do not.
 #[inline(always)]
 fn static_eval(rules: Rules, state: &State) -> i32 {
     let weights = if rules.goes_forward() { EvalTerms::FORWARD } else { EvalTerms::FREE };
     let lead = state.lead(rules);
+    if rules.has_unlike_sides() {
+        // The side with fewer men is the one that can be shut in.
+        let steps = |state: &State| state.count_steps(rules).min(AMPLE_STEPS) as i32;
+        return MAN * lead + STEP_IN_A_HUNT * (steps(state) - steps(&state.passed()));
+    }
     let material = MAN * lead + weights.trade * lead / state.men_in_all().max(1) as i32;
     let position = space(rules, state, &weights)
         + placement(rules, state, &weights)

@@ -81,7 +81,7 @@ impl Fitter {
                 EpochErrors { training: Some(error / training.len() as f64), validation },
             );
         }
-        Ok(Weights { layers: to_integers(&layers), ..*start })
+        Ok(Weights { layers: to_integers(&layers), par: variant.rules().par, ..*start })
     }
 }
 

@@ -181,7 +181,7 @@ fn decode_moment(position: Position, input: &mut &[u8]) -> Option<Moment> {
     let score = if flags & SCORED != 0 { Some(i16::from_le_bytes(take(input)?)) } else { None };
     let huff = if flags & HUFFS != 0 { Some(point(u8::from_le_bytes(take(input)?))) } else { None };
     let captured = if flags & CAPTURES != 0 { u64::from_le_bytes(take(input)?) } else { 0 };
-    let stays = from == to && captured == 0;
+    let stays = from == to && huff.is_some() && captured == 0;
     let mv =
         if stays { Move::STAY } else { Move::capture(point(from), point(to), Bitboard(captured)) };
     let mv = mv.after_huffing(huff);

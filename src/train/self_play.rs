@@ -26,7 +26,7 @@ const MAX_START_TRIES: u32 = 100;
 /// A rule set may have hardly any unfinished position that a random start reaches.
 const MAX_START_ATTEMPTS: u32 = 10_000;
 const MAX_LONE_TURNS: usize = 200;
-/// Where a game can stand still, this many quiet turns draw. No win in the tables needs more.
+/// Where a game can stand still, this many quiet turns draw. Only a hunt's wins often need more.
 const STAGNANT_TURNS: u32 = 50;
 /// One entry for each node of a turn is ample.
 const NODES_PER_MIB: u32 = 1 << 17;
@@ -76,12 +76,13 @@ impl SelfPlay<'_> {
         let rules = self.settings.variant.rules();
         let can_stagnate = rules.quiet_limit().is_some()
             || (rules.move_limit().is_none() && !rules.goes_forward());
+        let stagnant_turns = STAGNANT_TURNS * if rules.is_hunt() { 2 } else { 1 };
         let winner = loop {
             let position = *game.position();
             if let Some(outcome) = game.outcome() {
                 break outcome.winner;
             }
-            if can_stagnate && position.quiet_turns() >= STAGNANT_TURNS {
+            if can_stagnate && position.quiet_turns() >= stagnant_turns {
                 break None;
             }
             let (turn, score) = match position.turns()[..] {
@@ -163,7 +164,11 @@ const SCATTERED: usize = 3;
 
 /// After random play, or from men scattered at random. `None` if the attempt came to nothing.
 fn random_start(variant: RuleSet, is_scattered: bool, rng: &mut SeededRng) -> Option<Position> {
-    let state = if is_scattered { scatter(variant, rng) } else { walk(variant, rng)? };
+    let state = match is_scattered {
+        true if variant.rules().is_hunt() => scatter_hunt(variant, rng),
+        true => scatter(variant, rng),
+        false => walk(variant, rng)?,
+    };
     Setup::of(variant.rules().board, &state).validate(variant).ok()
 }
 
@@ -174,7 +179,10 @@ fn is_scattered(game_number: u32) -> bool {
 fn walk(variant: RuleSet, rng: &mut SeededRng) -> Option<State> {
     // A random player would pass up captures at every turn.
     let mut position = Position::start(variant.with_compulsory_capture());
-    let men = position.state().us.len() as usize;
+    let men = match variant.rules().is_hunt() {
+        true => position.state().men_in_all() as usize / 2,
+        false => position.state().us.len() as usize,
+    };
     let care = rng.below(4);
     for _ in 0..4 + rng.below(2 * men.max(1)) {
         let mut turns = position.turns();
@@ -204,4 +212,21 @@ fn exact_value(tablebase: &Tablebase, position: Position) -> Result<Option<Value
     let (oracle, game) = (Oracle { tablebase, proof: None }, Game::new(position));
     let score = Inquiry::new(&oracle, &game, &mut ConversionTable::default()).briefly().score()?;
     Ok(score.and_then(Score::likeliest_value))
+}
+
+/// Each side has lost some of the men that it can spare, and both have placed as many.
+fn scatter_hunt(variant: RuleSet, rng: &mut SeededRng) -> State {
+    let (rules, start) = (variant.rules(), *Position::start(variant).state());
+    let mut free: Vec<Site> = rules.board.sites().into_iter().collect();
+    let placed = rng.below(1 + 2 * usize::from(start.our_hand.max(start.their_hand)));
+    let mover = Side::BOTH[rng.below(2)];
+    let [(us, our_hand), (them, their_hand)] = [mover, mover.opponent()].map(|side| {
+        let can_lose =
+            start.men_to_lose(rules, side) * u32::from(rules.may_capture(side.opponent()));
+        let men = start.men_of(side) as usize - rng.below(can_lose.max(1) as usize);
+        let hand = usize::from(start.hand(side)).saturating_sub(placed).min(men);
+        let on_board = 0..(men - hand).min(free.len());
+        (on_board.map(|_| free.swap_remove(rng.below(free.len()))).collect(), hand as u8)
+    });
+    State::unmarked(us, them, mover).with_hands([our_hand, their_hand])
 }

@@ -50,7 +50,7 @@ fn play_evaluates_as_training_does() {
         let scores =
             variant.specialize(Scores(&Network::new(&Weights::built_in(variant)), &states));
         for ((state, score), gain) in states.iter().zip(scores).zip(gains) {
-            let expected = MAX_GAIN * gain;
+            let expected = MAX_GAIN * gain * Inputs::viewpoint(rules, state) as f32;
             let learned = score - progress(rules, state, &Inputs::of(rules, state));
             assert!((learned as f32 - expected).abs() < 5.0, "{variant}: {learned}, {expected}");
         }

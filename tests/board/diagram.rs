@@ -30,15 +30,37 @@ fn a_position_has_its_lines_men_and_marks() {
 
 #[test]
 fn a_blank_board_and_its_counters_fit_a4_and_letter() {
-    for (variant, counters) in [("huffing", 12), ("codecup", 24)] {
+    for (variant, counters) in [
+        ("huffing", [12; 2]),
+        ("codecup", [24; 2]),
+        ("bagh-chal", [20, 4]),
+        ("aadu-puli-attam", [15, 3]),
+        ("pretwa", [9; 2]),
+    ] {
         let svg = draw(&["--blank", "--variant", variant]);
-        assert_eq!(men(&svg), [counters; 2]);
+        assert_eq!(men(&svg), counters);
         let (width, height) = (number(&svg, "width"), number(&svg, "height"));
         assert!(width <= 210.0 - 25.4 && height <= 279.4 - 25.4);
         for counter in svg.lines().filter(|line| line.contains("class=")) {
             assert!(number(counter, "cy") + number(counter, "r") < height);
         }
     }
+}
+
+#[test]
+fn circles_are_round_and_a_hunt_shows_its_hands() {
+    let round = draw(&["--variant", "pretwa"]);
+    assert_eq!([round.matches("<line").count(), round.matches(r#"fill="none""#).count()], [18, 3]);
+    let hunt = draw(&["--variant", "bagh-chal", "--moves", "b1 a1xc1"]);
+    assert_has(&hunt, "Goats to move");
+    assert_has(&hunt, "Goats: 19 in hand, 1 taken");
+}
+
+#[test]
+fn a_sides_name_stays_text() {
+    let rule_set =
+        alquerque_engine::RuleSet::from_toml("name = 'own'\nwhite.name = '<b>&'").unwrap();
+    assert_has(&alquerque_engine::Position::start(rule_set).to_svg(), ">&lt;b&gt;&amp; to move<");
 }
 
 #[test]

@@ -67,3 +67,18 @@ fn a_game_may_begin_anywhere() {
     let arguments = ["play", "--fen", "5/5/b4/5/w4 w", "--moves", "a1a2", "--side", "black"];
     assert_has(&Sandbox::new().run(&arguments, "a3a1\n"), "Black wins");
 }
+
+#[test]
+fn a_side_of_a_hunt_is_chosen_and_addressed_by_its_name() {
+    let (sandbox, hunt) = (Sandbox::new(), ["play", "--variant", "aadu-puli-attam", "--side"]);
+    let output = sandbox.run(&[&hunt[..], &["Goats"]].concat(), "b1-b2\nb1\n");
+    for part in
+        ["You play goats", "must be placed first", "Tigers played", "w(b1)", "Goats: 14 in hand"]
+    {
+        assert_has(&output, part);
+    }
+    assert_has(
+        &sandbox.refusal(&[&hunt[..], &["dogs"]].concat()),
+        "white, black, goats, tigers or dice",
+    );
+}

@@ -3,7 +3,7 @@ use std::collections::HashSet;
 use alquerque_engine::{Engine, Game, Score, Variant};
 
 use crate::minimax::{prove, prove_turn};
-use crate::samples::{endings, has_marks, with_counters};
+use crate::samples::{endings, has_marks, with_counters, with_endings};
 use crate::searching::{depth, engine, merit, search};
 
 const HORIZON: u32 = 5;
@@ -16,7 +16,7 @@ fn within_horizon(score: Score) -> Option<Score> {
 }
 
 /// Returns what minimax proves.
-fn compare(engine: &mut Engine, game: &Game) -> Option<Score> {
+pub fn compare(engine: &mut Engine, game: &Game) -> Option<Score> {
     let (position, proved) = (game.position(), prove(game, HORIZON));
     engine.forget();
     let found = search(engine, game, &depth(if proved.is_some() { DEEP_ENOUGH } else { 7 }));
@@ -36,7 +36,7 @@ fn compare(engine: &mut Engine, game: &Game) -> Option<Score> {
 #[test]
 fn wins_and_losses_have_their_exact_distance() {
     let mut engine = engine();
-    for &variant in Variant::ALL {
+    for variant in with_endings() {
         let (mut results, mut marked) = (HashSet::new(), 0);
         for game in endings(variant, 2..=5).take(250) {
             let proved = compare(&mut engine, &game);
@@ -44,7 +44,8 @@ fn wins_and_losses_have_their_exact_distance() {
             results.insert(proved);
         }
         // Where no capture can be forced, a loss among so few men is rare.
-        let is_optional = matches!(variant.name(), "optional" | "sholo-guti" | "peralikatuma");
+        let is_optional =
+            matches!(variant.name(), "optional" | "sholo-guti" | "peralikatuma" | "pretwa");
         let wanted = [None, Some(Score::WinIn(1)), Some(Score::LossIn(4)), Some(Score::WinIn(5))];
         for result in wanted.into_iter().take(if is_optional { 2 } else { 4 }) {
             assert!(results.contains(&result), "no {variant} sample has {result:?}");
@@ -58,7 +59,7 @@ fn wins_and_losses_have_their_exact_distance() {
 fn several_threads_prove_the_same() {
     let mut engine = engine();
     engine.set_threads(3).unwrap();
-    for &variant in Variant::ALL {
+    for variant in with_endings() {
         let games = endings(variant, 3..=5).take(40);
         assert!(games.filter_map(|game| compare(&mut engine, &game)).count() > 0);
     }
@@ -68,7 +69,7 @@ fn several_threads_prove_the_same() {
 fn each_of_several_lines_has_its_own_exact_score() {
     let mut engine = engine();
     engine.set_multi_pv(256).unwrap();
-    for &variant in Variant::ALL {
+    for variant in with_endings() {
         for game in endings(variant, 3..=4).filter(|game| prove(game, HORIZON).is_some()).take(8) {
             let found = search(&mut engine, &game, &depth(DEEP_ENOUGH));
             assert_eq!(found.lines().len(), game.position().turns().len());

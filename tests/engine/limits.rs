@@ -4,7 +4,7 @@ use std::time::Duration;
 use alquerque_engine::{Clock, Decision, Engine, Game, Score, Signals, Variant};
 
 use crate::minimax::prove;
-use crate::samples::{endings, middle_games, set_up};
+use crate::samples::{endings, middle_games, set_up, with_endings};
 use crate::searching::{depth, engine, limits, nodes, search, search_until};
 
 #[test]
@@ -79,7 +79,7 @@ fn given_turns_that_are_all_illegal_are_ignored() {
 fn a_search_for_a_win_finds_every_one_within_its_limit() {
     let mut engine = engine();
     let hidden_by_reductions = set_up(Variant::Forward, "4w/2b2/5/1w3/5 w");
-    let samples = Variant::ALL.iter().flat_map(|&variant| endings(variant, 3..=5).take(150));
+    let samples = with_endings().flat_map(|variant| endings(variant, 3..=5).take(150));
     let mut wins = 0;
     for game in samples.chain([hidden_by_reductions]) {
         let Some(Score::WinIn(turns)) = prove(&game, 5) else { continue };

@@ -2,6 +2,7 @@
 
 mod against_minimax;
 mod draws;
+mod hunts;
 mod limits;
 mod minimax;
 mod options;

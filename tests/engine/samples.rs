@@ -28,6 +28,13 @@ pub fn with_counters(game: &Game, quiet_turns: u32, move_number: u32) -> Game {
     set_up(game.position().rule_set(), &fen)
 }
 
+/// The built-in rule sets that have [`endings`]. A herd has lost long before.
+pub fn with_endings() -> impl Iterator<Item = Variant> {
+    let has_endings =
+        |rule_set: RuleSet| rule_set.fewest(Side::White).max(rule_set.fewest(Side::Black)) == 1;
+    Variant::ALL.iter().copied().filter(move |&variant| has_endings(variant.into()))
+}
+
 /// Endless unfinished set-ups. Each is a few random turns past a scattering, which gives marks.
 pub fn endings(
     rule_set: impl Into<RuleSet>,
@@ -46,10 +53,10 @@ pub fn endings(
 }
 
 /// Endless unfinished games of random turns from the start.
-pub fn middle_games(variant: Variant) -> impl Iterator<Item = Game> {
-    let mut rng = StdRng::seed_from_u64(1283);
+pub fn middle_games(variant: impl Into<RuleSet>) -> impl Iterator<Item = Game> {
+    let (start, mut rng) = (Position::start(variant), StdRng::seed_from_u64(1283));
     let next = move || {
-        let mut game = Game::new(Position::start(variant));
+        let mut game = Game::new(start);
         play_at_random(&mut game, rng.random_range(4..24), &mut rng);
         game
     };

@@ -117,3 +117,24 @@ fn tables_add_their_values_to_the_same_games() {
     assert_eq!(plain.lines().next(), exact.lines().next());
     assert_ne!(plain, exact);
 }
+
+#[test]
+fn tables_teach_the_positions_that_they_cover_and_others_near_them() {
+    let folder = Folder::new();
+    folder.run("tables build --variant forced --men 5 --dir .");
+    folder.run(&format!("{PLAY} --games 100 --out games"));
+    let positions = |flags| {
+        let report =
+            folder.run(&format!("train fit games --blank --epochs 1 {flags} --out weights"));
+        report.split(' ').nth(6).unwrap().parse::<u32>().unwrap()
+    };
+    assert!(positions("--dir .") > positions(""));
+}
+
+#[test]
+fn a_hunt_is_played_and_fitted() {
+    let folder = Folder::new();
+    folder
+        .run("train play --variant bagh-chal --blank --nodes 30 --turns 30 --games 40 --out games");
+    assert!(folder.run("train fit games --blank --epochs 1 --out weights").starts_with("40 games"));
+}

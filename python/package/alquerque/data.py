@@ -28,7 +28,10 @@ class _Positions:
     boards: NDArray[np.int8]
     """For each position and point: 1 for a white man, -1 for a black one, or 0."""
     white_to_move: NDArray[np.bool_]
+    in_hand: NDArray[np.uint8]
+    """For each position: the men that White has yet to place, and Black."""
     turn_from: NDArray[np.int8]
+    """The same as `turn_to` for a placement."""
     turn_to: NDArray[np.int8]
     turn_captured: NDArray[np.uint64]
 
@@ -70,7 +73,8 @@ class Samples(_Positions):
         men = dict(zip(self.rule_set.points, self.boards[index], strict=True))
         ranks = sorted({point[1] for point in men}, reverse=True)
         rows = ("".join("1wb"[men[point]] for point in men if point[1] == rank) for rank in ranks)
-        return Game(self.rule_set, f"{'/'.join(rows)} {'w' if self.white_to_move[index] else 'b'}")
+        (white, black), side = self.in_hand[index], "w" if self.white_to_move[index] else "b"
+        return Game(self.rule_set, f"{'/'.join(rows)}[{white}w{black}b] {side}")
 
     def turns(self, index: int) -> dict[Turn, int]:
         """The value of each turn of one position."""
@@ -121,8 +125,8 @@ def sample(
 ) -> Samples:
     """Draws positions at random from the tables, each with its value and those of its turns.
 
-    `men` is the number on the board, or the least and the most; by default from 2 to all that the
-    tables have. Each number is as likely, and so is each unfinished position with that many.
+    `men` is the number on the board and in hand, or the least and the most; by default all that
+    the tables have. Each number is as likely, and so is each unfinished position with that many.
     `quiet` leaves out those with a capture on offer. `tables` is the folder, by default the one
     that `alquerque-engine tables build` uses. A larger `count` only adds positions at the end.
     """
@@ -144,4 +148,5 @@ def _arrays(rule_set: RuleSet, columns: _native._Columns) -> dict[str, Any]:
     import numpy as np
 
     arrays = {name: np.frombuffer(data, dtype) for name, dtype, data in columns}
-    return arrays | {"boards": arrays["boards"].reshape(-1, len(rule_set.points))}
+    widths = {"boards": len(rule_set.points), "in_hand": 2}
+    return arrays | {name: arrays[name].reshape(-1, width) for name, width in widths.items()}

@@ -22,6 +22,9 @@ _AGENTS = {"white": "player_0", "black": "player_1"}
 
 PLANES = ("own", "enemy", "marked", "moving", "barred man", "barred target", "is white")
 """The columns of an observation, which has a row for each point."""
+HAND_PLANES = ("own in hand", "enemy in hand")
+"""Two more, if the rule set has men in hand. They hold that number in every row, up to 127."""
+_MOST_IN_HAND = 127
 
 
 def _unfinished_game(variant: _Variant, fen: str | None) -> Game:
@@ -31,13 +34,24 @@ def _unfinished_game(variant: _Variant, fen: str | None) -> Game:
     return game
 
 
+def _jumps(lines: list[list[str]]) -> dict[tuple[str, str], str]:
+    """The point that each jump passes over, by its ends."""
+    between = {}
+    for line in lines:
+        run = line + line[1:2] if line[0] == line[-1] else line
+        for one, over, other in zip(run, run[1:], run[2:], strict=False):
+            between[one, other] = between[other, one] = over
+    return between
+
+
 class AlquerqueEnv(AECEnv[str, Any, Any]):
     """White is player_0 and Black is player_1.
 
     An action is the index of a point in `rule_set.points`: an enemy man to huff, then the man to
-    move, then each point that it lands on. The agent stays the same until its turn is whole. One
-    more action, `end_turn`, stops a chain that may go on. The winner gets 1 and the loser -1. A
-    game that the rules have not ended after `max_turns` is truncated.
+    move, then each point that it lands on; or the one point on which to place a man. The agent
+    stays the same until its turn is whole. One more action, `end_turn`, stops a chain that may go
+    on. The winner gets 1 and the loser -1. A game that the rules have not ended after `max_turns`
+    is truncated.
     """
 
     metadata = {  # noqa: RUF012 (PettingZoo declares it as an instance's)
@@ -64,13 +78,16 @@ class AlquerqueEnv(AECEnv[str, Any, Any]):
         self._points = self.rule_set.points
         self._index = {point: index for index, point in enumerate(self._points)}
         self.end_turn = len(self._points)
+        self._between = _jumps(self.rule_set.lines)
+        highest = [1] * len(PLANES) + [_MOST_IN_HAND] * len(HAND_PLANES) * self.rule_set.has_hands
+        self._highest = np.tile(np.array(highest, np.int8), (len(self._points), 1))
         self.possible_agents = list(_AGENTS.values())
         self.action_spaces = {
             agent: spaces.Discrete(self.end_turn + 1) for agent in _AGENTS.values()
         }
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(0, 1, (len(self._points), len(PLANES)), np.int8),
+                observation=spaces.Box(0, self._highest, dtype=np.int8),
                 action_mask=spaces.Box(0, 1, (self.end_turn + 1,), np.int8),
             )
             for agent in self.possible_agents
@@ -98,7 +115,7 @@ class AlquerqueEnv(AECEnv[str, Any, Any]):
 
     def observe(self, agent: str) -> _Observation:
         """The board as the half-entered turn has left it, and the agent's legal actions."""
-        planes = np.zeros((len(self._points), len(PLANES)), np.int8)
+        planes = np.zeros_like(self._highest)
         bars = [bar for bar in self.game.bars() if bar[0] in self._men]
         own = [point for point, side in self._men.items() if _AGENTS[side] == agent]
         columns = (
@@ -112,6 +129,9 @@ class AlquerqueEnv(AECEnv[str, Any, Any]):
         )
         for plane, points in enumerate(columns):
             planes[[self._index[point] for point in points], plane] = 1
+        if self.rule_set.has_hands:
+            for side, men in self.game.in_hand().items():
+                planes[:, len(PLANES) + (_AGENTS[side] != agent)] = min(men, _MOST_IN_HAND)
         mask = np.zeros(self.end_turn + 1, np.int8)
         if agent == _AGENTS[self.game.side_to_move]:
             mask[self._legal_actions()] = 1
@@ -156,20 +176,9 @@ class AlquerqueEnv(AECEnv[str, Any, Any]):
             return
         if self._path:
             self._men[point] = self._men.pop(self._path[-1])
-            if jumped := self._jumped(self._path[-1], point):
+            if jumped := self._between.get((self._path[-1], point)):
                 del self._men[jumped]
         self._path.append(point)
-
-    def _jumped(self, origin: str, landing: str) -> str | None:
-        """The man between two points, unless they are neighbours."""
-        between = None
-        for line in self.rule_set.lines:
-            if origin in line and landing in line:
-                low, high = sorted((line.index(origin), line.index(landing)))
-                if high - low == 1:
-                    return None
-                between = line[low + 1] if high - low == 2 else between
-        return between
 
     def _finish_turn(self) -> None:
         self.game.play((f"x{self._huff}" if self._huff else "") + "".join(self._path))

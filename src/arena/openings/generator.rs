@@ -23,7 +23,7 @@ const SHORT_LIMIT: u32 = 100;
 /// What makes games from an opening decisive, without deciding them all.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Imbalance {
-    /// Men only go forward, so games are not drawn.
+    /// Men only go forward, so games are not drawn; or the sides are unlike already.
     Unneeded,
     /// The side behind can hope to last until a move limit, or cannot be forced to capture.
     ExtraMan,
@@ -36,7 +36,7 @@ impl Imbalance {
         let ends_only_by_limit = rules.move_limit().is_some()
             && !rules.draws_by_repetition()
             && rules.quiet_limit().is_none();
-        if rules.goes_forward() {
+        if rules.goes_forward() || rules.has_unlike_sides() {
             Imbalance::Unneeded
         } else if ends_only_by_limit || rules.is_capture_optional() {
             Imbalance::ExtraMan
@@ -90,13 +90,19 @@ impl Generator {
     fn walk(&mut self, leniency: u32, judge: &mut MaterialSearch) -> Option<Position> {
         let men = fewer_men(&self.start);
         let fewest = (men * 2 / 3).saturating_sub(leniency).max(men.div_ceil(3).min(3));
+        let all_men = self.start.state().men_in_all();
+        // A herd that has lost a man, with nothing to show for it, has mostly lost the game.
+        let is_spoilt = |position: &Position| match position.rules().has_unlike_sides() {
+            true => position.state().men_in_all() < all_men,
+            false => fewer_men(position) < fewest,
+        };
         let mut position = self.start;
         for ply in 0..40 + 4 * leniency.min(10) {
             let turns = ordered_turns(&position);
             judge.spend(WORK_OF_A_PLY + turns.len() as u64);
             let is_found = match self.takes_any {
                 true => self.is_new(&position),
-                false if turns.is_empty() || fewer_men(&position) < fewest => return None,
+                false if turns.is_empty() || is_spoilt(&position) => return None,
                 false => ply >= 6 && self.is_opening(&position, leniency, judge),
             };
             if is_found && let Some(opening) = self.under_own_rules(&position) {
@@ -167,7 +173,7 @@ fn is_unfinished(position: &Position) -> bool {
 }
 
 fn fewer_men(position: &Position) -> u32 {
-    position.state().us.len().min(position.state().them.len())
+    position.men(Side::White).min(position.men(Side::Black))
 }
 
 fn white_lead(position: &Position) -> i32 {
@@ -265,10 +271,15 @@ mod tests {
         for variant in RuleSet::built_in() {
             let openings = distinct(variant, 100);
             assert_eq!(openings.len(), 100, "{variant}");
-            let has_extra_man =
-                [Variant::CodeCup, Variant::Optional, Variant::SholoGuti, Variant::Peralikatuma]
-                    .iter()
-                    .any(|&other| variant == other);
+            let has_extra_man = [
+                Variant::CodeCup,
+                Variant::Optional,
+                Variant::SholoGuti,
+                Variant::Peralikatuma,
+                Variant::Pretwa,
+            ]
+            .iter()
+            .any(|&other| variant == other);
             for position in openings {
                 assert_eq!(white_lead(&position).abs(), i32::from(has_extra_man));
                 assert!(

@@ -267,8 +267,10 @@ impl Word<'_> {
 /// Whether a space has cut one turn in two, as in `c2 - c3` or `xb2, c2-c3`.
 fn goes_on_with(turn: &str, word: &str) -> bool {
     match turn.as_bytes() {
+        // One point may be a placement, so it takes the position to join it to another.
+        [_, b'1'..=b'9'] => word.starts_with(['-', 'x', 'X', ':', '*']),
         // Nothing follows the huff of the last man.
-        [_, b'1'..=b'9'] | [b'x' | b'X', _, b'1'..=b'9'] => true,
+        [b'x' | b'X', _, b'1'..=b'9'] => true,
         [b'x' | b'X', _, _, _, _] | [b'x' | b'X', _, _, b',', _, _] => true,
         [.., b'1'..=b'9', b'-' | b'x' | b'X' | b':'] => true,
         [.., b'1'..=b'9'] => matches!(word, "x" | "X" | ":"),

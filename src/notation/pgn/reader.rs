@@ -1,5 +1,6 @@
 //! Reads games one at a time, and plays each by its rules.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::io::Read;
 use std::mem::{replace, take};
@@ -251,16 +252,7 @@ impl<'a> Replay<'a> {
         let text = self.draft.spelling(item);
         match item {
             Item::Number(_) => self.check_number(line, text.trim_end_matches('.')),
-            Item::Turn(_) => match self.record.position(self.line.end).parse_turn(text) {
-                Ok(turn) => self.add_turn(line, text, turn),
-                Err(error) if self.outer_lines.is_empty() => return Err(error.into()),
-                Err(error) => {
-                    self.warnings.push(PgnCause::Variation(error).at(line));
-                    let rest = self.rest_of_variation(text);
-                    self.add_comment(&rest);
-                    self.close_variation();
-                }
-            },
+            Item::Turn(_) => self.read_turn(line, text)?,
             Item::Mark(_) => match Glyph::parse(text).filter(|_| self.line.has_turns) {
                 Some(glyph) => self.record.note_mut(self.line.end).glyphs.push(glyph),
                 None => {
@@ -271,6 +263,30 @@ impl<'a> Replay<'a> {
             Item::Comment(_) => self.add_comment(text),
             Item::Open => self.open_variation(line),
             Item::Close => self.close_variation(),
+        }
+        Ok(())
+    }
+
+    fn read_turn(&mut self, line: u64, first: &str) -> Result<(), PgnCause> {
+        let position = self.record.position(self.line.end);
+        // A space may have cut a turn after its first point, as in `c2 c3`.
+        let is_cut = first.len() == 2 && !position.state().is_placing(position.rules());
+        let text: &Cow<'_, str> = &match self.items.as_slice() {
+            [(_, rest @ Item::Turn(_)), ..] if is_cut => {
+                self.items.next();
+                [first, self.draft.spelling(rest)].concat().into()
+            }
+            _ => first.into(),
+        };
+        match position.parse_turn(text) {
+            Ok(turn) => self.add_turn(line, text, turn),
+            Err(error) if self.outer_lines.is_empty() => return Err(error.into()),
+            Err(error) => {
+                self.warnings.push(PgnCause::Variation(error).at(line));
+                let rest = self.rest_of_variation(text);
+                self.add_comment(&rest);
+                self.close_variation();
+            }
         }
         Ok(())
     }

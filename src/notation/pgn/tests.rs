@@ -288,6 +288,26 @@ fn captures_may_be_written_with_a_colon_or_a_star() {
 }
 
 #[test]
+fn a_lone_point_is_a_placement_only_for_a_side_with_men_in_hand() {
+    for text in [
+        "1. c3 a1-b1 2. b2 b1xb3",
+        "@C3 a1 b1 b2 b1 x b3",
+        "[Variant \"bagh-chal\"] c3! a1b1 @b2 b1b3",
+    ] {
+        assert_eq!(turns(&read(text).unwrap()[0]), "c3 a1-b1 b2 b1xb3", "{text}");
+    }
+}
+
+#[test]
+fn a_record_carries_the_names_and_layout_of_a_users_rules() {
+    let file =
+        "name = 'own'\nbase = 'pretwa'\nwhite.name = \"l'a; \\\"b\\\"] \\\\\"\nblack.name = 'é'";
+    let own = RuleSet::from_toml(file).unwrap();
+    let text = Record::new(&Game::new(Position::start(own))).to_string();
+    assert_eq!(read(text).unwrap()[0].game().start().rule_set().to_toml(), own.to_toml());
+}
+
+#[test]
 fn a_record_carries_a_users_rules() {
     let own = |keys| {
         let board = "lines = ['a1 b1 c1 d1', 'b1 b2']\nstart = '1/w2b w'";

@@ -8,6 +8,7 @@ use rand::prelude::*;
 
 use super::client::{Engine, exit_status};
 use super::folder::{Folder, VARIANTS, value};
+use crate::hunts::{openings, small_hunts};
 use crate::minimax::prove;
 use crate::samples::{endings, play_at_random, set_up, with_counters};
 use crate::searching::{depth, merit, nodes, search};
@@ -23,7 +24,9 @@ fn solve(folder: &Folder, games: &[Game], flags: &[&str]) -> Vec<Vec<String>> {
     let (file, certificate) = (path(folder, "positions"), path(folder, "all.proof"));
     let fens: Vec<_> = games.iter().map(|game| game.position().to_string()).collect();
     fs::write(&file, fens.join("\r\n")).unwrap();
-    let variant = games[0].position().rule_set().name();
+    let (rule_set, rule_file) = (games[0].position().rule_set(), path(folder, "rules.toml"));
+    fs::write(&rule_file, rule_set.to_toml()).unwrap();
+    let variant = if rule_set.variant().is_some() { rule_set.name() } else { &rule_file };
     let command = ["solve", "--variant", variant, "--file", &file, "--certificate", &certificate];
     let lines = folder.succeed(&[&command, flags].concat());
     let report = folder.succeed(&["check", &certificate]);
@@ -32,6 +35,24 @@ fn solve(folder: &Folder, games: &[Game], flags: &[&str]) -> Vec<Vec<String>> {
     assert_eq!(lines.iter().map(|fields| &fields[0]).collect::<Vec<_>>(), Vec::from_iter(&fens));
     assert!(lines.iter().all(|fields| report.contains(&fields[..2].join("\t"))), "{report}");
     lines
+}
+
+#[test]
+fn a_hunt_is_proved_with_its_hands() {
+    let mut values = std::collections::HashSet::new();
+    for file in small_hunts() {
+        let rule_set = RuleSet::from_toml(&file.replace("quiet_limit = 4", "")).unwrap();
+        let games: Vec<_> =
+            openings(rule_set).take(12).map(|game| Game::new(*game.position())).collect();
+        for (game, fields) in games.iter().zip(solve(&Folder::empty(), &games, &["--men", "0"])) {
+            // A search this deep sees every end on so small a board.
+            let found = search(&mut crate::searching::engine(), game, &depth(24)).score;
+            let value = found.value().unwrap_or(Value::Draw);
+            assert_eq!(fields[1], value.to_string(), "{:?}", game.position());
+            values.insert(value.to_string());
+        }
+    }
+    assert_eq!(values.len(), 3);
 }
 
 #[test]
