@@ -114,6 +114,10 @@ const FILES: [&str; Variant::ALL.len()] = [
     include_str!("../../variants/pretwa.toml"),
 ];
 
+/// The names from here on were free in release 0.2, which had no hunts. What users stored under
+/// them stays their own.
+const FIRST_LATE_NAME: usize = Variant::BaghChal as usize;
+
 impl From<Variant> for RuleSet {
     fn from(variant: Variant) -> RuleSet {
         static READ: [OnceLock<RuleSet>; FILES.len()] = [const { OnceLock::new() }; _];
@@ -158,7 +162,8 @@ impl RuleSet {
     /// The longest file that [`RuleSet::from_toml`] reads.
     pub(crate) const MAX_FILE_BYTES: usize = 64 << 10;
 
-    /// Reads a rule set's file. It may bear a built-in name only if it has just those rules.
+    /// Reads a rule set's file. It may bear a built-in name only if it has just those rules, or could
+    /// have been written before that name was taken.
     ///
     /// A process keeps up to 500,000 different rule sets, on up to 20,000 different boards, and
     /// refuses more. One that it has read before, or refused, costs nothing.
@@ -418,7 +423,9 @@ impl<'a> RuleFile<'a> {
             let definition = Definition { look, ..define(&name, lines, rules, start) };
             match namesake {
                 Some((variant, fingerprint)) if fingerprint != definition.fingerprint => {
-                    Err(self.error_in("name", RuleFileCause::NameTaken(variant)))
+                    let is_older = variant as usize >= FIRST_LATE_NAME && !rules.is_hunt();
+                    let taken = || self.error_in("name", RuleFileCause::NameTaken(variant));
+                    is_older.then_some(definition).ok_or_else(taken)
                 }
                 _ => Ok(Definition { variant: variant.or(namesake.unzip().0), ..definition }),
             }

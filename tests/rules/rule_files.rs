@@ -1,6 +1,6 @@
 //! Reading and writing the files of rule sets.
 
-use alquerque_engine::{Game, Position, RuleSet, Variant};
+use alquerque_engine::{Engine, Game, Position, RuleSet, Session, Variant};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
@@ -105,10 +105,23 @@ fn a_name_is_required_plain_and_the_users_own() {
         ("name = 'My Game'", "line 1: name takes up to 32 lower-case letters"),
         ("name = ''", "line 1: name takes up to 32"),
         ("\nname = 'forced'", "line 2: forced is the name of a built-in rule set with other rules"),
+        ("name = 'adugo'\nbase = 'bagh-chal'", "line 1: adugo is the name of a built-in rule set"),
     ] {
         let error = RuleSet::from_toml(file).unwrap_err().to_string();
         assert!(error.starts_with(expected), "{file}: {error}");
     }
+}
+
+#[test]
+fn a_rule_set_from_before_its_name_was_taken_stays_the_users() {
+    let own = RuleSet::from_toml("name = 'pretwa'\nbase = 'felli'").unwrap();
+    assert_eq!((own.variant(), own.points().count()), (None, 13));
+    let (sender, replies) = std::sync::mpsc::channel();
+    let mut session =
+        Session::new(Engine::new(), move |line| sender.send(line.to_owned()).unwrap());
+    session.add_rule_set(own);
+    session.feed("setoption name Variant value pretwa\nquery fen");
+    assert_eq!(replies.try_iter().last().unwrap(), "response bbb/bbb/1/www/www w - 0 1");
 }
 
 #[test]

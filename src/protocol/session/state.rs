@@ -124,13 +124,17 @@ impl SessionState {
     }
 
     fn rule_sets(&self) -> impl Iterator<Item = RuleSet> {
-        RuleSet::built_in().chain(self.added_rule_sets.iter().copied())
+        let added = self.added_rule_sets.iter().copied();
+        let is_unshadowed = |built_in: &RuleSet| {
+            self.added_rule_sets.iter().all(|own| own.name() != built_in.name())
+        };
+        RuleSet::built_in().filter(is_unshadowed).chain(added)
     }
 
     /// A game under other rules of the same name is over, so that a name has one meaning.
     pub fn add_rule_set(&mut self, rule_set: RuleSet) {
+        self.added_rule_sets.retain(|added| added.name() != rule_set.name());
         if rule_set.variant().is_none() {
-            self.added_rule_sets.retain(|added| added.name() != rule_set.name());
             self.added_rule_sets.push(rule_set);
         }
         let current = self.game.position().rule_set();
