@@ -1,6 +1,6 @@
 """Measures the working tree against a commit, side by side, and prints a table of ratios.
 
-    python3 scripts/compare.py main               speed alone, in a few minutes
+    python3 scripts/compare.py main               speed and errors, in a few minutes
     python3 scripts/compare.py main --games 400   strength too, in a few hours
 
 The flags for other programs and for tables add rows. A ratio above 1 favours the working tree.
@@ -10,6 +10,7 @@ Run it on an idle machine.
 import argparse
 import json
 import re
+import shlex
 import statistics
 import subprocess
 import tempfile
@@ -111,6 +112,20 @@ def compare_speed(new: Path, old: Path, pairs: int, other_perft: Path | None) ->
         print_ratio(title, pairs, *(partial(search_speed, new, v) for v in (variant, "codecup")))
 
 
+def suite_errors(scorer: Path, engine: Path, suite: Path, *limits: object) -> dict[str, int]:
+    """By limit. `scorer` drives `engine`, which may be too old to read a suite itself."""
+    output = run(scorer, "bench", "--suite", suite, "--engine", shlex.quote(str(engine)), *limits)
+    return {limit: int(n) for limit, n in re.findall(r"^(\S+) +(\d+) errors", output, re.MULTILINE)}
+
+
+def compare_errors(new: Path, old: Path, suites: list[Path], *limits: object) -> None:
+    print("\n| Turns that give the value away | This tree | Against |\n|---|---|---|")
+    for suite in suites:
+        ours, theirs = (suite_errors(new, engine, suite, *limits) for engine in (new, old))
+        for limit, errors in ours.items():
+            print(f"| `{suite.name}`, {limit} | {errors} | {theirs[limit]} |", flush=True)
+
+
 def player(engine: Path, tables: Path | str = "<empty>") -> list[object]:
     """The words of `match` for a build of this engine. Other engines have no such option."""
     return ["--engine", engine, "--option", f"TablePath={tables}"]
@@ -181,11 +196,18 @@ def main() -> None:
     )
     parser.add_argument("--other-engine", type=existing, help="an opponent for `codecup`")
     parser.add_argument("--tables", type=existing, help="a folder with all of `optional`")
+    parser.add_argument(
+        "--suite",
+        type=existing,
+        action="append",
+        help="a file that `suite` printed, in place of those in books/; may be repeated",
+    )
     args = parser.parse_args()
     if args.games <= 0 and (args.other_engine or args.tables):
         parser.error("--other-engine and --tables need --games")
     new, old = build(CHECKOUT), build_commit(args.commit)
     compare_speed(new, old, args.pairs, args.other_perft)
+    compare_errors(new, old, args.suite or sorted(CHECKOUT.glob("books/best_moves_*.tsv")))
     if args.games > 0:
         compare_strength(new, old, args.games, args.other_engine)
     if args.tables:

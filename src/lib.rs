@@ -50,6 +50,8 @@ pub mod dataset;
 mod engine;
 mod eval;
 #[cfg(feature = "cli")]
+mod exercises;
+#[cfg(feature = "cli")]
 mod game_folder;
 #[cfg(any(feature = "cli", target_family = "wasm"))]
 mod gui;

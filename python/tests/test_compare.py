@@ -34,6 +34,27 @@ def test_a_match_is_scored_for_the_first_engine(compare, command, capsys):
     assert capsys.readouterr().out == "| match | 2 | 0 | 0 | 100.0% |\n"
 
 
+def test_each_engine_has_its_own_errors(compare, command, run, tables, tmp_path, capsys):
+    suite = tmp_path / "suite.tsv"
+    suite.write_text(run("suite", "--variant", "forced", "--count", "5", "--dir", tables))
+    # It answers every position with a wrong turn.
+    values = run("tables", "probe", "--variant", "forced", "--dir", tables, "--file", suite, "--all-turns")
+    cases = ""
+    for fen, _, right, turns in (line.split("\t") for line in values.splitlines()):
+        wrong = next(t for t in re.findall(r"(\S+)=", turns) if t not in right.split())
+        cases += f"'position fen {fen}') turn={wrong};;\n"
+    blunderer = tmp_path / "an engine"
+    blunderer.write_text(
+        f"#!/bin/sh\nwhile read -r line; do case $line in\n{cases}"
+        "ugi) echo 'option name Variant type combo default forced var forced'; echo ugiok;;\n"
+        "isready) echo readyok;; go*) echo bestmove $turn;; quit) exit;; esac; done\n"
+    )
+    blunderer.chmod(0o755)
+    compare.compare_errors(command, blunderer, [suite], "--nodes", "50000")
+    row = re.search(r"`suite.tsv`, nodes=50000 \| (\d) \| 5 \|", capsys.readouterr().out)
+    assert int(row[1]) < 5
+
+
 def test_a_command_that_fails_ends_it_with_the_cause(compare, command):
     with pytest.raises(SystemExit, match=r"absent\.pgn"):
         compare.run(command, "report", "absent.pgn")

@@ -1,5 +1,6 @@
 //! Matches between engines: who plays what, the referee, the file of games and its statistics.
 
+mod examination;
 mod journal;
 mod limit;
 mod openings;

@@ -2,6 +2,7 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use super::arguments::variant_parser;
+use super::suite::{ScoringArgs, score};
 use crate::batch::SeededRng;
 use crate::engine::Engine;
 use crate::rules::{Game, Position, RuleSet, Turn, Variant};
@@ -10,7 +11,8 @@ use crate::search::{Limits, Signals};
 const EXAMPLES: &str = "\
 Examples:
   alquerque-engine bench
-  alquerque-engine bench --variant codecup --depth 16 --threads 2";
+  alquerque-engine bench --variant codecup --depth 16 --threads 2
+  alquerque-engine bench --suite books/best_moves_forced.tsv --nodes 100,1000";
 
 /// Search a fixed set of positions; the last line gives the nodes and the speed
 #[derive(clap::Args)]
@@ -25,6 +27,8 @@ pub struct Args {
     /// Threads to search with; the node count repeats only with one
     #[arg(long, value_name = "N", default_value_t = 1)]
     threads: usize,
+    #[command(flatten)]
+    scoring: ScoringArgs,
 }
 
 /// A rule set, its default depth, and positions from the opening to the ending.
@@ -80,6 +84,9 @@ const SUITES: [(Variant, u32, [&str; 6]); 4] = [
 ];
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
+    if args.scoring.suite.is_some() {
+        return score(&args.scoring, args.variant, args.depth, args.threads);
+    }
     let mut engine = Engine::new();
     engine.set_threads(args.threads)?;
     let mut out = io::stdout().lock();

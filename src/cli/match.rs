@@ -211,7 +211,7 @@ struct EngineFlags {
     limit: Vec<Limit>,
 }
 
-fn option(text: &str) -> Result<(String, String)> {
+pub fn option(text: &str) -> Result<(String, String)> {
     let (name, value) = text.split_once('=').unwrap_or_default();
     let name = name.trim();
     ensure!(!name.is_empty(), "write NAME=VALUE, such as Hash=64");

@@ -13,6 +13,7 @@ mod perft;
 mod play;
 mod solve;
 mod status_line;
+mod suite;
 mod tables;
 mod train;
 mod values;
@@ -66,6 +67,7 @@ enum CliCommand {
     Check(check::Args),
     Train(train::Args),
     Variants(variants::Args),
+    Suite(suite::Args),
     Bench(bench::Args),
     Perft(perft::Args),
     /// Print a shell's completion script
@@ -143,6 +145,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Some(CliCommand::Check(args)) => check::run(&args),
         Some(CliCommand::Train(args)) => train::run(&args),
         Some(CliCommand::Variants(args)) => until_reader_leaves(variants::run(&args)),
+        Some(CliCommand::Suite(args)) => until_reader_leaves(suite::run(&args)),
         Some(CliCommand::Bench(args)) => until_reader_leaves(bench::run(&args)),
         Some(CliCommand::Perft(args)) => until_reader_leaves(perft::run(&args)),
         Some(CliCommand::Completions { shell }) => until_reader_leaves(print_completions(shell)),

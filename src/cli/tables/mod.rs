@@ -89,9 +89,7 @@ pub fn run(args: &Args) -> Result<()> {
     match &args.command {
         TablesCommand::Build(args) => build(args, folder, rule_set),
         TablesCommand::Probe(args) => {
-            let tables = open(&Folder::new(folder), rule_set)?;
-            ensure!(tables.max_men() > 0, no_tables(folder, Some(rule_set)));
-            until_reader_leaves(probe::run(args, &tables))
+            until_reader_leaves(probe::run(args, &open_some(folder, rule_set)?))
         }
         TablesCommand::Stats(allowance) => until_reader_leaves(allowance.apply(&|memory| {
             audited()?.iter().try_for_each(|tables| stats(tables, folder, memory))
@@ -101,6 +99,14 @@ pub fn run(args: &Args) -> Result<()> {
         }),
         TablesCommand::Zugzwangs => until_reader_leaves(audited()?.iter().try_for_each(zugzwangs)),
     }
+}
+
+/// The same as [`open`], but having none is an error.
+pub(super) fn open_some(folder: &Path, rule_set: RuleSet) -> Result<Tablebase> {
+    supports(rule_set)?;
+    let tables = open(&Folder::new(folder), rule_set)?;
+    ensure!(tables.max_men() > 0, no_tables(folder, Some(rule_set)));
+    Ok(tables)
 }
 
 /// A file that cannot be used is an error, but distances may be missing.

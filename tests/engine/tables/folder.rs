@@ -86,7 +86,7 @@ impl Folder {
 
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = without_tables();
-        let is_of_tables = !matches!(arguments[0], "solve" | "check");
+        let is_of_tables = !matches!(arguments[0], "solve" | "check" | "suite" | "puzzles");
         command
             .args(is_of_tables.then_some("tables"))
             .args(arguments)

@@ -10,3 +10,4 @@ mod probing;
 mod protocol;
 mod rule_sets;
 mod solving;
+mod suites;

@@ -1,0 +1,60 @@
+//! Asks the tables which turns of a position keep its value.
+
+use anyhow::Result;
+
+use crate::knowledge::{ConversionTable, Inquiry, Oracle, Score};
+use crate::rules::{Game, Position, Turn};
+use crate::tablebase::{Tablebase, Value};
+
+/// The value of a position and of each of its turns, all settled under the rule set's limits.
+pub(crate) struct Verdict {
+    pub score: Score,
+    pub turns: Vec<(Turn, Option<Score>)>,
+}
+
+impl Verdict {
+    /// The turns that keep the value.
+    pub fn right_turns(&self) -> Vec<Turn> {
+        let keeps = |score: Option<Score>| score.and_then(Score::value) == self.score.value();
+        self.turns.iter().filter(|&&(_, score)| keeps(score)).map(|&(turn, _)| turn).collect()
+    }
+}
+
+pub(crate) struct Judge<'a> {
+    oracle: Oracle<'a>,
+    table: ConversionTable,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(tablebase: &'a Tablebase) -> Judge<'a> {
+        Judge { oracle: Oracle { tablebase, proof: None }, table: ConversionTable::default() }
+    }
+
+    /// `None` if a limit is so near that something would take long to settle.
+    pub fn verdict(&mut self, game: &Game) -> Result<Option<Verdict>> {
+        let mut inquiry = Inquiry::new(&self.oracle, game, &mut self.table).briefly();
+        let (score, turns) = (inquiry.score()?, inquiry.turn_scores()?);
+        let is_settled = |score: &Option<Score>| score.and_then(Score::value).is_some();
+        let is_whole = is_settled(&score) && turns.iter().all(|(_, score)| is_settled(score));
+        Ok(score.filter(|_| is_whole).map(|score| Verdict { score, turns }))
+    }
+
+    /// The same, but only for a plain win or draw that at most `most` turns keep.
+    pub fn narrow_verdict(&mut self, position: Position, most: usize) -> Result<Option<Verdict>> {
+        // Most positions fail at a few look-ups, which ignore the limits.
+        let (tables, state) = (self.oracle.tablebase, position.state());
+        let (value, mut right) = (tables.value(state)?, 0);
+        if value == Value::Loss {
+            return Ok(None);
+        }
+        for turn in position.turns() {
+            right += usize::from(tables.turn_value(state, turn.mv)? == Some(value));
+            if right > most {
+                return Ok(None);
+            }
+        }
+        Ok(self.verdict(&Game::new(position))?.filter(|verdict| {
+            verdict.score.value() == Some(value) && verdict.right_turns().len() <= most
+        }))
+    }
+}
