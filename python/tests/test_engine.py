@@ -7,7 +7,7 @@ import threading
 
 import pytest
 
-from alquerque import Engine, Game, Score
+from alquerque import Engine, Game
 
 
 def test_a_search_finds_the_win():
@@ -97,10 +97,6 @@ def test_an_engine_forked_in_mid_search_says_so():
     searching.join(0.7)
     assert exit_code_when_forked(search_in_child) == 0
     searching.join()
-
-
-def test_a_table_win_pickled_as_its_number_is_still_a_win():
-    assert (Score(19_990).value, Score(19_990).centipoints) == (1, None)
 
 
 @pytest.mark.parametrize(

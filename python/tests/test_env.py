@@ -11,7 +11,9 @@ def enter(environment, *points):
 
 
 @pytest.mark.filterwarnings("ignore:Observation")
-@pytest.mark.parametrize("variant", ["huffing", "forced", "forward", "codecup", "sholo-guti", "bagh-chal", "pretwa"])
+@pytest.mark.parametrize(
+    "variant", ["huffing", "forced", "forward", "codecup", "sholo-guti", "bagh-chal", "pretwa"]
+)
 def test_pettingzoo_accepts_it(variant):
     api_test(env(variant), num_cycles=500)
     seed_test(lambda: env(variant), num_cycles=100)

@@ -42,6 +42,12 @@ class _Positions:
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {self.rule_set}: {len(self)} positions>"
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle of 0.2.0 has no men in hand."""
+        import numpy as np
+
+        vars(self).update({"in_hand": np.zeros((len(state["boards"]), 2), np.uint8)} | state)
+
     def _turn(self, game: Game, index: int, huff: int = -1) -> Turn:
         points = self.rule_set.points
         ends = [points[end] for end in (self.turn_from[index], self.turn_to[index]) if end >= 0]
@@ -67,6 +73,12 @@ class Samples(_Positions):
     """The turns of position i are those from turn_offsets[i] up to turn_offsets[i + 1]."""
     turn_values: NDArray[np.int8]
     """For the side that plays the turn."""
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """The values of 0.2.0 took no account of the limits."""
+        import numpy as np
+
+        super().__setstate__({"settled": np.zeros(len(state["boards"]), np.bool_)} | state)
 
     def game(self, index: int) -> Game:
         """One position as a game."""
