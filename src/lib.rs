@@ -21,7 +21,7 @@
 //! | List and play turns | [`Position`], [`Turn`] |
 //! | Keep a game's history, and learn its result | [`Game`], [`Outcome`] |
 //! | Set up a position | [`Setup`] |
-//! | Let a player enter a turn point by point | [`Route`] |
+//! | Let a player enter a turn point by point | [`Route`], [`PartialTurn`] |
 //! | Draw a board | [`RuleSet::lines`], [`Position::to_svg`] |
 //! | Read and write game records | [`pgn`] |
 //! | Search, evaluate, and look up exact values | [`Engine`], [`Limits`] |
@@ -85,8 +85,8 @@ pub use knowledge::Score;
 pub use notation::{FenError, RuleSetError, TurnError, pgn};
 pub use protocol::Session;
 pub use rules::{
-    Continuations, Ending, Game, IllegalTurn, Mark, Outcome, Position, Route, RuleSet, Setup,
-    SetupError, Side, Turn, UnknownVariant, Variant,
+    Continuations, Ending, Game, IllegalTurn, Mark, Outcome, PartialTurn, Position, Route, RuleSet,
+    Setup, SetupError, Side, Turn, UnknownVariant, Variant,
 };
 pub use search::{Clock, Decision, Limits, Report, Signals};
 pub use storage::{Storage, StoredFile};

@@ -152,6 +152,16 @@ impl Game {
         Game { earlier, occurrences, repeated, turns, position: start, draw_rules: true }
     }
 
+    /// Makes this a game that begins at `start`. It keeps its memory, and whether draws are on.
+    pub fn restart(&mut self, start: Position) {
+        self.earlier.clear();
+        self.repeated.clear();
+        self.turns.clear();
+        self.occurrences.clear();
+        self.occurrences.insert(start.state, 1);
+        self.position = start;
+    }
+
     /// Turns the draws by repetition and by the count of quiet turns on or off. They begin on.
     pub fn set_draw_rules(&mut self, enabled: bool) {
         self.draw_rules = enabled;
@@ -165,6 +175,11 @@ impl Game {
     /// The position that stands.
     pub fn position(&self) -> &Position {
         &self.position
+    }
+
+    /// How often the position that stands has stood, this time included.
+    pub fn times_stood(&self) -> u32 {
+        self.occurrences(&self.position.state)
     }
 
     /// The turns played so far.
@@ -191,7 +206,7 @@ impl Game {
 
     /// How the game has ended in the position that stands; `None` while it goes on.
     pub fn outcome(&self) -> Option<Outcome> {
-        self.outcome_at(&self.position, self.occurrences(&self.position.state))
+        self.outcome_at(&self.position, self.times_stood())
     }
 
     /// How the game would stand after one of its position's turns.
@@ -262,12 +277,12 @@ impl Game {
     }
 
     /// Whether the third occurrence of a position ends this game.
-    pub(crate) fn draws_by_repetition(&self) -> bool {
+    pub fn draws_by_repetition(&self) -> bool {
         self.draw_rules && self.position.rules().repetition
     }
 
     /// The count of quiet turns that ends this game, if one does.
-    pub(crate) fn quiet_turn_limit(&self) -> Option<u32> {
+    pub fn quiet_turn_limit(&self) -> Option<u32> {
         self.position.rules().quiet_limit.filter(|_| self.draw_rules)
     }
 }

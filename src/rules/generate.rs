@@ -55,6 +55,21 @@ impl State {
         self.is_opponent_beaten(rules) || self.jumpers(rules).any() || self.can_step(rules)
     }
 
+    /// The marked men after whose huff the turn can be finished.
+    pub(super) fn legal_huffs(&self, rules: Rules) -> Bitboard {
+        let is_legal = |&man: &Site| self.after_huff(rules, Some(man)).can_finish_turn(rules);
+        self.marked.into_iter().filter(is_legal).collect()
+    }
+
+    /// Our men that can step or jump, once the huff is made or declined.
+    pub(super) fn movers(&self, rules: Rules) -> Bitboard {
+        let jumpers = self.jumpers(rules);
+        let loose = self.loose_men(rules).only_if(self.may_step(rules, jumpers));
+        let can_step = |&man: &Site| self.step_targets(rules, man).any();
+        jumpers
+            | if rules.has_bars() { loose.into_iter().filter(can_step).collect() } else { loose }
+    }
+
     /// Each man that may be huffed, then the choice not to huff.
     #[inline(always)]
     pub fn huff_choices(&self) -> impl Iterator<Item = Option<Site>> + use<> {

@@ -3,6 +3,7 @@
 mod game;
 mod generate;
 mod keys;
+mod partial_turn;
 mod perft;
 mod position;
 mod route;
@@ -20,6 +21,7 @@ pub use game::{Ending, Game, Outcome};
 pub(crate) use generate::Allowance;
 pub use keys::Side;
 pub(crate) use keys::{Army, Capturing, Chaining, KeyKind, RULE_KEYS, RuleKey, Rules, Stepping};
+pub use partial_turn::PartialTurn;
 pub(crate) use perft::{MAX_PERFT_DEPTH, TooManyCaptures};
 pub use position::Position;
 pub use route::{Continuations, IllegalTurn, Route};

@@ -141,7 +141,7 @@ impl Position {
     }
 
     /// The turns that may still be played, if the rule set has a last move.
-    pub(crate) fn turns_until_move_limit(&self) -> Option<u32> {
+    pub fn turns_until_move_limit(&self) -> Option<u32> {
         let moves = (self.rules().move_limit? + 1).saturating_sub(self.move_number);
         Some((2 * moves).saturating_sub(self.side_to_move() as u32))
     }

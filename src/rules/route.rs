@@ -120,10 +120,9 @@ impl Position {
     /// The ways to go on from the beginning of a [`Route`].
     pub fn continuations(&self, prefix: &Route) -> Result<Continuations, IllegalTurn> {
         let (rules, RouteProgress { next, complete, .. }) = (self.rules(), self.follow(prefix)?);
-        let allowed = |&man: &Site| self.state.after_huff(rules, Some(man)).can_finish_turn(rules);
-        let huffs = self.state.marked.only_if(*prefix == Route::default());
+        let huffs = self.state.legal_huffs(rules).only_if(*prefix == Route::default());
         Ok(Continuations {
-            huffs: rules.board.points(huffs.into_iter().filter(allowed).collect()).collect(),
+            huffs: rules.board.points(huffs).collect(),
             points: rules.board.points(next).collect(),
             complete,
         })
@@ -136,14 +135,23 @@ impl Position {
         }
         let site = |&point: &Point| rules.board.site(point).ok_or(IllegalTurn::OffBoard(point));
         let huff = route.huff.as_ref().map(site).transpose()?;
-        let path = route.path.iter().map(site).collect::<Result<Vec<_>, _>>()?;
+        self.follow_sites(huff, &route.path.iter().map(site).collect::<Result<Vec<_>, _>>()?)
+    }
+
+    /// There must be a legal turn.
+    pub(super) fn follow_sites(
+        &self,
+        huff: Option<Site>,
+        path: &[Site],
+    ) -> Result<RouteProgress, IllegalTurn> {
+        let rules = self.rules();
         if let Some(man) = huff {
             check_huff(rules, &self.state, man)?;
         }
         let mover =
             Mover { rule_set: self.rule_set, rules, state: self.state.after_huff(rules, huff) };
-        let progress = match path[..] {
-            _ if self.state.is_placing(rules) => mover.place(&path)?,
+        let progress = match *path {
+            _ if self.state.is_placing(rules) => mover.place(path)?,
             [] => mover.before_moving(huff.is_some())?,
             _ if mover.state.is_opponent_beaten(rules) => return Err(IllegalTurn::GameOver),
             [from, ref landings @ ..] => mover.follow(from, landings)?,
@@ -165,10 +173,11 @@ fn check_huff(rules: Rules, state: &State, man: Site) -> Result<(), IllegalTurn>
 }
 
 /// How far a route has come.
-struct RouteProgress {
-    so_far: Move,
-    next: Bitboard,
-    complete: bool,
+#[derive(Clone, Copy, Debug)]
+pub(super) struct RouteProgress {
+    pub so_far: Move,
+    pub next: Bitboard,
+    pub complete: bool,
 }
 
 /// The side to move, after its huff.
@@ -196,8 +205,7 @@ impl Mover {
 
     fn before_moving(&self, has_huffed: bool) -> Result<RouteProgress, IllegalTurn> {
         let complete = self.state.is_opponent_beaten(self.rules);
-        let men = self.state.us.only_if(!complete).into_iter();
-        let next: Bitboard = men.filter(|&man| self.destinations(man).any()).collect();
+        let next = self.state.movers(self.rules).only_if(!complete);
         if has_huffed && !complete && next.is_empty() {
             return Err(IllegalTurn::HuffAlone);
         }

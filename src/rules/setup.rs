@@ -214,17 +214,20 @@ fn add_bar(rules: Rules, state: &mut State, man: Site, to: Point) -> Result<(), 
     Ok(())
 }
 
-/// In text order.
-fn marks(board: Board, state: &State) -> Vec<Mark> {
+pub(super) fn unordered_marks(board: Board, state: &State) -> impl Iterator<Item = Mark> + use<> {
     let sideways = |men: Bitboard, which: usize| {
         men.into_iter()
             .map(move |man| Bar { man, target: board.beside(man)[which].split_first().0 })
     };
     let returns = [state.our_bar, state.their_bar].into_iter().filter(|&bar| bar != Bar::NONE);
     let bars = sideways(state.barred_left, 0).chain(sideways(state.barred_right, 1)).chain(returns);
-    let mut marks: Vec<Mark> = (board.points(state.marked).map(Mark::Huff))
-        .chain(bars.map(|bar| Mark::Bar(board.point(bar.man), board.point(bar.target))))
-        .collect();
+    (board.points(state.marked).map(Mark::Huff))
+        .chain(bars.map(move |bar| Mark::Bar(board.point(bar.man), board.point(bar.target))))
+}
+
+/// In text order.
+fn marks(board: Board, state: &State) -> Vec<Mark> {
+    let mut marks: Vec<Mark> = unordered_marks(board, state).collect();
     // Stable, so that a man's huff mark comes before its bar.
     marks.sort_by_key(|&(Mark::Huff(man) | Mark::Bar(man, _))| man);
     marks

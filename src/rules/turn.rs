@@ -72,18 +72,25 @@ impl Turn {
         if captured.is_empty() {
             return if from == to { vec![to] } else { vec![from, to] };
         }
-        let open = self.empty | [from].into_iter().chain(self.mv.huff()).collect();
+        self.rest_of_chain(from, Bitboard::EMPTY).unwrap_or_default()
+    }
+
+    /// The sites from `at` to the end, if a man that has come there over `taken` can make this turn.
+    pub(super) fn rest_of_chain(&self, at: Site, taken: Bitboard) -> Option<Vec<Site>> {
+        let Move { from, to, captured, .. } = self.mv;
+        let open = self.empty | taken | [from].into_iter().chain(self.mv.huff()).collect();
         let (board, dead_ends) = (self.board(), FxHashSet::default());
-        let mut finder = PathFinder { board, end: to, path: vec![from], dead_ends };
-        finder.complete(from, captured, open);
-        finder.path
+        let mut finder = PathFinder { board, end: to, path: vec![at], dead_ends };
+        let fits = (taken & !captured).is_empty() && finder.complete(at, captured ^ taken, open);
+        fits.then_some(finder.path)
     }
 
     fn board(&self) -> Board {
         self.rule_set.rules().board
     }
 
-    pub(crate) fn is_irreversible(&self) -> bool {
+    /// Whether it takes or places a man, so that no earlier position can come again.
+    pub fn is_irreversible(&self) -> bool {
         self.mv.is_irreversible()
     }
 

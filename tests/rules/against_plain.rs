@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use alquerque_engine::{Game, Position};
+use alquerque_engine::{Game, PartialTurn, Position};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::strategy::ValueTree;
@@ -83,6 +83,47 @@ proptest! {
     #[test]
     fn no_other_short_route_is_accepted(plain in set_ups()) {
         refuses_near_misses(&plain);
+    }
+
+    #[test]
+    fn a_partial_turn_has_the_same_routes(plain in set_ups(), choices in any::<[Index; 12]>()) {
+        enters_a_turn(&plain, choices);
+    }
+}
+
+/// At each point, compares what may follow with the routes that begin in the same way.
+fn enters_a_turn(plain: &Plain, choices: [Index; 12]) {
+    let fast = position(plain);
+    let mut routes = Vec::new();
+    for turn in plain.turns() {
+        let parsed = fast.parse_turn(&turn.routes[0]).unwrap();
+        routes.extend(turn.routes.iter().map(|route| (route.replace(['x', '-', ','], ""), parsed)));
+    }
+    let (mut partial, mut entered) = (PartialTurn::new(fast), String::new());
+    for choice in choices {
+        routes.retain(|(route, _)| route.starts_with(&entered));
+        let next = routes.iter().filter_map(|(route, _)| route[entered.len()..].get(..2));
+        let next: Vec<_> = BTreeSet::from_iter(next).iter().map(|at| at.parse().unwrap()).collect();
+        assert_eq!(partial.choices().collect::<Vec<_>>(), next, "after {entered}");
+        for point in fast.rule_set().points() {
+            assert_eq!(partial.allows(point), next.contains(&point));
+            assert_eq!(partial.clone().enter(point).is_ok(), next.contains(&point));
+        }
+        let whole = routes.iter().find(|(route, _)| *route == entered).map(|&(_, turn)| turn);
+        assert_eq!(partial.turn(), whole);
+        let reached = fast.turns().into_iter().filter(|&turn| partial.leads_to(turn));
+        let expected = routes.iter().map(|&(_, turn)| turn);
+        assert_eq!(reached.collect::<HashSet<_>>(), expected.collect());
+        if let Some(turn) = whole {
+            let mover = fast.side_to_move();
+            let men = fast.after(turn).setup().men.into_iter().filter(|&(_, side)| side != mover);
+            assert!(partial.men(mover.opponent()).eq(men.map(|(point, _)| point)));
+        }
+        if next.is_empty() {
+            break;
+        }
+        partial.enter(*choice.get(&next)).unwrap();
+        entered += &choice.get(&next).to_string();
     }
 }
 
