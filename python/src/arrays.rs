@@ -1,188 +1,66 @@
-//! Labelled positions as columns of bytes, which `data.py` gives to NumPy without a copy.
+//! NumPy arrays, and the place of each point in them.
 
-use std::fs::File;
-use std::io::BufReader;
-use std::path::PathBuf;
+use std::collections::BTreeMap;
 
-use alquerque_engine::dataset::{Sample, Sampler, SelfPlayReader, default_table_folder};
-use alquerque_engine::{self as core, Mark, Point, Position, Side, Turn};
+use alquerque_engine::{Point, RuleSet};
 use bytemuck::NoUninit;
 use pyo3::prelude::*;
-use pyo3::types::PyByteArray;
-use rayon::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyByteArray, PyType};
 
-use crate::rule_set::RuleSet;
-use crate::score::{Score, as_number};
-use crate::{in_range, value_error};
+/// Arrays by their names.
+pub type Columns<'py> = BTreeMap<&'static str, Bound<'py, PyAny>>;
 
-/// Positions drawn between two looks for Ctrl-C.
-const BATCH: u32 = 2048;
+/// A NumPy array of that type and shape, made of `bytes` without a copy.
+pub fn view<'py>(
+    bytes: Bound<'py, PyByteArray>,
+    dtype: &str,
+    shape: &[usize],
+) -> PyResult<Bound<'py, PyAny>> {
+    static NDARRAY: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+    NDARRAY.import(bytes.py(), "numpy", "ndarray")?.call1((shape, dtype, bytes))
+}
 
-/// An array's name, its NumPy type and its bytes.
-type Column<'py> = (&'static str, &'static str, Bound<'py, PyByteArray>);
-
-fn column<'py, T: NoUninit>(
+/// An array with `width` items in each row.
+pub fn table<'py, T: NoUninit>(
     py: Python<'py>,
-    name: &'static str,
-    dtype: &'static str,
-    items: Vec<T>,
-) -> Column<'py> {
-    (name, dtype, PyByteArray::new(py, bytemuck::cast_slice(&items)))
+    dtype: &str,
+    width: usize,
+    items: &[T],
+) -> PyResult<Bound<'py, PyAny>> {
+    view(PyByteArray::new(py, bytemuck::cast_slice(items)), dtype, &[items.len() / width, width])
 }
 
-/// The columns that samples and games have in common.
-#[derive(Default)]
-struct Positions {
-    points: Vec<Point>,
-    boards: Vec<i8>,
-    white_to_move: Vec<bool>,
-    in_hand: Vec<u8>,
-    turn_from: Vec<i8>,
-    turn_to: Vec<i8>,
-    turn_captured: Vec<u64>,
-}
-
-impl Positions {
-    fn new(rule_set: core::RuleSet) -> Positions {
-        Positions { points: rule_set.points().collect(), ..Positions::default() }
-    }
-
-    fn add_position(&mut self, position: &Position) {
-        let man = |&point: &Point| position.man_at(point).map_or(0, |side| sign(side, Side::White));
-        self.boards.extend(self.points.iter().map(man));
-        self.white_to_move.push(position.side_to_move() == Side::White);
-        self.in_hand
-            .extend([Side::White, Side::Black].map(|side| position.men_in_hand(side) as u8));
-    }
-
-    fn add_turn(&mut self, turn: Turn) {
-        let path = turn.path();
-        self.turn_from.push(self.index(path.first().copied()));
-        self.turn_to.push(self.index(path.last().copied()));
-        self.turn_captured.push(self.mask(turn.captured()));
-    }
-
-    fn index(&self, point: Option<Point>) -> i8 {
-        point
-            .and_then(|point| self.points.binary_search(&point).ok())
-            .map_or(-1, |index| index as i8)
-    }
-
-    fn mask(&self, points: impl Iterator<Item = Point>) -> u64 {
-        points.map(|point| 1 << self.index(Some(point))).sum()
-    }
-
-    fn into_columns(self, py: Python<'_>) -> Vec<Column<'_>> {
-        vec![
-            column(py, "boards", "int8", self.boards),
-            column(py, "white_to_move", "bool", self.white_to_move),
-            column(py, "in_hand", "uint8", self.in_hand),
-            column(py, "turn_from", "int8", self.turn_from),
-            column(py, "turn_to", "int8", self.turn_to),
-            column(py, "turn_captured", "uint64", self.turn_captured),
-        ]
-    }
-}
-
-fn sign(side: Side, favoured: Side) -> i8 {
-    if side == favoured { 1 } else { -1 }
-}
-
-#[pyfunction]
-pub fn sample_positions<'py>(
+pub fn column<'py, T: NoUninit>(
     py: Python<'py>,
-    rule_set: &RuleSet,
-    count: i128,
-    seed: i128,
-    men: Option<[i128; 2]>,
-    quiet: bool,
-    tables: Option<PathBuf>,
-) -> PyResult<Vec<Column<'py>>> {
-    let (count, seed): (u32, u64) = (in_range("count", count)?, in_range("seed", seed)?);
-    let men =
-        men.map(|[least, most]| PyResult::Ok(in_range("men", least)?..=in_range("men", most)?));
-    let folder = tables.or_else(default_table_folder);
-    let folder = folder.ok_or_else(|| value_error("there is no cache folder: give tables"))?;
-    let sampler = Sampler::open(&folder, rule_set.0, men.transpose()?).map_err(value_error)?;
-    let sampler = if quiet { sampler.quiet() } else { sampler };
-    // The global pool would hang in a process that was forked after using it.
-    let pool = rayon::ThreadPoolBuilder::new().build().map_err(value_error)?;
-
-    let mut positions = Positions::new(rule_set.0);
-    let (mut values, mut turn_values, mut turn_offsets) = (Vec::new(), Vec::new(), vec![0_i64]);
-    let mut settled = Vec::new();
-    for first in (0..count).step_by(BATCH as usize) {
-        py.detach(|| {
-            let batch = (first..count.min(first.saturating_add(BATCH))).into_par_iter();
-            let samples: Vec<_> =
-                pool.install(|| batch.map(|index| sampler.sample(seed, index)).collect());
-            for sample in samples {
-                let Sample { position, value, turns, is_settled, .. } =
-                    sample.map_err(value_error)?;
-                positions.add_position(&position);
-                values.push(as_number(value));
-                settled.push(is_settled);
-                for (turn, value) in turns {
-                    positions.add_turn(turn);
-                    turn_values.push(as_number(value));
-                }
-                turn_offsets.push(turn_values.len() as i64);
-            }
-            PyResult::Ok(())
-        })?;
-        py.check_signals()?;
-    }
-    let mut columns = positions.into_columns(py);
-    columns.extend([
-        column(py, "values", "int8", values),
-        column(py, "settled", "bool", settled),
-        column(py, "turn_values", "int8", turn_values),
-        column(py, "turn_offsets", "int64", turn_offsets),
-    ]);
-    Ok(columns)
+    dtype: &str,
+    items: &[T],
+) -> PyResult<Bound<'py, PyAny>> {
+    view(PyByteArray::new(py, bytemuck::cast_slice(items)), dtype, &[items.len()])
 }
 
-/// The rule set, the columns, each game's first position, and whether the file is cut short.
-#[pyfunction]
-pub fn read_self_play(
-    py: Python<'_>,
-    path: PathBuf,
-) -> PyResult<(RuleSet, Vec<Column<'_>>, Vec<String>, bool)> {
-    let failure =
-        |cause: &dyn std::error::Error| value_error(format_args!("{}: {cause}", path.display()));
-    let file = File::open(&path).map_err(|error| failure(&error))?;
-    let mut reader = SelfPlayReader::new(BufReader::new(file)).map_err(|error| failure(&error))?;
-    let mut positions = Positions::new(reader.rule_set());
-    let (mut huffs, mut marked, mut scores, mut values) = (vec![], vec![], vec![], vec![]);
-    let (mut results, mut interrupted, mut offsets, mut starts) =
-        (vec![], vec![], vec![0_i64], vec![]);
-    for game in &mut reader {
-        let game = game.map_err(|error| failure(&error))?;
-        starts.push(game.turns[0].position.to_string());
-        for played in &game.turns {
-            let position = &played.position;
-            positions.add_position(position);
-            positions.add_turn(played.turn);
-            huffs.push(positions.index(played.turn.huff()));
-            let huffed = |mark| if let Mark::Huff(man) = mark { Some(man) } else { None };
-            marked.push(positions.mask(position.marks().into_iter().filter_map(huffed)));
-            scores.push(played.score.map_or(f32::NAN, |score| Score(score).__float__()));
-            values.push(played.value.map_or(f32::NAN, |value| as_number(value).into()));
-            results.push(game.winner.map_or(0, |winner| sign(winner, position.side_to_move())));
-            interrupted.push(played.is_interrupted);
+/// The points of a board, in their order in every array.
+pub struct Points {
+    pub all: Vec<Point>,
+    /// By file and rank.
+    indices: [[u8; 16]; 32],
+}
+
+impl Points {
+    pub fn of(rule_set: RuleSet) -> Points {
+        let mut points = Points { all: rule_set.points().collect(), indices: [[0; _]; _] };
+        for (index, point) in (0..).zip(&points.all) {
+            points.indices[usize::from(point.file())][usize::from(point.rank())] = index;
         }
-        offsets.push(results.len() as i64);
-        py.check_signals()?;
+        points
     }
-    let mut columns = positions.into_columns(py);
-    columns.extend([
-        column(py, "turn_huff", "int8", huffs),
-        column(py, "marked", "uint64", marked),
-        column(py, "scores", "float32", scores),
-        column(py, "values", "float32", values),
-        column(py, "results", "int8", results),
-        column(py, "interrupted", "bool", interrupted),
-        column(py, "game_offsets", "int64", offsets),
-    ]);
-    Ok((RuleSet(reader.rule_set()), columns, starts, reader.is_cut_short()))
+
+    pub fn index(&self, point: Point) -> usize {
+        self.indices[usize::from(point.file())][usize::from(point.rank())].into()
+    }
+
+    /// A bit for each point.
+    pub fn mask(&self, points: impl Iterator<Item = Point>) -> u64 {
+        points.map(|point| 1 << self.index(point)).sum()
+    }
 }

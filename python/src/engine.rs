@@ -89,7 +89,7 @@ impl Engine {
         turns: Option<Vec<Bound<'_, PyAny>>>,
     ) -> PyResult<SearchResult> {
         // A copy, so that other threads may go on with the game.
-        let (py, game) = (game.py(), game.borrow().game.clone());
+        let (py, game) = (game.py(), game.borrow().0.whole());
         let position = *game.position();
         self.check_weights(position.rule_set())?;
         if let Some(outcome) = game.outcome() {
@@ -112,8 +112,8 @@ impl Engine {
 
     /// The evaluation's estimate for the side to move, without a search.
     fn evaluate(&self, py: Python<'_>, game: Game) -> PyResult<Score> {
-        self.check_weights(game.game.position().rule_set())?;
-        self.consult(py, |engine| Score(engine.evaluate(game.game.position())))
+        self.check_weights(game.position().rule_set())?;
+        self.consult(py, |engine| Score(engine.evaluate(game.position())))
     }
 
     /// The exact value for the side to move, 1, 0 or -1, if it is known. It holds under the game's
@@ -124,13 +124,13 @@ impl Engine {
 
     /// All that the tables or a proof know of the game, such as that a limit cuts its win short.
     fn exact_score(&self, py: Python<'_>, game: Game) -> PyResult<Option<Score>> {
-        Ok(self.consult(py, |engine| engine.exact_score(&game.game))?.map(Score))
+        Ok(self.consult(py, |engine| engine.exact_score(game.0.recent()))?.map(Score))
     }
 
     /// Every legal turn with its exact value for the side that plays it, or None.
     fn turn_values<'py>(&self, py: Python<'py>, game: Game) -> PyResult<Bound<'py, PyDict>> {
-        let (values, position) = (PyDict::new(py), *game.game.position());
-        for (turn, value) in self.consult(py, |engine| engine.turn_values(&game.game))? {
+        let (values, position) = (PyDict::new(py), *game.position());
+        for (turn, value) in self.consult(py, |engine| engine.turn_values(game.0.recent()))? {
             values.set_item(Turn { turn, position }, value.map(as_number))?;
         }
         Ok(values)
@@ -160,7 +160,7 @@ impl Engine {
     }
 
     /// Warns of each file of the tables that the engine has had to do without.
-    fn consult<T: Send>(
+    pub fn consult<T: Send>(
         &self,
         py: Python<'_>,
         question: impl FnOnce(&mut core::Engine) -> T + Send,

@@ -1,13 +1,19 @@
 //! The native part of the Python package. Its stubs are in `_native.pyi`.
 
 mod arrays;
+mod batch;
+mod dataset;
 mod engine;
+mod episode;
 mod game;
+mod history;
+mod observation;
 mod pgn;
 mod rule_set;
 mod score;
 mod turn;
 
+use std::collections::BTreeMap;
 use std::ffi::{CString, OsString};
 use std::fmt::Display;
 use std::fs::File;
@@ -21,7 +27,9 @@ use pyo3::prelude::*;
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::arrays::{read_self_play, sample_positions};
+    use super::batch::Batch;
+    #[pymodule_export]
+    use super::dataset::{read_self_play, sample_positions};
     #[pymodule_export]
     use super::engine::Engine;
     #[pymodule_export]
@@ -37,6 +45,8 @@ mod _native {
     #[pymodule_export]
     use super::turn::Turn;
 
+    #[pymodule_export]
+    const PLANES: &[&str] = &super::observation::PLANES;
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }
@@ -65,7 +75,7 @@ fn in_range<T: TryFrom<i128>>(name: &str, number: i128) -> PyResult<T> {
     T::try_from(number).map_err(|_| value_error(format_args!("{name} cannot be {number}")))
 }
 
-fn by_side<T>(of: impl Fn(Side) -> T) -> std::collections::BTreeMap<&'static str, T> {
+fn by_side<T>(of: impl Fn(Side) -> T) -> BTreeMap<&'static str, T> {
     [Side::White, Side::Black].map(|side| (side_name(side), of(side))).into()
 }
 

@@ -101,7 +101,7 @@ impl Record {
     #[new]
     #[pyo3(signature = (game, **tags))]
     fn new(py: Python<'_>, game: &Game, tags: Option<&Bound<'_, PyDict>>) -> PyResult<Record> {
-        let record = Record::of(py, pgn::Record::new(&game.game))?;
+        let record = Record::of(py, pgn::Record::new(&game.0.whole()))?;
         tags.map_or(Ok(()), |tags| record.tags.bind(py).update(tags.as_mapping()))?;
         Ok(record)
     }

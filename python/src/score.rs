@@ -14,6 +14,11 @@ pub fn as_number(value: Value) -> i8 {
     }
 }
 
+/// NaN if it is not known.
+pub fn as_float(value: Option<Value>) -> f32 {
+    value.map_or(f32::NAN, |value| as_number(value).into())
+}
+
 /// A position's worth to the side to move. Better scores compare greater.
 #[pyclass(module = "alquerque", frozen, eq, ord, hash, from_py_object)]
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -53,13 +53,19 @@ impl Turn {
     /// Reads a turn that is legal in the game's present position, in either spelling.
     #[new]
     fn new(game: &Game, text: &Bound<'_, PyAny>) -> PyResult<Turn> {
-        Turn::legal_in(game.game.position(), text)
+        Turn::legal_in(game.position(), text)
     }
 
     /// The man removed by a huff.
     #[getter]
     fn huff(&self) -> Option<String> {
         self.turn.huff().map(|man| man.to_string())
+    }
+
+    /// The point on which a man from the hand is put, if that is the turn.
+    #[getter]
+    fn placed(&self) -> Option<String> {
+        self.turn.placed().map(|point| point.to_string())
     }
 
     /// The moving man's origin and every point that it lands on, or the one where a man is placed.
@@ -88,6 +94,6 @@ impl Turn {
     }
 
     fn __getnewargs__(&self) -> (Game, String) {
-        (core::Game::new(self.position).into(), self.ugi())
+        (Game::of(self.position, []), self.ugi())
     }
 }

@@ -38,7 +38,9 @@ def test_each_engine_has_its_own_errors(compare, command, run, tables, tmp_path,
     suite = tmp_path / "suite.tsv"
     suite.write_text(run("suite", "--variant", "forced", "--count", "5", "--dir", tables))
     # It answers every position with a wrong turn.
-    values = run("tables", "probe", "--variant", "forced", "--dir", tables, "--file", suite, "--all-turns")
+    values = run(
+        "tables", "probe", "--variant", "forced", "--dir", tables, "--file", suite, "--all-turns"
+    )
     cases = ""
     for fen, _, right, turns in (line.split("\t") for line in values.splitlines()):
         wrong = next(t for t in re.findall(r"(\S+)=", turns) if t not in right.split())

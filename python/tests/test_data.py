@@ -63,7 +63,7 @@ def test_damaged_tables_give_no_samples(tables, tmp_path):
         assert alquerque.Engine(tables=path.parent).table_men("forced") == 3
 
 
-@pytest.mark.parametrize("variant", ["huffing", "felli"])
+@pytest.mark.parametrize("variant", ["huffing", "felli", "bagh-chal"])
 def test_self_play_is_read_whole(variant, run, tmp_path):
     path = tmp_path / "games"
     run("train", "play", "--variant", variant, "--games", "10", "--nodes", "50", "--out", path)
@@ -71,6 +71,12 @@ def test_self_play_is_read_whole(variant, run, tmp_path):
     assert (games.rule_set.name, len(games.start_fens)) == (variant, 10)
     lengths = [len(games.game(index).history()) for index in range(10)]
     assert lengths == list(np.diff(games.game_offsets))
+    hands = [alquerque.Game(variant, fen).in_hand() for fen in games.start_fens]
+    first_rows = games.in_hand[games.game_offsets[:-1]]
+    assert first_rows.tolist() == [[hand["white"], hand["black"]] for hand in hands]
+    is_placing = games.white_to_move & (games.in_hand[:, 0] > 0)
+    assert is_placing.any() == games.rule_set.has_hands
+    assert np.array_equal(games.turn_from[is_placing], games.turn_to[is_placing])
     is_known = np.isinf(games.scores)
     assert is_known.any()
     assert np.array_equal(np.sign(games.scores[is_known]), games.results[is_known])

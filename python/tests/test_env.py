@@ -1,8 +1,10 @@
+import copy
+
 import numpy as np
 import pytest
 from pettingzoo.test import api_test, seed_test
 
-from alquerque.env import HAND_PLANES, PLANES, env
+from alquerque.env import PLANES, env
 
 
 def enter(environment, *points):
@@ -60,8 +62,9 @@ def test_a_man_is_placed_by_one_action_and_the_hands_are_seen():
     environment = env("bagh-chal")
     enter(environment, "c3")
     assert environment.agent_selection == "player_1"
-    hands = environment.observe("player_1")["observation"][0, len(PLANES) :]
-    assert dict(zip(HAND_PLANES, hands, strict=True)) == {"own in hand": 0, "enemy in hand": 19}
+    hands = [PLANES.index("own in hand"), PLANES.index("enemy in hand")]
+    assert list(environment.observe("player_0")["observation"][0, hands]) == [19, 0]
+    assert list(environment.observe("player_1")["observation"][0, hands]) == [0, 19]
 
 
 def test_a_jump_runs_across_the_ends_of_a_closed_line():
@@ -69,3 +72,27 @@ def test_a_jump_runs_across_the_ends_of_a_closed_line():
     enter(environment, "f4", "b4")
     enemy = environment.observe("player_0")["observation"][:, PLANES.index("enemy")]
     assert list(np.array(environment.rule_set.points)[enemy == 1]) == ["c4"]
+
+
+def test_the_planes_of_version_0_come_first_and_each_agent_has_its_view():
+    first = ("own", "enemy", "marked", "moving", "barred man", "barred target", "is white")
+    assert PLANES[:7] == first
+    environment = env("forward", fen="4b/5/5/5/w4 w")
+    enter(environment, "a1", "b1", "e5")
+    points = np.array(environment.rule_set.points)
+
+    def seen(agent):
+        view = environment.observe(agent)
+        planes = [list(points[plane == 1]) for plane in view["observation"].T]
+        return planes[:6], len(planes[6]), view["action_mask"].sum()
+
+    assert seen("player_1") == ([["e5"], ["b1"], [], ["e5"], ["b1"], ["a1"]], 0, 3)
+    assert seen("player_0") == ([["b1"], ["e5"], [], ["e5"], ["b1"], ["a1"]], 25, 0)
+
+
+def test_a_copy_goes_on_from_mid_turn_by_itself():
+    environment = env()
+    enter(environment, "c2")
+    twin = copy.deepcopy(environment)
+    enter(twin, "c3")
+    assert (len(twin.game.history()), len(environment.game.history())) == (1, 0)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from alquerque import Game, RuleSet, Score
+from alquerque import PLANES, Game, RuleSet, Score
 
 ROW = RuleSet.from_toml(
     'name = "row"\nlines = ["a1 b1 c1 d1 e1 f1"]\nstart = "w3bb w"\nquiet_limit = 7'
@@ -73,3 +73,15 @@ def test_arrays_give_their_games():
     assert {str(turn): value for turn, value in samples.turns(0).items()} == {"e3xc5": 1}
     assert samples.settled.tolist() == [False, False]
     assert len(load("self-play").game(0).history()) == 17
+
+
+def test_an_environment_goes_on_from_mid_turn():
+    environment = load("environment")
+    seen = environment.observe(environment.agent_selection)
+    assert environment.observation_space("player_0").contains(seen)
+    assert (
+        environment.rule_set.points[seen["observation"][:, PLANES.index("moving")].argmax()] == "a3"
+    )
+    environment.step(environment.end_turn)
+    assert [str(turn) for turn in environment.game.history()] == ["e5-e4", "a1xa3"]
+    assert environment.max_turns == 50

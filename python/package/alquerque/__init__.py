@@ -13,9 +13,12 @@ from alquerque._native import (
     Turn,
     variants,
 )
+from alquerque.batch import PLANES, BatchEnv, Step
 from alquerque.data import Samples, SelfPlay, read_self_play, sample
 
 __all__ = [
+    "PLANES",
+    "BatchEnv",
     "Engine",
     "Game",
     "Line",
@@ -25,6 +28,7 @@ __all__ = [
     "Score",
     "SearchResult",
     "SelfPlay",
+    "Step",
     "Turn",
     "__version__",
     "pgn",

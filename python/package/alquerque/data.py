@@ -145,7 +145,7 @@ def sample(
     rule_set = RuleSet(variant)
     bounds = men if men is None or isinstance(men, tuple | list) else (men, men)
     columns = _native.sample_positions(rule_set, count, seed, bounds, quiet, tables)
-    return Samples(rule_set, **_arrays(rule_set, columns))
+    return Samples(rule_set, **columns)
 
 
 def read_self_play(path: str | os.PathLike[str]) -> SelfPlay:
@@ -153,12 +153,4 @@ def read_self_play(path: str | os.PathLike[str]) -> SelfPlay:
     rule_set, columns, start_fens, is_cut_short = _native.read_self_play(path)
     if is_cut_short:
         warnings.warn(f"{os.fspath(path)} is cut short after {len(start_fens)} games", stacklevel=2)
-    return SelfPlay(rule_set, start_fens=start_fens, **_arrays(rule_set, columns))
-
-
-def _arrays(rule_set: RuleSet, columns: _native._Columns) -> dict[str, Any]:
-    import numpy as np
-
-    arrays = {name: np.frombuffer(data, dtype) for name, dtype, data in columns}
-    widths = {"boards": len(rule_set.points), "in_hand": 2}
-    return arrays | {name: arrays[name].reshape(-1, width) for name, width in widths.items()}
+    return SelfPlay(rule_set, start_fens=start_fens, **columns)

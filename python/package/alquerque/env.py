@@ -1,4 +1,4 @@
-"""A PettingZoo environment, in which a turn is entered point by point.
+"""A PettingZoo environment: one game of a `BatchEnv`.
 
 It needs the extra `pettingzoo`: pip install 'alquerque[pettingzoo]'.
 """
@@ -12,50 +12,29 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from alquerque._native import Game
+from alquerque._native import Game, RuleSet
+from alquerque.batch import PLANES, BatchEnv
 
 if TYPE_CHECKING:
     from alquerque._native import _Variant
 
-_Observation = dict[str, NDArray[np.int8]]
-_AGENTS = {"white": "player_0", "black": "player_1"}
+__all__ = ["PLANES", "AlquerqueEnv", "env"]
 
-PLANES = ("own", "enemy", "marked", "moving", "barred man", "barred target", "is white")
-"""The columns of an observation, which has a row for each point."""
-HAND_PLANES = ("own in hand", "enemy in hand")
-"""Two more, if the rule set has men in hand. They hold that number in every row, up to 127."""
-_MOST_IN_HAND = 127
-
-
-def _unfinished_game(variant: _Variant, fen: str | None) -> Game:
-    game = Game(variant, fen)
-    if outcome := game.outcome():
-        raise ValueError(f"the game is over ({outcome})")
-    return game
-
-
-def _jumps(lines: list[list[str]]) -> dict[tuple[str, str], str]:
-    """The point that each jump passes over, by its ends."""
-    between = {}
-    for line in lines:
-        run = line + line[1:2] if line[0] == line[-1] else line
-        for one, over, other in zip(run, run[1:], run[2:], strict=False):
-            between[one, other] = between[other, one] = over
-    return between
+_WHITE, _BLACK = "player_0", "player_1"
+_OWN = [PLANES.index("own"), PLANES.index("own in hand")]
+_ENEMY = [PLANES.index("enemy"), PLANES.index("enemy in hand")]
 
 
 class AlquerqueEnv(AECEnv[str, Any, Any]):
     """White is player_0 and Black is player_1.
 
-    An action is the index of a point in `rule_set.points`: an enemy man to huff, then the man to
-    move, then each point that it lands on; or the one point on which to place a man. The agent
-    stays the same until its turn is whole. One more action, `end_turn`, stops a chain that may go
-    on. The winner gets 1 and the loser -1. A game that the rules have not ended after `max_turns`
-    is truncated.
+    The actions are those of `BatchEnv`, so the agent stays the same until its turn is whole. The
+    winner gets 1 and the loser -1. A game that the rules have not ended after `max_turns` is
+    truncated.
     """
 
     metadata = {  # noqa: RUF012 (PettingZoo declares it as an instance's)
-        "name": "alquerque_v0",
+        "name": "alquerque_v1",
         "render_modes": ["ansi", "human"],
         "is_parallelizable": False,
     }
@@ -70,29 +49,25 @@ class AlquerqueEnv(AECEnv[str, Any, Any]):
         super().__init__()  # type: ignore[no-untyped-call]
         if render_mode not in (None, "ansi", "human"):
             raise ValueError(f"render_mode is ansi, human or None, not {render_mode!r}")
-        if max_turns < 1:
-            raise ValueError(f"max_turns cannot be {max_turns}")
-        self._start = _unfinished_game(variant, fen)
+        self.rule_set, self._fen = RuleSet(variant), fen
         self.render_mode, self.max_turns = render_mode, max_turns
-        self.rule_set = self._start.rule_set
-        self._points = self.rule_set.points
-        self._index = {point: index for index, point in enumerate(self._points)}
-        self.end_turn = len(self._points)
-        self._between = _jumps(self.rule_set.lines)
-        highest = [1] * len(PLANES) + [_MOST_IN_HAND] * len(HAND_PLANES) * self.rule_set.has_hands
-        self._highest = np.tile(np.array(highest, np.int8), (len(self._points), 1))
-        self.possible_agents = list(_AGENTS.values())
-        self.action_spaces = {
-            agent: spaces.Discrete(self.end_turn + 1) for agent in _AGENTS.values()
-        }
+        self.possible_agents = [_WHITE, _BLACK]
+        self.reset()
+        self.end_turn = self._batch.end_turn
+        self.action_spaces = {agent: spaces.Discrete(self.end_turn + 1) for agent in self.agents}
+        highest = np.tile(np.array(self._batch.highest, np.int16), (self.end_turn, 1))
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(0, self._highest, dtype=np.int8),
+                observation=spaces.Box(0, highest, dtype=np.int16),
                 action_mask=spaces.Box(0, 1, (self.end_turn + 1,), np.int8),
             )
-            for agent in self.possible_agents
+            for agent in self.agents
         }
-        self.reset()
+
+    @property
+    def game(self) -> Game:
+        """A copy of the game, without the turn that is half entered."""
+        return self._batch.game(0)
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -103,38 +78,24 @@ class AlquerqueEnv(AECEnv[str, Any, Any]):
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """The option "fen" is where this one game begins. The seed changes nothing."""
         fen = (options or {}).get("fen")
-        self.game = self._start.copy() if fen is None else _unfinished_game(self.rule_set, fen)
-        self._turns_played = 0
+        fen = self._fen if fen is None else fen
+        self._batch = BatchEnv(self.rule_set, 1, fen=fen, max_turns=self.max_turns, autoreset=False)
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos = {agent: {} for agent in self.agents}
-        self._begin_turn()
+        self.agent_selection = self._mover()
 
-    def observe(self, agent: str) -> _Observation:
+    def observe(self, agent: str) -> dict[str, NDArray[np.int16 | np.int8]]:
         """The board as the half-entered turn has left it, and the agent's legal actions."""
-        planes = np.zeros_like(self._highest)
-        bars = [bar for bar in self.game.bars() if bar[0] in self._men]
-        own = [point for point, side in self._men.items() if _AGENTS[side] == agent]
-        columns = (
-            own,
-            self._men.keys() - own,
-            [] if self._huff or self._path else self.game.marked(),
-            self._path[-1:],
-            [man for man, _ in bars],
-            [target for _, target in bars],
-            self._points if agent == _AGENTS["white"] else [],
-        )
-        for plane, points in enumerate(columns):
-            planes[[self._index[point] for point in points], plane] = 1
-        if self.rule_set.has_hands:
-            for side, men in self.game.in_hand().items():
-                planes[:, len(PLANES) + (_AGENTS[side] != agent)] = min(men, _MOST_IN_HAND)
-        mask = np.zeros(self.end_turn + 1, np.int8)
-        if agent == _AGENTS[self.game.side_to_move]:
-            mask[self._legal_actions()] = 1
+        last = self._batch.last
+        planes, mask = last.observations[0].copy(), last.action_masks[0].copy()
+        if agent != self._mover():
+            planes[:, _OWN + _ENEMY] = planes[:, _ENEMY + _OWN]
+            planes[:, PLANES.index("is white")] = agent == _WHITE
+            mask[:] = 0
         return {"observation": planes, "action_mask": mask}
 
     def step(self, action: int | None) -> None:
@@ -142,12 +103,17 @@ class AlquerqueEnv(AECEnv[str, Any, Any]):
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
-        if action is None or action not in self._legal_actions():
-            raise ValueError(f"action {action} is illegal: choose from {self._legal_actions()}")
-        if action != self.end_turn:
-            self._enter(self._points[action])
-        if action == self.end_turn or self._legal_actions() == [self.end_turn]:
-            self._finish_turn()
+        if action is None:
+            raise ValueError("action None is illegal while the game goes on")
+        step = self._batch.step([action])
+        self.terminations = dict.fromkeys(self.agents, bool(step.terminated[0]))
+        self.truncations = dict.fromkeys(self.agents, bool(step.truncated[0]))
+        if reward := float(step.rewards[0]):
+            self.rewards = {each: reward if each == agent else -reward for each in self.agents}
+            self._accumulate_rewards()
+        self.agent_selection = self._mover()
+        if self.render_mode == "human" and self.agent_selection != agent:
+            self.render()
 
     def render(self) -> str | None:
         if self.render_mode == "human":
@@ -157,43 +123,31 @@ class AlquerqueEnv(AECEnv[str, Any, Any]):
     def close(self) -> None:
         """There is nothing to release."""
 
-    def _legal_actions(self) -> list[int]:
-        if self._turns_played >= self.max_turns:
-            return []
-        huffs, points, may_end = self.game.continuations(self._path, self._huff)
-        return [self._index[point] for point in huffs + points] + [self.end_turn] * may_end
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle of alquerque_v0 is played again up to where it stood."""
+        vars(self).update(state if "_batch" in state else vars(_replayed(state)))
 
-    def _begin_turn(self) -> None:
-        self._huff: str | None = None
-        self._path: list[str] = []
-        self._men = self.game.men()
-        self.agent_selection = _AGENTS[self.game.side_to_move]
+    def _mover(self) -> str:
+        return _WHITE if self._batch.last.white_to_move[0] else _BLACK
 
-    def _enter(self, point: str) -> None:
-        if self._men.get(point, self.game.side_to_move) != self.game.side_to_move:
-            self._huff = point
-            del self._men[point]
-            return
-        if self._path:
-            self._men[point] = self._men.pop(self._path[-1])
-            if jumped := self._between.get((self._path[-1], point)):
-                del self._men[jumped]
-        self._path.append(point)
 
-    def _finish_turn(self) -> None:
-        self.game.play((f"x{self._huff}" if self._huff else "") + "".join(self._path))
-        self._turns_played += 1
-        if outcome := self.game.outcome():
-            self.terminations = dict.fromkeys(self.agents, True)
-            if outcome.winner:
-                winner = _AGENTS[outcome.winner]
-                self.rewards = {agent: 1.0 if agent == winner else -1.0 for agent in self.agents}
-                self._accumulate_rewards()
-        elif self._turns_played >= self.max_turns:
-            self.truncations = dict.fromkeys(self.agents, True)
-        self._begin_turn()
-        if self.render_mode == "human":
-            self.render()
+def _replayed(state: dict[str, Any]) -> AlquerqueEnv:
+    replay = AlquerqueEnv(state["rule_set"], state["_start"].fen(), state["max_turns"])
+
+    def enter(*points: str | None) -> None:
+        for point in filter(None, points):
+            replay.step(state["_index"][point])
+
+    for turn in state["game"].history():
+        mover = replay.agent_selection
+        enter(turn.huff, *turn.path)
+        if replay.agent_selection == mover:
+            replay.step(replay.end_turn)
+    enter(state["_huff"], *state["_path"])
+    kept = ["agents", "agent_selection", "rewards", "_cumulative_rewards", "render_mode"]
+    for name in [*kept, "terminations", "truncations", "infos", "action_spaces"]:
+        setattr(replay, name, state[name])
+    return replay
 
 
 env = AlquerqueEnv
