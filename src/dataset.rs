@@ -12,7 +12,7 @@ use crate::knowledge::{ConversionTable, Inquiry, Oracle, Score};
 use crate::rules::{Game, Position, RuleSet, Side, Start, State, Turn};
 use crate::storage::Folder;
 use crate::system::available_memory;
-use crate::tablebase::{self, Tablebase, Value};
+use crate::tablebase::{self, Material, Tablebase, Value};
 use crate::train::{GamesReader, Moment};
 
 /// Why tables or games cannot be used. `{}` names the cause.
@@ -36,7 +36,8 @@ const MAX_CACHE_BYTES: u64 = 4 << 30;
 const MAX_TRIES: u32 = 1_000_000;
 
 /// Draws unfinished positions from the endgame tables. Each number of men is as likely, and so is
-/// each position with that many. It can be shared between threads.
+/// each position with that many. In a hunt, each way to share them between the sides, the board and
+/// the hands is as likely, with either side to move. It can be shared between threads.
 ///
 /// ```
 /// use alquerque_engine::Variant;
@@ -52,6 +53,8 @@ pub struct Sampler {
     tablebase: Tablebase,
     rule_set: RuleSet,
     men: RangeInclusive<u32>,
+    /// Of a hunt.
+    materials: Vec<Material>,
     is_quiet: bool,
 }
 
@@ -70,7 +73,8 @@ pub struct Sample {
 }
 
 impl Sampler {
-    /// `men` counts both sides. By default it is from 2 to all that the folder has.
+    /// `men` counts both sides, on the board and in hand. By default it is from the fewest of an unfinished game to all that
+    /// the folder has.
     pub fn open(
         folder: &Path,
         rule_set: RuleSet,
@@ -80,16 +84,18 @@ impl Sampler {
             tablebase::supports(rule_set)?;
             let (mut tablebase, errors) = Tablebase::open(&Folder::new(folder), rule_set);
             errors.into_iter().filter(|error| !error.is_missing_distances()).try_for_each(Err)?;
-            let men = men.unwrap_or(2..=tablebase.max_men().max(2));
+            let fewest = tablebase::table_men(rule_set).into_inner().0.max(2);
+            let men = men.unwrap_or(fewest..=tablebase.max_men().max(fewest));
             let (&least, &most) = (men.start(), men.end());
-            ensure!((2..=most).contains(&least), "the men cannot be from {least} to {most}");
+            ensure!((fewest..=most).contains(&least), "the men cannot be from {least} to {most}");
             ensure!(
                 most <= tablebase.max_men(),
                 "{} has no {rule_set} tables of {most} men: make them with `alquerque-engine tables build`",
                 folder.display()
             );
             tablebase.restrict(most, MAX_CACHE_BYTES.min(available_memory() / 2));
-            Ok(Sampler { tablebase, rule_set, men, is_quiet: false })
+            let materials = tablebase.materials().collect();
+            Ok(Sampler { tablebase, rule_set, men, materials, is_quiet: false })
         };
         open().map_err(DatasetError)
     }
@@ -110,15 +116,22 @@ impl Sampler {
         let rules = self.rule_set.rules();
         let men = *self.men.start() as usize + rng.below(self.men.clone().count());
         let mut sites: Vec<_> = rules.board.sites().into_iter().collect();
+        let materials = Vec::from_iter(self.materials.iter().filter(|it| it.men() as usize == men));
         for _ in 0..MAX_TRIES {
+            let material = (!materials.is_empty()).then(|| *materials[rng.below(materials.len())]);
+            let on_board = material.map(|material| material.on_board.map(|men| men as usize));
             let mut sides = [Bitboard::EMPTY; 2];
-            for placed in 0..men {
+            for placed in 0..on_board.map_or(men, |[white, black]| white + black) {
                 let chosen = placed + rng.below(sites.len() - placed);
                 sites.swap(placed, chosen);
-                sides[rng.below(2)] |= Bitboard::of(sites[placed]);
+                let side = on_board
+                    .map_or_else(|| rng.below(2), |[white, _]| usize::from(placed >= white));
+                sides[side] |= Bitboard::of(sites[placed]);
             }
-            let state =
-                State::unmarked(sides[0], sides[1], [Side::White, Side::Black][rng.below(2)]);
+            let state = match material {
+                Some(material) => material.state(sides),
+                None => State::unmarked(sides[0], sides[1], Side::BOTH[rng.below(2)]),
+            };
             let position = self.rule_set.position(Start { state, quiet_turns: 0, move_number: 1 });
             if state.outcome(rules).is_none() && (!self.is_quiet || position.is_quiet()) {
                 return Ok(position);

@@ -48,3 +48,58 @@ macro_rules! with_widest {
     };
 }
 pub(crate) use with_widest;
+
+/// Evaluates `$work` with `$move_bits(word, from, to)`, which puts the bits of `word` at the places
+/// `from` at as many places `to`, in order.
+macro_rules! with_bit_mover {
+    ($move_bits:ident => $work:expr) => {
+        match fearless_simd::Level::new() {
+            #[cfg(target_arch = "x86_64")]
+            level if level.as_avx2().is_some() => {
+                let bmi = level.as_avx2().expect("it was just seen");
+                let $move_bits = {
+                    #[inline(always)]
+                    |word, from, to| $crate::simd::move_by_bmi(bmi, word, from, to)
+                };
+                fearless_simd::Simd::vectorize(
+                    bmi,
+                    #[inline(always)]
+                    || $work,
+                )
+            }
+            _ => {
+                let $move_bits = $crate::simd::move_bit_by_bit;
+                $work
+            }
+        }
+    };
+}
+pub(crate) use with_bit_mover;
+
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    pub(crate) fn move_by_bmi(bmi: Avx2, word: u64, from: u64, to: u64) -> u64 {
+        std::arch::x86_64::_pdep_u64(std::arch::x86_64::_pext_u64(word, from), to)
+    }
+);
+
+#[inline(always)]
+pub(crate) fn move_bit_by_bit(word: u64, mut from: u64, mut to: u64) -> u64 {
+    let mut moved = 0;
+    while from != 0 {
+        moved |= (word >> from.trailing_zeros() & 1) << to.trailing_zeros();
+        (from, to) = (from & (from - 1), to & (to - 1));
+    }
+    moved
+}
+
+#[test]
+fn bits_move_alike_on_any_processor() {
+    let (word, from, to) = (0b1001_0110, 0b1101_0011, 0b111 << 61 | 0b101);
+    let moved = 0b101 << 61 | 0b100;
+    assert_eq!(
+        [with_bit_mover!(move_bits => move_bits(word, from, to)), move_bit_by_bit(word, from, to)],
+        [moved; 2]
+    );
+}

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use super::*;
 use crate::rules::{Position, RuleSet, Variant};
 use crate::storage::Folder;
-use crate::tablebase::build::{BuildLock, Plan};
+use crate::tablebase::build::{BuildLock, BuildPlan};
 use crate::tablebase::{Tablebase, Value};
 
 const FORMAT_1: &[u8] = include_bytes!("../../tests/data/proofs/format-1.proof");
@@ -21,7 +21,7 @@ static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
     let folder = tempfile::tempdir().unwrap();
     for rule_set in [Variant::Forced, Variant::Huffing].map(RuleSet::from) {
         let lock = BuildLock::acquire(folder.path(), rule_set, || ()).unwrap();
-        Plan::new(folder.path(), rule_set, 2, None)
+        BuildPlan::new(folder.path(), rule_set, 2, None)
             .unwrap()
             .build(&lock, &|_, _| (), &|| true)
             .unwrap();

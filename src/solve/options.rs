@@ -10,7 +10,7 @@ use super::solver::ProvingEffort;
 use crate::rules::RuleSet;
 use crate::storage::Folder;
 use crate::system::available_memory;
-use crate::tablebase::build::{BuildLock, Plan, most_men, most_men_within};
+use crate::tablebase::build::{BuildLock, BuildPlan, most_men, most_men_within};
 use crate::tablebase::{Tablebase, supports};
 
 /// Ten men on the 5x5 board. Larger tables take longer to build than they save in solving the start.
@@ -85,13 +85,13 @@ impl Options {
             BuildLock::acquire(&self.folder, self.rule_set, || observer.show(Stage::Waiting))?;
         let is_free = self.table_men.is_none();
         let plan = loop {
-            let plan = Plan::new(&self.folder, self.rule_set, men, Some(self.memory()))?;
+            let plan = BuildPlan::new(&self.folder, self.rule_set, men, Some(self.memory()))?;
             match plan.needs.check_room(&self.folder) {
                 Ok(_) => break plan,
                 Err(_) if is_free && men > 1 => men -= 1,
                 // The memory that was asked for is for proving, and named tables must be built.
                 Err(_) => {
-                    let plan = Plan::new(&self.folder, self.rule_set, men, None)?;
+                    let plan = BuildPlan::new(&self.folder, self.rule_set, men, None)?;
                     break plan.needs.check_room(&self.folder).map(|_| plan)?;
                 }
             }

@@ -45,7 +45,7 @@ fn header(position: &Position) -> Vec<u8> {
     let start = if Header::of(rule_set).version == 1 {
         FORMAT.signature(1)
     } else {
-        FORMAT.header(rule_set)
+        FORMAT.header(Header::of(rule_set))
     };
     [start, subject(position).into_bytes()].concat()
 }

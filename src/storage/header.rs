@@ -77,11 +77,6 @@ impl Header {
         self == Header::of(rule_set)
     }
 
-    /// Whether a file that bears the name of `rule_set` was made for other rules.
-    pub fn is_for_namesake(self, rule_set: RuleSet) -> bool {
-        self.version == 2 && Header::of(rule_set).version == 2 && !self.is_for(rule_set)
-    }
-
     pub fn built_in(self) -> Option<RuleSet> {
         RuleSet::built_in().find(|&rule_set| self.is_for(rule_set))
     }
@@ -106,8 +101,7 @@ impl Format {
     }
 
     /// The kind, the version and the rule set.
-    pub fn header(&self, rule_set: RuleSet) -> Vec<u8> {
-        let Header { version, rule_set } = Header::of(rule_set);
+    pub fn header(&self, Header { version, rule_set }: Header) -> Vec<u8> {
         [&self.signature(version)[..], &rule_set].concat()
     }
 
@@ -120,7 +114,7 @@ impl Format {
     /// and the text of the rule set's file. A version after the second serves every rule set.
     pub fn header_with_rules(&self, rule_set: RuleSet, least_version: u16) -> Vec<u8> {
         let header = Header::from_version(least_version, rule_set);
-        let mut bytes = [&self.signature(header.version)[..], &header.rule_set].concat();
+        let mut bytes = self.header(header);
         if header.version > 1 {
             let text = rule_set.to_toml();
             bytes.extend((text.len() as u32).to_le_bytes());

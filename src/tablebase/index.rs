@@ -12,6 +12,7 @@ use std::sync::Arc;
 use super::mask::{MASK_BITS, MASK_MEN, MAX_MEN, Mask, bits};
 use super::symmetry::{LayoutKey, Symmetries, binomial};
 use crate::board::{Bitboard, Board, Site};
+use crate::rules::{Side, State};
 
 /// Chunks are numbered in 32 bits, which is over two million million positions of ten men or more.
 const MAX_CHUNKS: u64 = 1 << 31;
@@ -287,6 +288,12 @@ impl Layout {
     pub fn sides(&self, colouring: u32) -> (Bitboard, Bitboard) {
         let us: Bitboard = bits(colouring.into()).map(|place| self.men()[place]).collect();
         (us, self.occupied ^ us)
+    }
+
+    /// The same with White to move.
+    pub fn state(&self, colouring: u32) -> State {
+        let (us, them) = self.sides(colouring);
+        State::unmarked(us, them, Side::White)
     }
 }
 

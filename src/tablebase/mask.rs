@@ -30,6 +30,13 @@ impl Mask {
         mask
     }
 
+    /// Up to a mask's worth of words, and then zeros.
+    pub fn of(words: &[u64]) -> Mask {
+        let mut mask = Mask::EMPTY;
+        mask.0[..words.len()].copy_from_slice(words);
+        mask
+    }
+
     /// The colourings below `count`.
     pub fn first(count: usize) -> Mask {
         let word =

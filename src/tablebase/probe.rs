@@ -6,8 +6,10 @@ use std::sync::{Mutex, OnceLock};
 use super::error::TablebaseError;
 use super::format::{BLOCK_CHUNKS, LONGEST_STORED_DISTANCE, SHORTEST_STORED_DISTANCE, held};
 use super::format::{ChunkValues, Content, GROUP_BLOCKS, TableFile, TableId};
-use super::index::{Index, max_men};
-use super::mask::MASK_BITS;
+use super::hunt_index::{BLOCK_WORDS, GROUP_WORDS, Material, MaterialIndex};
+use super::index::Index;
+use super::layer_index::{LayerIndex, table_men};
+use super::mask::{MASK_BITS, Mask};
 use super::value::Value;
 use crate::rules::{Move, RuleSet, Rules, SpillVec, State};
 use crate::storage::Storage;
@@ -16,32 +18,21 @@ use crate::system::locked;
 /// Unpacked chunks that are kept unless more are asked for: about 9 MiB.
 const CACHED_CHUNKS: usize = 1 << 15;
 
-/// Why a rule set has no tables.
-#[derive(Debug, thiserror::Error)]
-#[error(
-    "{0} has no tables: they hold only where the men of two like sides stand, and under its rules a step also bars later ones, or the game is a hunt"
-)]
-pub(crate) struct NoTables(RuleSet);
-
-pub(crate) fn supports(rule_set: RuleSet) -> Result<(), NoTables> {
-    let rules = rule_set.rules();
-    // The index knows only the mover's men and the other side's.
-    if rules.has_bars() || rules.is_hunt() { Err(NoTables(rule_set)) } else { Ok(()) }
-}
-
 /// The files for one number of men.
 pub(super) struct LayerFiles {
-    pub index: Index,
-    /// The number of chunks with fewer men.
-    first_chunk: usize,
+    pub index: LayerIndex,
+    /// The chunk numbers that layers with fewer men take.
+    first_chunk: u64,
     pub values: TableFile,
     pub distances: Option<TableFile>,
 }
 
-/// One rule set's tables, from one man up to as many as the storage has without a gap.
+/// One rule set's tables, from the fewest men up to as many as the storage has without a gap.
 pub(crate) struct Tablebase {
     pub rule_set: RuleSet,
     pub(super) layers: Vec<LayerFiles>,
+    /// Those of the first layer.
+    least_men: u32,
     cached_chunks: usize,
     cache: OnceLock<Cache>,
 }
@@ -55,39 +46,57 @@ impl Tablebase {
             let file = storage.open(&identity(men, Content::Values).file_name());
             !file.is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound)
         };
-        let board = rule_set.rules().board;
-        let largest = (1..=supports(rule_set).map_or(0, |()| max_men(board))).rfind(is_there);
-        for index in Index::up_to(board, largest.unwrap_or(0)) {
-            let mut open =
-                |content| match TableFile::open(storage, identity(index.men, content), &index) {
-                    Ok(file) => Some(file),
-                    Err(error) => {
-                        // A folder may do without distances altogether, and needs telling only once.
-                        let repeats = error.is_missing_distances()
-                            && errors.iter().any(TablebaseError::is_missing_distances);
-                        errors.extend((!repeats).then_some(error));
-                        None
-                    }
-                };
+        let men = table_men(rule_set);
+        // The smallest is asked for first, so that a web server without it is spared the others.
+        let largest = men.clone().filter(is_there).last();
+        for index in LayerIndex::up_to(rule_set, largest.unwrap_or(0)) {
+            let mut open = |content| match index.open(storage, rule_set, content) {
+                Ok(file) => Some(file),
+                Err(error) => {
+                    // A folder may do without distances altogether, and needs telling only once.
+                    let repeats = error.is_missing_distances()
+                        && errors.iter().any(TablebaseError::is_missing_distances);
+                    errors.extend((!repeats).then_some(error));
+                    None
+                }
+            };
             let Some(values) = open(Content::Values) else { break };
             let distances = open(Content::Distances);
             layers.push(LayerFiles { index, first_chunk: chunk_count(&layers), values, distances });
         }
         let cache = OnceLock::new();
-        (Tablebase { rule_set, layers, cached_chunks: CACHED_CHUNKS, cache }, errors)
+        (
+            Tablebase {
+                rule_set,
+                layers,
+                least_men: *men.start(),
+                cached_chunks: CACHED_CHUNKS,
+                cache,
+            },
+            errors,
+        )
     }
 
     /// Uses only the tables up to `men`, and keeps up to `bytes` of them unpacked. Returns how many
     /// bytes that can come to.
     pub fn restrict(&mut self, men: u32, bytes: u64) -> u64 {
-        self.layers.truncate(men as usize);
-        self.cached_chunks = chunk_count(&self.layers).min((bytes / Cache::CHUNK_BYTES) as usize);
+        self.layers.retain(|layer| layer.index.men() <= men);
+        self.cached_chunks = chunk_count(&self.layers).min(bytes / Cache::CHUNK_BYTES) as usize;
         self.cache = OnceLock::new();
         self.cached_chunks as u64 * Cache::CHUNK_BYTES
     }
 
     pub fn max_men(&self) -> u32 {
-        self.layers.len() as u32
+        self.layers.last().map_or(0, |layer| layer.index.men())
+    }
+
+    /// In a hunt, the materials that can arise, by rising number of men.
+    pub fn materials(&self) -> impl Iterator<Item = Material> {
+        let indexes = self.layers.iter().flat_map(|layer| match &layer.index {
+            LayerIndex::Layouts(_) => &[][..],
+            LayerIndex::Materials(index) => &index.materials,
+        });
+        indexes.map(|index| index.material)
     }
 
     /// Whether a probe may have to wait for a file.
@@ -95,10 +104,21 @@ impl Tablebase {
         self.layers.iter().any(|layer| layer.values.is_remote())
     }
 
-    /// Whether [`Tablebase::value`] may be asked about this state.
+    /// Whether [`Tablebase::value`] may be asked about this state, and so about all that follow it.
     #[inline(always)]
     pub fn covers(&self, state: &State) -> bool {
-        state.men_in_all() <= self.max_men()
+        state.men_in_all() <= self.max_men() && (!self.rules().is_hunt() || self.can_arise(state))
+    }
+
+    fn can_arise(&self, state: &State) -> bool {
+        state.is_decided(self.rules()) || self.material(state).is_some()
+    }
+
+    /// The files and the index that have a state of a hunt.
+    fn material(&self, state: &State) -> Option<(&LayerFiles, &MaterialIndex)> {
+        let layer = self.layers.get(state.men_in_all().checked_sub(self.least_men)? as usize)?;
+        let LayerIndex::Materials(index) = &layer.index else { return None };
+        Some((layer, index.find(Material::of(state))?))
     }
 
     /// Stops using the file that `error` names, and whatever depends on it.
@@ -114,8 +134,11 @@ impl Tablebase {
         self.rule_set.rules()
     }
 
-    fn layer(&self, state: &State) -> &LayerFiles {
-        &self.layers[state.men_in_all() as usize - 1]
+    /// The same for any other state.
+    fn layer(&self, state: &State) -> (&LayerFiles, &Index) {
+        let layer = &self.layers[state.men_in_all() as usize - 1];
+        let LayerIndex::Layouts(index) = &layer.index else { panic!("the tables cover the state") };
+        (layer, index)
     }
 
     /// The exact value for the side to move of a state that the tables cover.
@@ -148,6 +171,8 @@ impl Tablebase {
         let (rules, mut captures) = (self.rules(), SpillVec::new());
         if state.is_decided(rules) {
             return Ok(if state.is_beaten(rules) { least } else { most });
+        } else if let Some((layer, index)) = self.material(state) {
+            return Ok(self.hunt_value(layer, index, state)?.clamp(least, most));
         }
         state.for_each_capture(rules, state.launch_points(rules), &mut |turn| captures.push(turn));
         captures.sort_unstable_by_key(|turn| std::cmp::Reverse(turn.men_removed()));
@@ -158,8 +183,8 @@ impl Tablebase {
             }
         }
         if captures.is_empty() || !rules.must_capture() {
-            let layer = self.layer(state);
-            let (number, colouring) = layer.locate(state);
+            let layer @ (_, index) = self.layer(state);
+            let (number, colouring) = index.chunk_of(state);
             least = self.stored(layer, number, |values| values.get(colouring))?.clamp(least, most);
         }
         Ok(least)
@@ -168,13 +193,12 @@ impl Tablebase {
     /// Reads from a chunk. Its block is unpacked that far, unless it was lately.
     pub(super) fn stored<T>(
         &self,
-        layer: &LayerFiles,
+        (LayerFiles { first_chunk, values: file, .. }, index): (&LayerFiles, &Index),
         number: usize,
         read: impl Fn(&ChunkValues) -> T,
     ) -> Result<T, TablebaseError> {
-        let LayerFiles { index, first_chunk, values: file, .. } = layer;
-        let cache = self.cache.get_or_init(|| Cache::new(self.cached_chunks));
-        if let Some(found) = cache.read(first_chunk + number, &read) {
+        let cache = self.cache();
+        if let Some(found) = cache.read(first_chunk + number as u64, &read) {
             return Ok(found);
         }
         let group = file.group(number / BLOCK_CHUNKS / GROUP_BLOCKS)?;
@@ -183,28 +207,65 @@ impl Tablebase {
         for number in number - number % BLOCK_CHUNKS..=number {
             let chunk = index.chunk(number);
             values = reader.read_values(&chunk, &held(self.rules(), index, &chunk));
-            cache.insert(first_chunk + number, values);
+            cache.insert(first_chunk + number as u64, values);
         }
         Ok(read(&values))
     }
 
-    /// No win with this many men, which the tables must cover, takes more turns to remove one.
+    /// A hunt's files have every value as it is, so no capture is played out.
+    fn hunt_value(
+        &self,
+        LayerFiles { first_chunk, values: file, .. }: &LayerFiles,
+        index: &MaterialIndex,
+        state: &State,
+    ) -> Result<Value, TablebaseError> {
+        let ((word, slot), cache) = (index.locate(state), self.cache());
+        let first_chunk = first_chunk + index.first_group as u64 * GROUP_WORDS as u64;
+        if let Some(value) = cache.read(first_chunk + word as u64, |values| values.get(slot)) {
+            return Ok(value);
+        }
+        let words = word - word % BLOCK_WORDS..word + 1;
+        let group = file.group(index.first_group + word / GROUP_WORDS)?;
+        let [lost, not_won] = group.hunt_values(index, words.clone())?;
+        let (mut values, mut at) = (ChunkValues::default(), 0);
+        for run in index.runs(words) {
+            for word in run.words().step_by(run.stride) {
+                let [losses, not_won] =
+                    [&lost, &not_won].map(|it| Mask::of(&it[at..][..run.stride]));
+                (values, at) = (ChunkValues { wins: !not_won, losses }, at + run.stride);
+                cache.insert(first_chunk + word as u64, values);
+            }
+        }
+        Ok(values.get(slot))
+    }
+
+    fn cache(&self) -> &Cache {
+        self.cache.get_or_init(|| Cache::new(self.cached_chunks))
+    }
+
+    /// No win with this many men, which is at most [`Tablebase::max_men`], has a greater distance.
     pub fn longest_distance(&self, men: u32) -> Result<u32, TablebaseError> {
-        Ok(self.layers[men as usize - 1].values.longest()?.distance.max(1).into())
+        let Some(layer) = men.checked_sub(self.least_men) else { return Ok(1) };
+        // A step may leave no point to place on, or no placement that avoids the loss.
+        let least = 1 + u16::from(self.rule_set.has_hands());
+        Ok(self.layers[layer as usize].values.longest()?.distance.max(least).into())
     }
 
     /// For a lost state, the turns that the loser can keep all men on the board, up to and including
-    /// the one that removes a man or that it cannot make. `None` without the file of distances, or
-    /// if they are more than it can tell.
+    /// the one that removes or places a man or that it cannot make. `None` without the file of
+    /// distances, or if they are more than it can tell.
     pub fn loss_distance(&self, state: &State) -> Result<Option<u32>, TablebaseError> {
         let rules = self.rules();
-        if !(state.can_step(rules) && state.may_step(rules, state.launch_points(rules))) {
+        let has_step = state.can_step(rules) && state.may_step(rules, state.launch_points(rules));
+        if !has_step || state.is_placing(rules) || state.is_decided(rules) {
             return Ok(Some(1));
+        } else if let Some((layer, index)) = self.material(state) {
+            return layer.hunt_distance(index, state);
         }
-        let layer @ LayerFiles { index, distances: Some(file), .. } = self.layer(state) else {
+        let layer @ (LayerFiles { distances: Some(file), .. }, index) = self.layer(state) else {
             return Ok(None);
         };
-        let (last, wanted) = layer.locate(state);
+        let (last, wanted) = index.chunk_of(state);
         self.stored(layer, last, |_| ())?;
         let group = file.group(last / BLOCK_CHUNKS / GROUP_BLOCKS)?;
         let (mut reader, mut found) = (group.block(last / BLOCK_CHUNKS)?, 0);
@@ -223,15 +284,36 @@ impl Tablebase {
     }
 }
 
-fn chunk_count(layers: &[LayerFiles]) -> usize {
-    layers.iter().map(|layer| layer.index.chunk_count()).sum()
+fn chunk_count(layers: &[LayerFiles]) -> u64 {
+    layers.iter().map(|layer| layer.index.chunk_numbers()).sum()
+}
+
+impl Index {
+    /// The number of a state's chunk, and its colouring within the chunk.
+    fn chunk_of(&self, state: &State) -> (usize, usize) {
+        let (layout_number, colouring) = self.locate(state.us, state.them);
+        (self.chunk_number(layout_number, colouring), colouring as usize % MASK_BITS)
+    }
 }
 
 impl LayerFiles {
-    /// The chunk's number, and the colouring within the chunk.
-    fn locate(&self, state: &State) -> (usize, usize) {
-        let (layout_number, colouring) = self.index.locate(state.us, state.them);
-        (self.index.chunk_number(layout_number, colouring), colouring as usize % MASK_BITS)
+    /// Of a lost state in which the mover has a step.
+    fn hunt_distance(
+        &self,
+        index: &MaterialIndex,
+        state: &State,
+    ) -> Result<Option<u32>, TablebaseError> {
+        if !index.material.can_repeat() {
+            return Ok(Some(SHORTEST_STORED_DISTANCE));
+        }
+        let (Some(file), (word, slot)) = (&self.distances, index.locate(state)) else {
+            return Ok(None);
+        };
+        let (words, group) =
+            (word - word % BLOCK_WORDS..word + 1, index.first_group + word / GROUP_WORDS);
+        let [lost, _] = self.values.group(group)?.hunt_values(index, words.clone())?;
+        let distances = file.group(group)?.hunt_distances(index, words.clone(), &lost)?;
+        Ok(Some(distances[64 * (word - index.span(words).start) + slot]))
     }
 }
 
@@ -242,8 +324,8 @@ impl Tablebase {
         self.covers(&next).then(|| self.value(&next).map(Value::neg)).transpose()
     }
 
-    /// For a turn that wins or loses: the turns until a man leaves the board, this one included,
-    /// when the winner hurries and the loser delays. `None` without the file of distances.
+    /// For a turn that wins or loses: the turns until a man is removed or placed, this one
+    /// included, when the winner hurries and the loser delays. `None` without the file of distances.
     pub fn turn_distance(
         &self,
         state: &State,
@@ -299,7 +381,7 @@ impl Tablebase {
 }
 
 /// A chunk's number among those of all layers, and its stored values.
-type CacheSlot = Mutex<Option<(usize, Box<ChunkValues>)>>;
+type CacheSlot = Mutex<Option<(u64, Box<ChunkValues>)>>;
 
 /// Unpacked chunks, shared by all threads. Each has one slot that it can go in.
 struct Cache(Vec<CacheSlot>);
@@ -312,12 +394,16 @@ impl Cache {
         Cache((0..slots.max(1)).map(|_| Mutex::default()).collect())
     }
 
-    pub fn read<T>(&self, chunk: usize, read: impl FnOnce(&ChunkValues) -> T) -> Option<T> {
-        let slot = locked(&self.0[chunk % self.0.len()]);
+    fn slot(&self, chunk: u64) -> &CacheSlot {
+        &self.0[(chunk % self.0.len() as u64) as usize]
+    }
+
+    pub fn read<T>(&self, chunk: u64, read: impl FnOnce(&ChunkValues) -> T) -> Option<T> {
+        let slot = locked(self.slot(chunk));
         slot.as_ref().filter(|(number, _)| *number == chunk).map(|(_, values)| read(values))
     }
 
-    pub fn insert(&self, chunk: usize, values: ChunkValues) {
-        *locked(&self.0[chunk % self.0.len()]) = Some((chunk, Box::new(values)));
+    pub fn insert(&self, chunk: u64, values: ChunkValues) {
+        *locked(self.slot(chunk)) = Some((chunk, Box::new(values)));
     }
 }

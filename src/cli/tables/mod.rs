@@ -2,6 +2,8 @@
 
 mod probe;
 
+use std::collections::BTreeSet;
+use std::fs::DirEntry;
 use std::io::{self, Write};
 use std::path::Path;
 use std::time::Instant;
@@ -15,9 +17,9 @@ use super::status_line::StatusLine;
 use crate::rules::{Position, RuleSet};
 use crate::storage::{Folder, Storage};
 use crate::tablebase::build::{
-    BuildLock, BuildPlan, Counts, LayerSummary, Needs, Zugzwangs, most_men, unmapped_folder,
+    BuildLock, BuildPlan, Counts, LayerSummary, Needs, Zugzwangs, unmapped_folder,
 };
-use crate::tablebase::{Tablebase, supports};
+use crate::tablebase::{Material, Tablebase, supports, table_men};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,7 +50,8 @@ enum TablesCommand {
     /// Count the wins, draws and losses of each balance of men
     ///
     /// Each row has the rule set, the men of the side to move and of the other side, and the
-    /// placements that the side to move wins, draws and loses.
+    /// placements that the side to move wins, draws and loses. In a hunt it goes on with the side to
+    /// move, w or b, and the men that it and the other side have in hand.
     #[command(after_help = "Example:\n  alquerque-engine tables stats --variant forced")]
     Stats(Allowance),
     /// Check every checksum, value and distance, which takes about as long as building
@@ -125,10 +128,12 @@ fn open_all(folder: &Path, only: Option<RuleSet>) -> Result<Vec<Tablebase>> {
     let opened = rule_sets.into_iter().map(|rule_set| open(&unmapped_folder(folder), rule_set));
     let mut found = opened.collect::<Result<Vec<_>>>()?;
     found.retain(|tables| tables.max_men() > 0);
-    for entry in folder.read_dir().into_iter().flatten().flatten().filter(|_| only.is_none()) {
-        if let Some(name) = entry.file_name().to_string_lossy().strip_suffix("-01.values")
-            && name.parse::<RuleSet>().is_err()
-        {
+    let entries = folder.read_dir().into_iter().flatten().flatten().filter(|_| only.is_none());
+    let name = |entry: DirEntry| {
+        Some(entry.file_name().to_str()?.strip_suffix(".values")?.rsplit_once('-')?.0.to_owned())
+    };
+    for name in BTreeSet::from_iter(entries.filter_map(name)) {
+        if name.parse::<RuleSet>().is_err() {
             warn(format_args!("the tables of {name} are left out: give its file with --variant"));
         }
     }
@@ -151,20 +156,24 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = BUILD_EXAMPLES)]
 struct BuildArgs {
-    /// The most men on the board, both sides together
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=64))]
+    /// The most men on the board and in hand, both sides together
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..))]
     men: u32,
     #[command(flatten)]
     allowance: Allowance,
 }
 
 fn build(args: &BuildArgs, folder: &Path, rule_set: RuleSet) -> Result<()> {
-    let (most, points) = (most_men(rule_set), rule_set.points().count() as u32);
-    // Tables that end only because the board is full are all that anyone could ask for.
-    ensure!(
-        args.men <= most || most + 1 == points,
-        "{rule_set} tables can have at most {most} men"
-    );
+    let (least, most) = table_men(rule_set).into_inner();
+    let all = if rule_set.rules().is_hunt() {
+        Position::start(rule_set).state().men_in_all()
+    } else {
+        rule_set.points().count() as u32 - 1
+    };
+    ensure!(least <= most, "even the smallest tables of {rule_set} would be too large");
+    // Tables that end only because no game has more men are all that anyone could ask for.
+    ensure!(args.men <= most || most == all, "{rule_set} tables can have at most {most} men");
+    ensure!(args.men >= least, "a game of {rule_set} is over with fewer than {least} men");
     let lock = BuildLock::acquire(folder, rule_set, || {
         say(format_args!("Waiting for another build in {}", folder.display()));
     })?;
@@ -173,8 +182,11 @@ fn build(args: &BuildArgs, folder: &Path, rule_set: RuleSet) -> Result<()> {
     })?;
     let ((tables, _), mut out) =
         (Tablebase::open(&unmapped_folder(folder), rule_set), commentary());
-    for summary in tables.summaries().skip(1) {
-        writeln!(out, "{}", describe(rule_set, &summary?))?;
+    for summary in tables.summaries() {
+        let summary = summary?;
+        if summary.men > 1 {
+            writeln!(out, "{}", describe(rule_set, &summary))?;
+        }
     }
     Ok(writeln!(out, "{rule_set} tables to {} men are in {}", tables.max_men(), folder.display())?)
 }
@@ -213,16 +225,22 @@ const LISTED_MEN: u32 = 12;
 
 fn stats(tables: &Tablebase, folder: &Path, memory: Option<u64>) -> Result<()> {
     let (rule_set, start) = (tables.rule_set, *Position::start(tables.rule_set).state());
-    let most = LISTED_MEN.max(start.us.len()).max(start.them.len()) as usize;
-    tables.count(folder, memory, &mut |counts| {
-        let men = counts.len() - 1;
+    let listed = 1..=LISTED_MEN.max(start.us.len()).max(start.them.len());
+    let is_hunt = rule_set.rules().is_hunt();
+    tables.count(folder, memory, &mut |mut counts| {
+        counts.retain(|it| is_hunt || it.material.on_board.iter().all(|men| listed.contains(men)));
         // Each balance beside its mirror, the most uneven first.
-        let mut balances: Vec<usize> =
-            (1..men).filter(|&ours| ours.max(men - ours) <= most).collect();
-        balances.sort_by_key(|&ours| ours.min(men - ours));
-        for ours in balances {
-            let (Counts { wins, draws, losses }, theirs) = (counts[ours], men - ours);
-            writeln!(io::stdout(), "{rule_set}\t{ours}\t{theirs}\t{wins}\t{draws}\t{losses}")?;
+        counts.sort_by_key(|it| it.material.on_board.into_iter().min());
+        for Counts { material: Material { on_board, in_hand, mover }, wins, draws, losses } in
+            counts
+        {
+            let [us, them] = [mover as usize, mover.opponent() as usize];
+            let (ours, theirs, mut out) = (on_board[us], on_board[them], io::stdout());
+            write!(out, "{rule_set}\t{ours}\t{theirs}\t{wins}\t{draws}\t{losses}")?;
+            if is_hunt {
+                write!(out, "\t{}\t{}\t{}", ["w", "b"][us], in_hand[us], in_hand[them])?;
+            }
+            writeln!(out)?;
         }
         Ok(())
     })

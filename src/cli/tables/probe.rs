@@ -25,8 +25,8 @@ pub struct Args {
     /// A position at the start of each line, up to a tab; `#` begins a comment line
     #[arg(long, value_name = "FILE", conflicts_with_all = ["fen", "moves"])]
     file: Option<PathBuf>,
-    /// Add a field with every turn's value, and for a win or loss the turns until a man leaves the
-    /// board, as in c2-c3=win:7
+    /// Add a field with every turn's value, and for a win or loss the turns until a man is removed
+    /// or placed, as in c2-c3=win:7
     #[arg(long)]
     all_turns: bool,
 }
@@ -58,6 +58,12 @@ pub fn run(args: &Args, tables: &Tablebase) -> Result<()> {
 
 fn beyond(tables: &Tablebase, position: &Position) -> String {
     let men = position.state().men_in_all();
+    if men <= tables.max_men() {
+        return format!(
+            "no game of {} has these men on the board and in hand with that side to move",
+            tables.rule_set
+        );
+    }
     format!("the position has {men} men, and the tables go up to {}", tables.max_men())
 }
 

@@ -29,6 +29,8 @@ pub struct RemoteFiles(Mutex<Contents>);
 struct Contents {
     /// `None` for a file that is not there.
     sizes: HashMap<String, Option<u64>>,
+    /// By rule set, the name of its smallest table.
+    smallest: HashMap<String, String>,
     ranges: HashMap<FileRange, Vec<u8>>,
     wanted: BTreeSet<FileRange>,
     /// Each is a file's name, a colon, and what is wrong with it.
@@ -78,9 +80,11 @@ impl RemoteFiles {
 /// A file counts as absent until its size has arrived, so that one pass asks after them all.
 impl Storage for Arc<RemoteFiles> {
     fn open(&self, name: &str) -> io::Result<Box<dyn StoredFile>> {
-        // A site with no tables is asked for the smallest, and spared the other forty-seven.
+        // A site with no tables is asked for the smallest, which is opened first, and spared the others.
         if let Some((stem, _)) = name.rsplit_once('-').filter(|_| !name.ends_with(".proof")) {
-            self.size(&format!("{stem}-01.values")).ok_or(ErrorKind::NotFound)?;
+            let smallest =
+                locked(&self.0).smallest.entry(stem.into()).or_insert(name.into()).clone();
+            self.size(&smallest).ok_or(ErrorKind::NotFound)?;
         }
         let size = self.size(name).ok_or(ErrorKind::NotFound)?;
         Ok(Box::new(RemoteFile { files: Arc::clone(self), name: name.into(), size }))

@@ -8,19 +8,23 @@ use std::sync::atomic::Ordering::Relaxed;
 use anyhow::Result;
 use rayon::prelude::*;
 
+use super::hunt::{self, HuntLayers};
 use super::layer::{Batches, Layer, NOT_LOST, WON};
 use super::layers::Layers;
 use super::needs::Needs;
 use super::pack::{CodedChunk, Solution, encode};
 use super::scratch::Scratch;
 use crate::board::Bitboard;
-use crate::rules::{Position, Setup, Side, State};
+use crate::rules::{Position, Rules, Setup, Side, State};
 use crate::simd::vectorized;
 use crate::storage::FormatError;
 use crate::tablebase::error::{TableFault, TablebaseError};
-use crate::tablebase::format::TableFile;
 use crate::tablebase::format::writer::Predictor;
 use crate::tablebase::format::{BLOCK_CHUNKS, LONGEST_STORED_DISTANCE};
+use crate::tablebase::format::{LongestWin, TableFile};
+use crate::tablebase::hunt_index::{HuntIndex, Material};
+use crate::tablebase::index::Index;
+use crate::tablebase::layer_index::LayerIndex;
 use crate::tablebase::mask::{MASK_BITS, MAX_MEN};
 use crate::tablebase::probe::{LayerFiles, Tablebase};
 use crate::tablebase::symmetry::binomial;
@@ -50,9 +54,9 @@ impl Tablebase {
         LayerFiles { index, values, distances, .. }: &LayerFiles,
     ) -> Result<LayerSummary, TablebaseError> {
         let longest = values.longest()?;
-        let position = self.position(longest.us, longest.them).filter(|_| longest.them.any());
+        let position = self.position(&longest.state).filter(|_| longest.distance > 0);
         Ok(LayerSummary {
-            men: index.men,
+            men: index.men(),
             value_bytes: values.size(),
             distance_bytes: distances.as_ref().map(TableFile::size),
             longest_win: position.map(|position| (longest.distance.into(), position)),
@@ -80,10 +84,25 @@ impl Tablebase {
         let scratch = Scratch::new(folder, self.rule_set, u64::MAX);
         let mut layers = Layers::new(self.rules(), &scratch, needs.memory);
         needs.on_threads(|| {
-            for files @ LayerFiles { index, .. } in &self.layers {
-                let report = |fraction| on_progress(index.men, fraction);
-                let is_kept = index.men < self.max_men();
-                layers.solve(index, is_kept, &report, &|solution| self.compare(files, solution))?;
+            let mut hunt = HuntLayers::new(self.rules(), &scratch);
+            for files in &self.layers {
+                let report = |fraction| on_progress(files.index.men(), fraction);
+                match &files.index {
+                    LayerIndex::Layouts(index) => {
+                        let compare =
+                            |solution: &dyn Solution| self.compare(files, index, solution);
+                        layers.solve(index, index.men < self.max_men(), &report, &compare)?;
+                    }
+                    LayerIndex::Materials(index) => {
+                        let solution = hunt.solve(index, &report)?;
+                        for file in files.both() {
+                            if let Some(state) = solution.find_difference(file)? {
+                                return Err(self.inconsistency(file, &state).into());
+                            }
+                        }
+                        self.compare_longest(files, solution.longest)?;
+                    }
+                }
                 self.check_spots(files)?;
                 on_checked(self.summary(files)?)?;
             }
@@ -93,13 +112,13 @@ impl Tablebase {
 
     /// Bytes that are the solution's own, packed by the file's model, need no unpacking. Some are
     /// unpacked all the same, since that is another way through the format.
-    fn compare(&self, files: &LayerFiles, solution: &dyn Solution) -> Result<()> {
+    fn compare(&self, files: &LayerFiles, index: &Index, solution: &dyn Solution) -> Result<()> {
         let predictor = |file: &TableFile| {
             anyhow::Ok((file.identity.content, Predictor::new(file.model()?.clone())))
         };
         let predictors: Vec<_> = files.both().map(predictor).collect::<Result<_>>()?;
-        (0..files.index.group_count()).into_par_iter().try_for_each(|number| {
-            let chunks = solution.read(files.index.group_blocks(number))?;
+        (0..index.group_count()).into_par_iter().try_for_each(|number| {
+            let chunks = solution.read(index.group_blocks(number))?;
             let packed = (number % UNPACKED_GROUPS != 0).then(|| encode(&predictors, &chunks));
             for (place, file) in files.both().enumerate() {
                 let group = file.group(number)?;
@@ -109,10 +128,13 @@ impl Tablebase {
             }
             anyhow::Ok(())
         })?;
-        let longest = solution.longest();
+        self.compare_longest(files, solution.longest())
+    }
+
+    fn compare_longest(&self, files: &LayerFiles, longest: LongestWin) -> Result<()> {
         for file in files.both() {
             if file.longest()?.distance != longest.distance {
-                return Err(self.inconsistency(file, (longest.us, longest.them)).into());
+                return Err(self.inconsistency(file, &longest.state).into());
             }
         }
         Ok(())
@@ -136,39 +158,43 @@ impl Tablebase {
                     }
                 });
                 if let Some(colouring) = differing {
-                    return Err(self.inconsistency(file, coded.chunk.layout.sides(colouring)));
+                    return Err(self.inconsistency(file, &coded.chunk.layout.state(colouring)));
                 }
             }
         }
         Ok(())
     }
 
-    fn check_spots(
-        &self,
-        files @ LayerFiles { index, .. }: &LayerFiles,
-    ) -> Result<(), TablebaseError> {
-        (0..SPOT_CHECKS).into_par_iter().try_for_each(|spot| {
-            let chunk = index.chunk(spot * index.chunk_count() / SPOT_CHECKS);
-            let low = spot * 389 % MASK_BITS.min(1 << index.men);
-            self.check_position(files, chunk.layout.sides(chunk.first_colouring | low as u32))
-        })
+    fn check_spots(&self, files: &LayerFiles) -> Result<(), TablebaseError> {
+        let state = |spot: usize| match &files.index {
+            LayerIndex::Layouts(index) => {
+                let chunk = index.chunk(spot * index.chunk_count() / SPOT_CHECKS);
+                let low = spot * 389 % MASK_BITS.min(1 << index.men);
+                chunk.layout.state(chunk.first_colouring | low as u32)
+            }
+            LayerIndex::Materials(HuntIndex { materials, .. }) => {
+                let index = &materials[spot % materials.len()];
+                index.state(spot * index.words / SPOT_CHECKS, spot * 389 % 64)
+            }
+        };
+        (0..SPOT_CHECKS)
+            .into_par_iter()
+            .try_for_each(|spot| self.check_position(files, state(spot)))
     }
 
     /// Checks that a position's value, and a loss's distance, are those of its best turn.
     pub(super) fn check_position(
         &self,
         files: &LayerFiles,
-        (us, them): (Bitboard, Bitboard),
+        state: State,
     ) -> Result<(), TablebaseError> {
-        let state = State::unmarked(us, them, Side::White);
         let moves = self.moves(&state);
-        let mut best =
-            if state.is_opponent_beaten(self.rules()) { Value::Win } else { Value::Loss };
+        let mut best = Value::at_end(self.rules(), &state).unwrap_or(Value::Loss);
         for &mv in &moves {
             best = best.max(self.turn_value(&state, mv)?.unwrap_or(Value::Loss));
         }
         if best != self.value(&state)? {
-            return Err(self.inconsistency(&files.values, (us, them)));
+            return Err(self.inconsistency(&files.values, &state));
         }
         if let (Value::Loss, Some(file)) = (best, &files.distances) {
             let capped =
@@ -178,20 +204,19 @@ impl Tablebase {
                 slowest = slowest.max(capped(self.turn_distance(&state, mv, Value::Loss)?));
             }
             if slowest != capped(self.loss_distance(&state)?) {
-                return Err(self.inconsistency(file, (us, them)));
+                return Err(self.inconsistency(file, &state));
             }
         }
         Ok(())
     }
 
-    fn inconsistency(&self, file: &TableFile, (us, them): (Bitboard, Bitboard)) -> TablebaseError {
-        let position = self.position(us, them).map(|position| position.to_string());
+    fn inconsistency(&self, file: &TableFile, state: &State) -> TablebaseError {
+        let position = self.position(state).map(|position| position.to_string());
         file.error(TableFault::Inconsistent(position.unwrap_or_default()))
     }
 
-    pub(super) fn position(&self, white: Bitboard, black: Bitboard) -> Option<Position> {
-        let state = State::unmarked(white, black, Side::White);
-        Setup::of(self.rules().board, &state).validate(self.rule_set).ok()
+    fn position(&self, state: &State) -> Option<Position> {
+        Setup::of(self.rules().board, state).validate(self.rule_set).ok()
     }
 }
 
@@ -201,31 +226,41 @@ impl LayerFiles {
     }
 }
 
-/// The placements of one balance of men, without marks and with symmetry not merged.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// The placements of one material, without marks and with symmetry not merged. Where the sides are
+/// alike, White is to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Counts {
+    pub material: Material,
     pub wins: u64,
     pub draws: u64,
     pub losses: u64,
 }
 
 impl Tablebase {
-    /// Calls `visit` for each number of men, with a count_values for each number of the mover's. What does
-    /// not fit in `memory` waits in `folder`.
+    /// Calls `visit` with the materials of each number of men. What does not fit in `memory` waits
+    /// in `folder`.
     pub fn count(
         &self,
         folder: &Path,
         memory: Option<u64>,
-        visit: &mut (dyn FnMut(&[Counts]) -> Result<()> + Send),
+        visit: &mut (dyn FnMut(Vec<Counts>) -> Result<()> + Send),
     ) -> Result<()> {
-        let tasks: Vec<_> = self.layers.iter().map(|files| (&files.index, false)).collect();
+        // A hunt's values are counted as they are unpacked, and take no room.
+        let kept = self.layers.iter().filter(|files| matches!(files.index, LayerIndex::Layouts(_)));
+        let tasks: Vec<_> = kept.map(|files| (&files.index, false)).collect();
         let needs = Needs::of(self.rules(), &tasks, memory, u64::MAX).check_room(folder)?;
         let scratch = Scratch::new(folder, self.rule_set, u64::MAX);
         let mut layers = Layers::new(self.rules(), &scratch, needs.memory);
         needs.on_threads(|| {
-            self.layers.iter().try_for_each(|files| {
-                layers.load(&files.index, &files.values)?;
-                visit(&count_values(layers.last())?)
+            self.layers.iter().try_for_each(|files| match &files.index {
+                LayerIndex::Layouts(index) => {
+                    layers.load(index, &files.values)?;
+                    visit(count_values(layers.last())?)
+                }
+                LayerIndex::Materials(index) => index.materials.iter().try_for_each(|index| {
+                    let [wins, draws, losses] = hunt::count(index, &files.values)?;
+                    visit(vec![Counts { material: index.material, wins, draws, losses }])
+                }),
             })
         })
     }
@@ -266,15 +301,17 @@ fn count_values(layer: &Layer) -> Result<Vec<Counts>> {
         anyhow::Ok(())
     })?;
     let layouts = binomial(index.symmetries.board.sites().len(), index.men);
-    let count_values = |(movers, sums): (u32, [AtomicU64; 2])| {
+    let counts = |(movers, sums): (u32, [AtomicU64; 2])| {
         let [wins, not_lost] = sums.map(AtomicU64::into_inner);
+        let on_board = [movers, index.men - movers];
         Counts {
+            material: Material { on_board, in_hand: [0; 2], mover: Side::White },
             wins,
             draws: not_lost - wins,
             losses: layouts * binomial(index.men, movers) - not_lost,
         }
     };
-    Ok((0..).zip(sums).map(count_values).collect())
+    Ok((0..).zip(sums).map(counts).collect())
 }
 
 /// Chunks that one thread takes at a time.
@@ -291,25 +328,82 @@ pub(crate) struct Zugzwangs {
 
 /// The fewer and the more of the two sides' steps, then the men, so that ties fall one way.
 type Example = (u32, u32, Reverse<(u64, u64)>);
-type Finds = (u64, Option<Example>);
+
+#[derive(Default)]
+struct Finds {
+    count: u64,
+    example: Option<Example>,
+}
+
+impl Finds {
+    /// `state` has White to move, and stands for so many `placements`.
+    fn add(&mut self, rules: Rules, state: State, placements: u64) {
+        let [one, other] = [state, state.passed()].map(|state| state.count_steps(rules));
+        let example = (one.min(other), one.max(other), Reverse((state.us.0, state.them.0)));
+        (self.count, self.example) = (self.count + placements, self.example.max(Some(example)));
+    }
+
+    fn and(self, other: Finds) -> Result<Finds, TablebaseError> {
+        Ok(Finds { count: self.count + other.count, example: self.example.max(other.example) })
+    }
+}
 
 impl Tablebase {
     /// The positions that whoever is to move loses, though both have steps and neither a capture.
     pub fn zugzwangs(&self) -> impl Iterator<Item = Result<Zugzwangs, TablebaseError>> {
-        self.layers.iter().skip(1).map(|layer| {
-            let numbers = (0..layer.index.chunk_count()).into_par_iter().step_by(SHARE);
-            let (count, example) = numbers
-                .map(|first| self.zugzwangs_from(layer, first))
-                .try_reduce(Finds::default, |a, b| Ok((a.0 + b.0, a.1.max(b.1))))?;
+        self.layers.iter().filter(|layer| layer.index.men() > 1).map(|layer| {
+            let Finds { count, example } = match &layer.index {
+                LayerIndex::Layouts(index) => {
+                    let numbers = (0..index.chunk_count()).into_par_iter().step_by(SHARE);
+                    let finds = numbers.map(|first| self.zugzwangs_from((layer, index), first));
+                    finds.try_reduce(Finds::default, Finds::and)?
+                }
+                LayerIndex::Materials(index) => self.hunt_zugzwangs(layer, index)?,
+            };
             let freest = example.and_then(|(steps, _, Reverse((us, them)))| {
-                Some((steps, self.position(Bitboard(us), Bitboard(them))?))
+                Some((
+                    steps,
+                    self.position(&State::unmarked(Bitboard(us), Bitboard(them), Side::White))?,
+                ))
             });
-            Ok(Zugzwangs { men: layer.index.men, count, freest })
+            Ok(Zugzwangs { men: layer.index.men(), count, freest })
         })
     }
 
-    fn zugzwangs_from(&self, layer: &LayerFiles, first: usize) -> Result<Finds, TablebaseError> {
-        let (index, rules, mut finds) = (&layer.index, self.rules(), Finds::default());
+    /// Both sides have steps only with nothing in hand.
+    fn hunt_zugzwangs(
+        &self,
+        layer: &LayerFiles,
+        index: &HuntIndex,
+    ) -> Result<Finds, TablebaseError> {
+        let rules = self.rules();
+        let is_calm = |state: State| state.can_step(rules) && state.jumpers(rules).is_empty();
+        let whites = index
+            .materials
+            .par_iter()
+            .filter(|it| it.material.can_repeat() && it.material.mover == Side::White);
+        let pairs =
+            whites.filter_map(|white| Some([white, index.find(white.material.after_step())?]));
+        let groups = pairs
+            .flat_map(|pair| (0..pair[0].group_count()).into_par_iter().map(move |it| (pair, it)));
+        let finds = groups.map(|(pair, group)| {
+            let mut finds = Finds::default();
+            hunt::for_each_mutual_loss(pair, &layer.values, group, |state, placements| {
+                if is_calm(state) && is_calm(state.passed()) {
+                    finds.add(rules, state, placements);
+                }
+            })?;
+            Ok(finds)
+        });
+        finds.try_reduce(Finds::default, Finds::and)
+    }
+
+    fn zugzwangs_from(
+        &self,
+        layer: (&LayerFiles, &Index),
+        first: usize,
+    ) -> Result<Finds, TablebaseError> {
+        let (index, rules, mut finds) = (layer.1, self.rules(), Finds::default());
         let all_men = (1 << index.men) - 1;
         // Backwards, since unpacking a chunk unpacks those before it in its block.
         for number in (first..index.chunk_count().min(first + SHARE)).rev() {
@@ -329,17 +423,9 @@ impl Tablebase {
             let (ours, theirs) = (ours?, theirs?);
             ours.for_each(|colouring| {
                 if theirs.contains((colouring ^ all_men as usize) % MASK_BITS) {
-                    let (us, them) = chunk.layout.sides(first_colouring | colouring as u32);
-                    let steps =
-                        |us, them| State::unmarked(us, them, Side::White).count_steps(rules);
-                    let (one, other) = (steps(us, them), steps(them, us));
-                    finds.0 += u64::from(index.key(layout_number).1)
-                        * if turned == number { 1 } else { 2 };
-                    finds.1 = finds.1.max(Some((
-                        one.min(other),
-                        one.max(other),
-                        Reverse((us.0, them.0)),
-                    )));
+                    let state = chunk.layout.state(first_colouring | colouring as u32);
+                    let placements = u64::from(index.key(layout_number).1);
+                    finds.add(rules, state, placements * if turned == number { 1 } else { 2 });
                 }
             });
         }

@@ -160,6 +160,28 @@ fn allocate(index: &Index) -> Result<MmapMut> {
     huge_pages(Layer::bytes(index) as usize).context("out of memory")
 }
 
+/// A bit for each position.
+pub(super) struct Plane(MmapMut);
+
+impl Plane {
+    pub fn new(words: usize) -> Result<Plane> {
+        // Not every system maps no bytes.
+        huge_pages(size_of::<u64>() * words.max(1)).map(Plane).context("out of memory")
+    }
+
+    pub fn words(&self) -> &[u64] {
+        cast_slice(&self.0)
+    }
+
+    pub fn words_mut(&mut self) -> &mut [u64] {
+        cast_slice_mut(&mut self.0)
+    }
+
+    pub fn by_batch(&mut self, batches: Batches) -> rayon::slice::ChunksMut<'_, u64> {
+        self.words_mut().par_chunks_mut(batches.words())
+    }
+}
+
 /// Whether a colouring is won, and whether it is not lost: each 0 or 1.
 #[inline(always)]
 pub(super) fn bits_of(pairs: &[Pair], colouring: u32) -> [u64; 2] {

@@ -1,15 +1,17 @@
 //! Builds a folder of tables by retrograde analysis, one number of men (a *layer*) after another.
 //!
-//! | LayoutStep | Module |
+//! | Step | Module |
 //! |---|---|
 //! | Find what is missing, and the memory, threads and disk that it takes | here, `needs` |
 //! | Keep the smaller layers, in memory or on disk | `layers`, `layer`, `scratch` |
 //! | Value each position's best capture from them | `moves`, by `permute` or `gather` |
 //! | Settle the steps in order of distance | `sweeps`, or `quiet` where it suits the rules |
+//! | Do those three for a hunt | `hunt` |
 //! | Write the two files, or compare them | `pack`, `audit` |
 
 mod audit;
 mod gather;
+mod hunt;
 mod layer;
 mod layers;
 mod moves;
@@ -28,14 +30,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-pub(crate) use self::BuildPlan as Plan;
 use super::error::TablebaseError;
-use super::format::{Content, TableFile, TableId};
-use super::index::Index;
-use super::probe::supports;
+use super::format::Content;
+use super::layer_index::{LayerIndex, supports};
 use crate::rules::RuleSet;
 use crate::system::lock;
 pub(crate) use audit::{Counts, LayerSummary, Zugzwangs};
+use hunt::HuntLayers;
 use layers::Layers;
 pub(crate) use needs::{Needs, most_men, most_men_within};
 use pack::{CONTENTS, OnProgress, Solution, write_files};
@@ -52,8 +53,8 @@ pub(crate) struct BuildPlan {
     folder: PathBuf,
     men: u32,
     scratch: Scratch,
-    /// From one man up to the last that lacks a file, each with the files that it lacks.
-    layers: Vec<(Index, Vec<Content>)>,
+    /// From the fewest men up to the last that lacks a file, each with the files that it lacks.
+    layers: Vec<(LayerIndex, Vec<Content>)>,
     /// Files that are there but cannot be used, and will be replaced.
     pub damaged: Vec<TablebaseError>,
     pub needs: Needs,
@@ -70,10 +71,10 @@ impl BuildPlan {
     ) -> Result<BuildPlan> {
         supports(rule_set)?;
         let (rules, men, mut damaged) = (rule_set.rules(), men.min(most_men(rule_set)), Vec::new());
-        let layer = |index: Index| {
+        let layer = |index: LayerIndex| {
             let mut lacking = Vec::new();
             for content in CONTENTS {
-                let file = open(folder, rule_set, &index, content);
+                let file = index.open(&unmapped_folder(folder), rule_set, content);
                 if let Err(error) = file.and_then(|file| file.check_groups()) {
                     lacking.push(content);
                     damaged.extend((!error.is_missing_file()).then_some(error));
@@ -81,7 +82,7 @@ impl BuildPlan {
             }
             (index, lacking)
         };
-        let mut layers: Vec<_> = Index::up_to(rules.board, men).into_iter().map(layer).collect();
+        let mut layers: Vec<_> = LayerIndex::up_to(rule_set, men).into_iter().map(layer).collect();
         if let Some(error) = damaged.iter().find(|error| error.is_of_other_rules()) {
             bail!("{error}: rename the rule set, use another folder, or delete those tables");
         }
@@ -106,21 +107,23 @@ impl BuildPlan {
         on_progress: &(dyn Fn(u32, f64) + Sync),
         goes_on: &(dyn Fn() -> bool + Sync),
     ) -> Result<()> {
-        let work = |(index, lacking): &(Index, Vec<Content>)| {
+        let work = |(index, lacking): &(LayerIndex, Vec<Content>)| {
             index.position_count() as f64 * if lacking.is_empty() { UNPACKING_SHARE } else { 1.0 }
         };
         let (total, mut done) = (self.layers.iter().map(work).sum::<f64>(), 0.0);
         self.needs.on_threads(|| {
             let mut layers = Layers::new(self.rule_set.rules(), &self.scratch, self.needs.memory);
+            let mut hunt = HuntLayers::new(self.rule_set.rules(), &self.scratch);
             for layer @ (index, lacking) in &self.layers {
                 if !goes_on() {
                     return Ok(());
                 }
                 let share = work(layer);
-                let report =
-                    move |fraction: f64| on_progress(index.men, (done + fraction * share) / total);
+                let report = move |fraction: f64| {
+                    on_progress(index.men(), (done + fraction * share) / total)
+                };
                 report(0.0);
-                self.add_layer(index, lacking, &mut layers, &report)?;
+                self.add_layer(index, lacking, (&mut layers, &mut hunt), &report)?;
                 done += share;
             }
             drop(layers);
@@ -133,33 +136,36 @@ impl BuildPlan {
     /// replace it.
     fn add_layer(
         &self,
-        index: &Index,
+        index: &LayerIndex,
         lacking: &[Content],
-        layers: &mut Layers<'_>,
+        (layers, hunt): (&mut Layers<'_>, &mut HuntLayers<'_>),
         report: OnProgress<'_>,
     ) -> Result<()> {
         let BuildPlan { rule_set, ref folder, ref scratch, .. } = *self;
-        let is_needed = (index.men as usize) < self.layers.len();
+        let is_needed = self.layers.last().is_some_and(|(last, _)| index.men() < last.men());
         let solving = |fraction| report((1.0 - PACKING_SHARE) * fraction);
         let packing = |fraction| report(1.0 - PACKING_SHARE + PACKING_SHARE * fraction);
-        let write = |solution: &dyn Solution| {
-            write_files(folder, rule_set, index, lacking, solution, scratch, &packing)
-        };
-        let is_added = !lacking.is_empty() && layers.solve(index, is_needed, &solving, &write)?;
-        if is_needed && !is_added {
-            layers.load(index, &open(folder, rule_set, index, Content::Values)?)?;
+        let values = || index.open(&unmapped_folder(folder), rule_set, Content::Values);
+        match index {
+            LayerIndex::Layouts(index) => {
+                let write = |solution: &dyn Solution| {
+                    write_files(folder, rule_set, index, lacking, solution, scratch, &packing)
+                };
+                let is_added =
+                    !lacking.is_empty() && layers.solve(index, is_needed, &solving, &write)?;
+                if is_needed && !is_added { layers.load(index, &values()?) } else { Ok(()) }
+            }
+            LayerIndex::Materials(index) if lacking.is_empty() => hunt.load(index, &values()?),
+            LayerIndex::Materials(index) => {
+                let solution = hunt.solve(index, &solving)?;
+                (0..).zip(lacking).try_for_each(|(done, &content)| {
+                    let report =
+                        |fraction| packing((f64::from(done) + fraction) / lacking.len() as f64);
+                    solution.write_file(folder, (rule_set, content), scratch, &report)
+                })
+            }
         }
-        Ok(())
     }
-}
-
-fn open(
-    folder: &Path,
-    rule_set: RuleSet,
-    index: &Index,
-    content: Content,
-) -> Result<TableFile, TablebaseError> {
-    TableFile::open(&unmapped_folder(folder), TableId { rule_set, men: index.men, content }, index)
 }
 
 /// Held while building, so that a second build in the folder waits and then finds the work done.

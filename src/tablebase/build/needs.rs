@@ -6,10 +6,12 @@ use anyhow::{Context, Result, ensure};
 use indicatif::HumanBytes;
 
 use super::layer::{Batches, Layer, Pair};
-use super::{quiet, sweeps};
+use super::{hunt, quiet, sweeps};
 use crate::rules::{RuleSet, Rules};
 use crate::system::available_memory;
-use crate::tablebase::index::{Index, max_men};
+use crate::tablebase::hunt_index::HuntIndex;
+use crate::tablebase::index::Index;
+use crate::tablebase::layer_index::{LayerIndex, table_men};
 
 const PROGRAM_BYTES: u64 = 20 << 20;
 const THREAD_BYTES: u64 = 4 << 20;
@@ -17,18 +19,18 @@ const HEADER_BYTES: u64 = 1 << 17;
 
 /// The most men that a rule set's tables can have.
 pub(crate) fn most_men(rule_set: RuleSet) -> u32 {
-    max_men(rule_set.rules().board)
+    *table_men(rule_set).end()
 }
 
 /// The most men whose tables, with the smaller ones, hold no more than so many positions.
 pub(crate) fn most_men_within(rule_set: RuleSet, positions: u64) -> u32 {
     let mut total = 0;
-    let fits = |index: &Index| {
+    let fits = |index: &LayerIndex| {
         total += index.position_count();
         total <= positions
     };
-    Index::up_to(rule_set.rules().board, most_men(rule_set)).into_iter().take_while(fits).count()
-        as u32
+    let indexes = LayerIndex::up_to(rule_set, most_men(rule_set));
+    indexes.into_iter().take_while(fits).last().map_or(0, |index| index.men())
 }
 
 /// What one layer takes, in bytes.
@@ -41,6 +43,8 @@ pub(super) struct Footprint {
     pub ample: u64,
     /// Memory for the layer that a huff leads to.
     pub after_huff: u64,
+    /// The layer's own values, where they may be in memory or on disk.
+    layer: u64,
     /// Disk for the two files, and for codes until they are written.
     files: u64,
     codes: u64,
@@ -56,6 +60,27 @@ impl Footprint {
         let offsets = index.group_count() as u64 * 16 * u64::from(index.men + 3);
         Footprint {
             overhead: PROGRAM_BYTES + threads * THREAD_BYTES + lists + offsets,
+            layer: Layer::bytes(index),
+            ..Footprint::default()
+        }
+    }
+
+    /// A hunt's planes are all in memory. The log of its losses takes about a byte for each.
+    fn of_hunt(
+        rules: Rules,
+        (index, is_solved): (&HuntIndex, bool),
+        smaller: &[&HuntIndex],
+        threads: usize,
+    ) -> Footprint {
+        let least = hunt::working_bytes(rules, index, smaller);
+        let swept = index.materials.iter().filter(|index| is_solved && index.material.can_repeat());
+        let swept: u64 = swept.map(|index| 64 * index.words as u64).sum();
+        Footprint {
+            overhead: PROGRAM_BYTES + threads as u64 * hunt::THREAD_BYTES,
+            least,
+            ample: least,
+            files: (HEADER_BYTES + 3 * index.words() + swept / 5) * u64::from(is_solved),
+            codes: swept / 2,
             ..Footprint::default()
         }
     }
@@ -110,21 +135,25 @@ pub(crate) struct Needs {
 }
 
 impl Needs {
-    /// `layers` go from one man up, each with whether it is solved or only unpacked. Those of
+    /// `layers` go from the fewest men up, each with whether it is solved or only unpacked. Those of
     /// `checkpoint_positions` are written to disk, whether or not they fit in memory.
     pub(super) fn of(
         rules: Rules,
-        layers: &[(&Index, bool)],
+        layers: &[(&LayerIndex, bool)],
         allowed_memory: Option<u64>,
         checkpoint_positions: u64,
     ) -> Needs {
         let footprints = |threads| {
-            layers.iter().enumerate().map(move |(place, &(index, is_solved))| {
-                let smaller = place.checked_sub(1).map(|place| layers[place].0);
-                if is_solved {
-                    Footprint::of_solving(rules, index, smaller, threads)
-                } else {
-                    Footprint::of_loading(index, threads)
+            let (mut smaller, mut hunts) = (None, Vec::new());
+            layers.iter().map(move |&(index, is_solved)| match index {
+                LayerIndex::Layouts(index) => match smaller.replace(index) {
+                    smaller if is_solved => Footprint::of_solving(rules, index, smaller, threads),
+                    _ => Footprint::of_loading(index, threads),
+                },
+                LayerIndex::Materials(index) => {
+                    let footprint = Footprint::of_hunt(rules, (index, is_solved), &hunts, threads);
+                    hunts.push(index);
+                    footprint
                 }
             })
         };
@@ -138,9 +167,8 @@ impl Needs {
         // The most disk in use at once, if only checkpoints go there, and if all layers do.
         let mut peaks = [0; 2];
         for (&(index, _), layer) in layers.iter().zip(footprints(threads)) {
-            all_layers += Layer::bytes(index);
-            checkpoints +=
-                Layer::bytes(index) * u64::from(index.position_count() >= checkpoint_positions);
+            all_layers += layer.layer;
+            checkpoints += layer.layer * u64::from(index.position_count() >= checkpoint_positions);
             needs.least_memory = needs.least_memory.max(layer.least_memory());
             ample = ample.max(layer.overhead + layer.ample + all_layers);
             needs.disk += layer.files;

@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 use rayon::prelude::*;
 
-use super::scratch::{Scratch, ScratchFile};
+use super::scratch::Scratch;
 use crate::rules::{RuleSet, Rules};
 use crate::simd::{vectorized, with_widest};
 use crate::system::write_whole;
@@ -93,18 +93,16 @@ impl CodedChunk {
 }
 
 /// Blocks that a model is fitted to.
-const SAMPLE_BLOCKS: usize = 4000;
+pub(super) const SAMPLE_BLOCKS: usize = 4000;
 const SAMPLE_WAVE: usize = 125;
 /// A prime above any number of blocks, so that its multiples visit them all, well shuffled.
 const SAMPLE_STRIDE: u64 = 2_654_435_761;
 /// Values come last: they are what makes an engine use a layer.
 pub(super) const CONTENTS: [Content; 2] = [Content::Distances, Content::Values];
 
-/// A file whose groups wait on disk, since its header comes first and says where they end.
-struct PendingFile {
-    identity: TableId,
-    header: HeaderWriter,
-    groups: ScratchFile,
+/// One of `count` things to fit a model to.
+pub(super) fn sample(number: usize, count: usize) -> usize {
+    (number as u64 * SAMPLE_STRIDE % count as u64) as usize
 }
 
 pub(super) fn write_files(
@@ -116,26 +114,37 @@ pub(super) fn write_files(
     scratch: &Scratch,
     on_progress: OnProgress<'_>,
 ) -> Result<()> {
-    let (predictors, mut files) = (fit(index, contents, solution)?, Vec::new());
-    for &(content, Predictor { ref model, .. }) in &predictors {
-        let identity = TableId { rule_set, men: index.men, content };
-        let header = HeaderWriter::new(identity, solution.longest(), model);
-        files.push(PendingFile { identity, header, groups: scratch.temporary()? });
-    }
+    let predictors = fit(index, contents, solution)?;
     tracing::debug!(men = index.men, "fitted");
-    for_each_in_order(
-        index.group_count(),
-        &|group| Ok(encode(&predictors, &solution.read(index.group_blocks(group))?)),
-        &mut |group, coded| {
-            on_progress(group as f64 / index.group_count() as f64);
-            files.iter_mut().zip(coded).try_for_each(|(file, bytes)| {
-                file.groups.write(file.header.group_bytes(), &bytes)?;
-                file.header.add_group(&bytes);
-                Ok(())
-            })
-        },
-    )?;
-    files.into_iter().try_for_each(|PendingFile { identity, header, groups }| {
+    let header = |&(content, Predictor { ref model, .. })| {
+        let identity = TableId { rule_set, men: index.men, content };
+        (identity, HeaderWriter::new(identity, solution.longest(), model))
+    };
+    let encode = |group| Ok(encode(&predictors, &solution.read(index.group_blocks(group))?));
+    let headers = predictors.iter().map(header).collect();
+    write_groups(folder, headers, index.group_count(), &encode, scratch, on_progress)
+}
+
+/// `encode` gives a group's bytes in each file. They wait on disk, since a header comes first and
+/// says where they end.
+pub(super) fn write_groups(
+    folder: &Path,
+    mut headers: Vec<(TableId, HeaderWriter)>,
+    count: usize,
+    encode: &(dyn Fn(usize) -> Result<Vec<Vec<u8>>> + Sync),
+    scratch: &Scratch,
+    on_progress: OnProgress<'_>,
+) -> Result<()> {
+    let files = headers.iter().map(|_| scratch.temporary()).collect::<Result<Vec<_>>>()?;
+    for_each_in_order(count, encode, &mut |group, coded| {
+        on_progress(group as f64 / count as f64);
+        headers.iter_mut().zip(&files).zip(coded).try_for_each(|(((_, header), groups), bytes)| {
+            groups.write(header.group_bytes(), &bytes)?;
+            header.add_group(&bytes);
+            Ok(())
+        })
+    })?;
+    headers.into_iter().zip(files).try_for_each(|((identity, header), groups)| {
         let (path, length) = (folder.join(identity.file_name()), header.group_bytes());
         let written = write_whole(&path, |out| {
             out.write_all(&header.finish())?;
@@ -147,7 +156,7 @@ pub(super) fn write_files(
 }
 
 /// Makes the items up to `count` on all threads, a few at a time, and hands them over in order.
-fn for_each_in_order<T: Send>(
+pub(super) fn for_each_in_order<T: Send>(
     count: usize,
     make: &(dyn Fn(usize) -> Result<T> + Sync),
     take: &mut dyn FnMut(usize, T) -> Result<()>,
@@ -171,7 +180,7 @@ fn fit(
         .collect();
     let blocks = index.block_count();
     let read = |samples: &[usize]| {
-        let block = |&sample| (sample as u64 * SAMPLE_STRIDE % blocks as u64) as usize;
+        let block = |&number| sample(number, blocks);
         let blocks = samples.par_iter().map(block).map(|block| solution.read(block..block + 1));
         blocks.collect::<Result<Vec<_>>>()
     };

@@ -9,6 +9,7 @@ use std::{fs, io};
 use anyhow::Result;
 use tempfile::{TempDir, tempdir};
 
+use super::hunt::HuntLayers;
 use super::layers::Layers;
 use super::needs::Needs;
 use super::pack::{CONTENTS, CodedChunk, DRAW, Solution, write_files};
@@ -16,9 +17,11 @@ use super::scratch::Scratch;
 use super::{BuildLock, BuildPlan};
 use crate::rules::{Position, RuleSet, Variant};
 use crate::storage::{Folder, Storage, StoredFile};
-use crate::tablebase::format::{GROUP_BLOCKS, LongestWin};
+use crate::tablebase::format::{Content, GROUP_BLOCKS, LongestWin};
 use crate::tablebase::index::Index;
-use crate::tablebase::probe::{LayerFiles, Tablebase};
+use crate::tablebase::layer_index::LayerIndex;
+use crate::tablebase::mask::bits;
+use crate::tablebase::probe::Tablebase;
 
 /// No symmetry, a piece that stands apart, and triangles in which a man lands where one was taken.
 const ODD_BOARD: &str = r#"
@@ -65,19 +68,95 @@ fn every_value_and_distance_follows_from_the_games_own_turns() {
                 let text =
                     format!("name = 'own'\ncapture = '{capture}'\nchain = '{chain}'\n{board}");
                 let rule_set = RuleSet::from_toml(&text).unwrap();
-                let folder = build(rule_set, men);
-                let (tables, _) = Tablebase::open(&Folder::new(folder.path()), rule_set);
-                assert_eq!(tables.max_men(), men);
-                for files @ LayerFiles { index, .. } in &tables.layers {
-                    for position in (0..index.position_count() as u32).step_by(stride) {
-                        let layout = index.layout((position >> index.men) as usize);
-                        let sides = layout.sides(position % (1 << index.men));
-                        let checked = tables.check_position(files, sides);
-                        checked.unwrap_or_else(|error| panic!("{error}\n{text}"));
-                    }
+                assert_eq!(check_every(stride, rule_set, men), men);
+            }
+        }
+    }
+}
+
+/// Checks one position in `stride`. Returns the men that the tables reach.
+fn check_every(stride: usize, rule_set: RuleSet, men: u32) -> u32 {
+    let folder = build(rule_set, men);
+    let (tables, _) = Tablebase::open(&Folder::new(folder.path()), rule_set);
+    for files in &tables.layers {
+        let check = |state| {
+            let checked = tables.check_position(files, state);
+            checked.unwrap_or_else(|error| panic!("{error}\n{}", rule_set.to_toml()));
+        };
+        match &files.index {
+            LayerIndex::Layouts(index) => {
+                for position in (0..index.position_count() as u32).step_by(stride) {
+                    let layout = index.layout((position >> index.men) as usize);
+                    check(layout.state(position % (1 << index.men)));
+                }
+            }
+            LayerIndex::Materials(layer) => {
+                for index in &layer.materials {
+                    let runs = index.runs(0..index.words);
+                    let words = runs.flat_map(|run| run.words().zip(run.positions()));
+                    let places =
+                        words.flat_map(|(word, all)| bits(all).map(move |bit| (word, bit)));
+                    places.step_by(stride).for_each(|(word, bit)| check(index.state(word, bit)));
                 }
             }
         }
+    }
+    tables.max_men()
+}
+
+#[test]
+fn so_do_those_of_a_hunt() {
+    let odd_lines = ODD_BOARD.lines().nth(1).unwrap();
+    let (herd, few) = ("{ captures = false, fewest = 3 }", "{ fewest = 2 }");
+    for (board, start, white, black, stride) in [
+        // Placements that can fill the board, by both sides, which both capture.
+        ("lines = ['a1 b1 c1 d1', 'b1 b2 b3', 'd1 b3']", "1/1/4[3w3b] w", "{}", few, 1),
+        (odd_lines, "b/3/5[4w] w", herd, "{}", 1),
+        ("base = 'felli'", "bbb/bb1/1/3/2w w", "{}", herd, 5),
+        // Beasts in hand, and a herd that takes them.
+        ("base = 'felli'", "3/3/1/3/www[2b] b", few, "{ captures = false }", 7),
+        // Twelve symmetries, and jumps round a circle.
+        ("base = 'pretwa'", "b5/6/ww4/1[2w] w", herd, "{}", 53),
+        // Long runs, and chunks of several words.
+        ("", "b4/5/5/w4/wwww1 b", herd, "{}", 1999),
+    ] {
+        for capture in ["optional", "compulsory"] {
+            for chain in ["none", "may-stop", "to-the-end"] {
+                let text = format!(
+                    "name = 'own'\ncapture = '{capture}'\nchain = '{chain}'\n{board}\n\
+                     start = '{start}'\nwhite = {white}\nblack = {black}"
+                );
+                let rule_set = RuleSet::from_toml(&text).unwrap();
+                let men = Position::start(rule_set).state().men_in_all();
+                assert_eq!(check_every(stride, rule_set, men), men);
+            }
+        }
+    }
+}
+
+#[test]
+fn verify_finds_a_hunts_wrong_values_and_distances_under_sound_checksums() {
+    let hunt = |chain| {
+        let text = "name = 'own'\nbase = 'felli'\nstart = 'bbb/bbb/1/3/2w w'\ncapture = 'optional'";
+        RuleSet::from_toml(&format!(
+            "{text}\nchain = '{chain}'\nblack = {{ captures = false, fewest = 5 }}"
+        ))
+    };
+    let (rule_set, other) = (hunt("may-stop").unwrap(), hunt("none").unwrap());
+    for (content, name) in
+        [(Content::Values, "own-07.values"), (Content::Distances, "own-07.distances")]
+    {
+        let folder = build(rule_set, 7);
+        let scratch = Scratch::new(folder.path(), rule_set, u64::MAX);
+        let mut layers = HuntLayers::new(other.rules(), &scratch);
+        for index in LayerIndex::up_to(other, 7) {
+            let LayerIndex::Materials(index) = index else { panic!("it is a hunt") };
+            let solution = layers.solve(&index, &|_| ()).unwrap();
+            solution.write_file(folder.path(), (rule_set, content), &scratch, &|_| ()).unwrap();
+        }
+        let (tables, _) = Tablebase::open(&Folder::new(folder.path()), rule_set);
+        let error = tables.verify(folder.path(), None, &|_, _| (), &mut |_| Ok(())).unwrap_err();
+        assert!(error.to_string().contains(&format!("{name}: what it holds for")), "{error}");
     }
 }
 
@@ -119,11 +198,15 @@ fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
 
 #[test]
 fn the_documented_whole_builds_fit_their_memory_on_any_number_of_processors() {
-    for (variant, mib) in
-        [(Variant::Forced, 4096), (Variant::Huffing, 12288), (Variant::Optional, 12288)]
-    {
+    for (variant, mib) in [
+        (Variant::Forced, 4096),
+        (Variant::Huffing, 12288),
+        (Variant::Optional, 12288),
+        (Variant::BaghChal, 12288),
+        (Variant::Adugo, 12288),
+    ] {
         let rules = RuleSet::from(variant).rules();
-        let indexes = Index::up_to(rules.board, 24);
+        let indexes = LayerIndex::up_to(variant.into(), 24);
         let layers: Vec<_> = indexes.iter().map(|index| (index, true)).collect();
         let needs = on_threads(64, || Needs::of(rules, &layers, Some(mib << 20), u64::MAX));
         assert!(needs.memory <= mib << 20, "{needs:?}");
@@ -207,6 +290,19 @@ fn a_remote_probe_reads_a_header_two_entries_and_a_group() {
     let (tables, _) = Tablebase::open(&remote, rule_set);
     assert!(tables.is_remote() && tables.max_men() == 4 && remote.1.lock().unwrap().is_empty());
     let state = *Position::from_fen(rule_set, "b3b/5/5/5/w3w w").unwrap().state();
+    let (local, _) = Tablebase::open(&remote.0, rule_set);
+    assert_eq!(tables.value(&state).unwrap(), local.value(&state).unwrap());
+    let ranges = remote.1.lock().unwrap();
+    assert!(matches!(ranges[..], [..=21_000, 24, ..=1000]), "{ranges:?}");
+}
+
+#[test]
+fn so_does_one_of_a_hunt_though_there_is_a_capture() {
+    let rule_set =
+        RuleSet::from_toml(include_str!("../../../tests/data/tables-v3/fox.toml")).unwrap();
+    let remote = Remote(Folder::new("tests/data/tables-v3"), Arc::default());
+    let (tables, _) = Tablebase::open(&remote, rule_set);
+    let state = *Position::from_fen(rule_set, "3/3/b/1w1/3[4w] b").unwrap().state();
     let (local, _) = Tablebase::open(&remote.0, rule_set);
     assert_eq!(tables.value(&state).unwrap(), local.value(&state).unwrap());
     let ranges = remote.1.lock().unwrap();

@@ -1,9 +1,11 @@
 //! Table files, as docs/formats/table-format.md specifies them.
 //!
 //! Here is a file's frame: its header, its groups of blocks, and the checksums over both. Within a
-//! block, `features` describes each position, and `model` predicts and decodes its symbol.
+//! block, `features` describes each position, and `model` predicts and decodes its symbol. In a
+//! hunt's files, `hunt` takes the place of `features`.
 
 mod features;
+pub(super) mod hunt;
 mod model;
 #[cfg(feature = "cli")]
 pub(super) mod writer;
@@ -13,22 +15,25 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::error::{DISTANCES_EXTENSION, TableFault, TablebaseError};
+use super::hunt_index::{BLOCK_WORDS, HuntIndex, MaterialIndex};
 use super::index::{Chunk, Index};
 use super::mask::Mask;
 use super::value::Value;
 use crate::board::Bitboard;
-use crate::rules::RuleSet;
+use crate::rules::{RuleSet, Side, State};
 use crate::simd::vectorized;
-use crate::storage::{Format, FormatError, Storage, StoredFile, take};
+use crate::storage::{Format, FormatError, Header, Storage, StoredFile, take};
 pub(super) use features::{
     BLOCK_CHUNKS, BlockWalk, FeatureExtractor, LONGEST_STORED_DISTANCE, SHORTEST_STORED_DISTANCE,
     held,
 };
+use hunt::{BlockDistances, BlockValues, MOST_BLOCK_WORDS, walk_distances, walk_values};
 use model::{Decoder, SymbolModel};
 
-const FORMAT: Format = Format { magic: b"ALQTABLE", noun: "an Alquerque table", latest_version: 2 };
-/// The header's fields before the model.
-const FIXED_BYTES: u64 = 38;
+const FORMAT: Format = Format { magic: b"ALQTABLE", noun: "an Alquerque table", latest_version: 3 };
+const HUNT_VERSION: u16 = 3;
+/// The header's fields before the model, at most.
+const FIXED_BYTES: u64 = 39;
 /// Blocks under one checksum and one offset.
 pub(super) const GROUP_BLOCKS: usize = 64;
 
@@ -48,11 +53,22 @@ impl Content {
 }
 
 /// A win that needs the most turns to remove a man.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct LongestWin {
     pub distance: u16,
-    pub us: Bitboard,
-    pub them: Bitboard,
+    pub state: State,
+}
+
+impl LongestWin {
+    /// Where no win takes a step.
+    pub const NONE: LongestWin = LongestWin {
+        distance: 0,
+        state: State::unmarked(Bitboard::EMPTY, Bitboard::EMPTY, Side::White),
+    };
+
+    pub fn new(distance: u32, state: State) -> LongestWin {
+        LongestWin { distance: distance.try_into().unwrap_or(u16::MAX), state }
+    }
 }
 
 /// Which file of a set this is.
@@ -70,6 +86,25 @@ impl TableId {
             Content::Distances => DISTANCES_EXTENSION,
         };
         format!("{}-{:02}{extension}", self.rule_set, self.men)
+    }
+
+    /// A hunt's tables outlast a change of its limits, which are best found from them.
+    fn header(self) -> Header {
+        if self.rule_set.rules().is_hunt() {
+            let rule_set = self.rule_set.fingerprint_without_draws().to_le_bytes();
+            Header { version: HUNT_VERSION, rule_set }
+        } else {
+            Header::of(self.rule_set)
+        }
+    }
+}
+
+impl HuntIndex {
+    /// With men in hand, a turn or two makes a placement, so no distance is stored.
+    pub fn group_count(&self, content: Content) -> usize {
+        let is_stored =
+            |index: &&MaterialIndex| content == Content::Values || index.material.can_repeat();
+        self.materials.iter().filter(is_stored).map(MaterialIndex::group_count).sum()
     }
 }
 
@@ -122,12 +157,11 @@ impl TableFile {
     pub fn open(
         storage: &dyn Storage,
         identity: TableId,
-        index: &Index,
+        group_count: usize,
     ) -> Result<TableFile, TablebaseError> {
         let name = identity.file_name();
         let location = storage.locate(&name);
         let file = storage.open(&name).map_err(|error| TablebaseError::new(&location, error))?;
-        let group_count = index.group_count();
         let table = TableFile { identity, group_count, location, file, header: OnceLock::new() };
         if !table.file.is_remote() {
             table.header()?;
@@ -144,18 +178,20 @@ impl TableFile {
     }
 
     fn read_header(&self) -> Result<TableHeader, TableFault> {
-        let TableId { rule_set, men, content } = self.identity;
+        let (TableId { men, content, .. }, expected) = (self.identity, self.identity.header());
         let most = FIXED_BYTES + SymbolModel::max_bytes(content.last_symbol()) as u64;
         let bytes = self.file.read(0..most.min(self.file.size()))?;
         let mut rest = &bytes[..];
         let (header, subject) = (FORMAT.read_header(&mut rest)?, take(&mut rest)?);
-        if header.is_for_namesake(rule_set) {
+        if header != expected && header.version > 1 && expected.version > 1 {
             return Err(TableFault::OtherRules);
-        } else if !header.is_for(rule_set) || subject != [men as u8, content as u8] {
+        } else if header != expected || subject != [men as u8, content as u8] {
             return Err(TableFault::Misnamed);
         }
         let distance = u16::from_le_bytes(take(&mut rest)?);
         let [us, them] = [take(&mut rest)?, take(&mut rest)?].map(u64::from_le_bytes).map(Bitboard);
+        let is_blacks = header.version == HUNT_VERSION && take(&mut rest)? == [Side::Black as u8];
+        let state = State::unmarked(us, them, Side::BOTH[usize::from(is_blacks)]);
         let model =
             SymbolModel::read(content.last_symbol(), &mut rest).ok_or(FormatError::Truncated)?;
         let entries_start = (bytes.len() - rest.len()) as u64;
@@ -164,7 +200,7 @@ impl TableFile {
             self.check_header(groups_start)?;
         }
         Ok(TableHeader {
-            longest: LongestWin { distance, us, them },
+            longest: LongestWin { distance, state },
             model,
             entries_start,
             groups_start,
@@ -177,7 +213,8 @@ impl TableFile {
         if crc32fast::hash(summed).to_le_bytes() != *checksum {
             return Err(FormatError::Checksum);
         }
-        let (last_end, _) = take_entry(&mut &summed[summed.len() - ENTRY_BYTES as usize..])?;
+        let (last_entry, _) = take_entry(&mut &summed[summed.len() - ENTRY_BYTES as usize..])?;
+        let last_end = if self.group_count == 0 { 0 } else { last_entry };
         match (self.file.size() - length).cmp(&last_end) {
             std::cmp::Ordering::Less => Err(FormatError::Truncated),
             std::cmp::Ordering::Equal => Ok(()),
@@ -265,8 +302,50 @@ impl Group<'_> {
 
     /// `block` is its number in the file.
     pub fn block(&self, block: usize) -> Result<BlockReader<'_>, TablebaseError> {
+        Ok(self.reader(self.coded_block(block)?))
+    }
+
+    /// The values of a hunt's chunks that begin within some words, from the first of a block on.
+    pub fn hunt_values(
+        &self,
+        index: &MaterialIndex,
+        words: Range<usize>,
+    ) -> Result<BlockValues, TablebaseError> {
+        let mut decoder = Decoder::new(self.coded_block(words.start / BLOCK_WORDS)?);
+        let mut values = [[0; MOST_BLOCK_WORDS]; 2];
+        walk_values(
+            index,
+            index.runs(words),
+            &mut values,
+            #[inline(always)]
+            |features, _| self.model.decode(&mut decoder, features),
+        );
+        Ok(values)
+    }
+
+    /// The same for the distances of those that are `lost`.
+    pub fn hunt_distances(
+        &self,
+        index: &MaterialIndex,
+        words: Range<usize>,
+        lost: &[u64],
+    ) -> Result<BlockDistances, TablebaseError> {
+        let mut decoder = Decoder::new(self.coded_block(words.start / BLOCK_WORDS)?);
+        let mut distances = [0; 64 * MOST_BLOCK_WORDS];
+        walk_distances(
+            index,
+            index.runs(words),
+            lost,
+            &mut distances,
+            #[inline(always)]
+            |features, _| self.model.decode(&mut decoder, features),
+        );
+        Ok(distances)
+    }
+
+    fn coded_block(&self, block: usize) -> Result<&[u8], TablebaseError> {
         let bytes = self.coded_blocks().nth(block % GROUP_BLOCKS);
-        Ok(self.reader(bytes.ok_or_else(|| self.file.error(FormatError::Truncated))?))
+        bytes.ok_or_else(|| self.file.error(FormatError::Truncated))
     }
 
     fn coded_blocks(&self) -> impl Iterator<Item = &[u8]> {

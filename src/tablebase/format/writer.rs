@@ -10,7 +10,8 @@ use super::model::{
     Chance, Interval, MAX_LOG_ODDS, MAX_QUESTIONS, ROW_COUNT, Rows, SymbolModel, chance, column,
     rows,
 };
-use super::{FORMAT, GROUP_BLOCKS, LongestWin, TableId, group_checksum};
+use super::{FORMAT, GROUP_BLOCKS, HUNT_VERSION, LongestWin, TableId, group_checksum};
+use crate::rules::State;
 use crate::simd::{vectorized, with_widest};
 use crate::tablebase::index::Chunk;
 use crate::tablebase::mask::{MASK_BITS, MASK_MEN, Mask, bits};
@@ -330,9 +331,9 @@ fn interleave<S: Simd>(simd: S, from: &[LaneBytes; 64], to: &mut [LaneBytes; 64]
     }
 }
 
-struct Encoder {
-    pub interval: Interval,
-    pub bytes: Vec<u8>,
+pub(crate) struct Encoder {
+    interval: Interval,
+    bytes: Vec<u8>,
 }
 
 impl Encoder {
@@ -341,7 +342,7 @@ impl Encoder {
     }
 
     #[inline(always)]
-    pub fn encode(&mut self, chance: Chance, bit: bool) {
+    fn encode(&mut self, chance: Chance, bit: bool) {
         self.interval.narrow(self.interval.split(chance), bit, |byte| self.bytes.push(byte));
     }
 
@@ -372,7 +373,7 @@ impl SymbolModel {
     }
 
     #[inline(always)]
-    fn encode(&self, encoder: &mut Encoder, features: &[u16], symbol: u8) {
+    pub fn encode(&self, encoder: &mut Encoder, features: &[u16], symbol: u8) {
         let log_odds = self.log_odds(features);
         for (column, answer) in questions(symbol, self.last) {
             encoder.encode(chance(log_odds[column].into()), answer);
@@ -381,7 +382,7 @@ impl SymbolModel {
 }
 
 /// Adds a block to a group, after its length.
-fn append_block(group: &mut Vec<u8>, block: &[u8]) {
+pub(crate) fn append_block(group: &mut Vec<u8>, block: &[u8]) {
     group.extend(std::iter::repeat_n(u8::MAX, block.len() / 255));
     group.push((block.len() % 255) as u8);
     group.extend(block);
@@ -396,10 +397,12 @@ pub(crate) struct HeaderWriter {
 
 impl HeaderWriter {
     pub fn new(identity: TableId, longest: LongestWin, model: &SymbolModel) -> HeaderWriter {
-        let mut bytes = FORMAT.header(identity.rule_set);
+        let mut bytes = FORMAT.header(identity.header());
         bytes.extend([identity.men as u8, identity.content as u8]);
         bytes.extend(longest.distance.to_le_bytes());
-        bytes.extend([longest.us, longest.them].iter().flat_map(|men| men.0.to_le_bytes()));
+        let State { us, them, side, .. } = longest.state;
+        bytes.extend([us, them].iter().flat_map(|men| men.0.to_le_bytes()));
+        bytes.extend((identity.header().version == HUNT_VERSION).then_some(side as u8));
         bytes.extend(model.to_bytes());
         HeaderWriter { bytes, groups: 0, group_bytes: 0 }
     }

@@ -78,7 +78,7 @@ fn each_kind_of_bad_file_is_told_apart_and_replaced_by_a_build() {
     for (bytes, cause) in [
         (Vec::new(), "cut short"),
         (b"<html>Not found</html>".to_vec(), "not an Alquerque table"),
-        (changed(|bytes| bytes[8] = 3), "format version 3"),
+        (changed(|bytes| bytes[8] = 4), "format version 4"),
         (changed(|bytes| bytes.push(0)), "past its end"),
         (changed(|bytes| *bytes.last_mut().unwrap() ^= 1), "checksum"),
         (whole["huffing-03.values"].clone(), "than its name says"),

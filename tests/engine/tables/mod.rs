@@ -5,6 +5,7 @@ mod client;
 mod conversion;
 mod damage;
 mod folder;
+mod hunts;
 mod play;
 mod probing;
 mod protocol;

@@ -21,7 +21,7 @@ use super::layer::{self, Layer, Pair};
 use super::moves::MoveMaker;
 use super::pack::{Code, CodedChunk, DRAW, OnProgress, Solution, WIN, loss_code};
 use crate::board::{Bitboard, Board, Grid};
-use crate::rules::Rules;
+use crate::rules::{Rules, Side, State};
 use crate::simd::vectorized;
 use crate::system::SharedArray;
 use crate::tablebase::format::LongestWin;
@@ -82,7 +82,7 @@ pub(super) fn solve(
     tracing::debug!(men, slots = numbering.slot_count, open, "begun");
     let fixed = numbering.slot_count as u64 + LAYOUT_BYTES * layer.index.layout_count() as u64;
     let max_listed = (room.saturating_sub(fixed) / FINDING_BYTES) as usize;
-    let (longest, found) = Default::default();
+    let (longest, found) = (LongestWin::NONE, AtomicUsize::new(0));
     let mut solver = QuietSolver { rules, numbering, states, longest, found, max_listed };
     let first_win = solver.states.iter().position(|state| state.load(Relaxed) == WON);
     solver.note_longest(SHORTEST_STORED_DISTANCE, first_win.map(|slot| slot as u32));
@@ -120,7 +120,7 @@ impl QuietSolver {
     fn note_longest(&mut self, distance: u32, slot: Option<u32>) {
         if let Some(PackedBoard { us, them }) = slot.map(|slot| self.numbering.board(slot)) {
             let [us, them] = [us, them].map(Bitboard::unpacked);
-            self.longest = LongestWin { distance: distance as u16, us, them };
+            self.longest = LongestWin::new(distance, State::unmarked(us, them, Side::White));
         }
     }
 

@@ -11,21 +11,18 @@ mod tester;
 
 use std::cmp::Reverse;
 
-use anyhow::{Context, Result};
-use bytemuck::{cast_slice, cast_slice_mut};
+use anyhow::Result;
 use fearless_simd::prelude::*;
-use memmap2::MmapMut;
 use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 
 use super::gather::{has_any, set_of};
-use super::layer::{Batches, Layer, NOT_LOST, Pair, WON};
+use super::layer::{Batches, Layer, NOT_LOST, Pair, Plane, WON};
 use super::moves::{LayoutStep, MoveMaker, Origin, retain_steps};
 use super::pack::OnProgress;
 use super::scratch::Scratch;
 use crate::rules::Rules;
 use crate::simd::{vectorized, with_widest};
-use crate::system::huge_pages;
 use crate::tablebase::index::{Canonical, Index, Layout};
 use crate::tablebase::mask::{MASK_WORDS, Mask, bits};
 use crate::tablebase::symmetry::LayoutKey;
@@ -74,22 +71,6 @@ pub(super) fn solve(
     Ok((planes, codes))
 }
 
-struct Plane(MmapMut);
-
-impl Plane {
-    pub fn words(&self) -> &[u64] {
-        cast_slice(&self.0)
-    }
-
-    pub fn words_mut(&mut self) -> &mut [u64] {
-        cast_slice_mut(&mut self.0)
-    }
-
-    pub fn by_batch(&mut self, batches: Batches) -> rayon::slice::ChunksMut<'_, u64> {
-        self.words_mut().par_chunks_mut(batches.words())
-    }
-}
-
 /// Three bits for each position of the layer being solved, each in a bit plane of its own.
 pub(super) struct Planes {
     index: Index,
@@ -108,8 +89,8 @@ impl Planes {
 
     /// Settles what needs no step. Its losses go to `log`, at a distance of 1.
     fn begin(rules: Rules, index: &Index, smaller: &[Layer], log: &mut LossLog) -> Result<Planes> {
-        let plane = || huge_pages(Layer::bytes(index) as usize / 2).context("out of memory");
-        let [mut won, mut closed, lost] = [plane()?, plane()?, plane()?].map(Plane);
+        let plane = || Plane::new(index.layout_count() * index.layout_words());
+        let [mut won, mut closed, lost] = [plane()?, plane()?, plane()?];
         let batches = Batches::of(index);
         let words = batches.layout_words;
         log.add(
