@@ -12,7 +12,7 @@ use super::wire::{self, Fault, GameText};
 use crate::analysis::{Assessment, Finding, Look, advantage, review, score_text};
 use crate::knowledge::Score;
 use crate::protocol::Go;
-use crate::rules::{Game, Side, Turn};
+use crate::rules::{Game, Position, RuleSet, Side, Turn};
 
 const FULL_STRENGTH: u8 = 10;
 const BEST_LINES: u8 = 3;
@@ -111,7 +111,7 @@ impl JobRunner<'_> {
         };
         (self.report)(json!({ "values": Vec::from_iter(values.iter().map(shown)) }));
 
-        let (mover, mut lines) = (game.position().side_to_move(), Vec::<BestLine>::new());
+        let mut lines = Vec::<BestLine>::new();
         let go = Go { move_time: Some(ANALYSIS_TIME), ..Go::default() };
         self.driver.search(game, settings, &go, &mut |line| {
             let Some(&first) = line.turns.first() else { return };
@@ -120,7 +120,7 @@ impl JobRunner<'_> {
             lines.retain(|old| old.turns[0] != first);
             lines.insert(lines.len().min(line.rank - 1), BestLine { score, ..line });
             lines.truncate(BEST_LINES.into());
-            let shown = lines.iter().map(|line| shown_line(line, mover));
+            let shown = lines.iter().map(|line| shown_line(line, game.position()));
             (self.report)(json!({ "lines": Vec::from_iter(shown) }));
         })?;
         Ok(())
@@ -163,33 +163,36 @@ fn shown_score(score: Score, mover: Side) -> Value {
     json!({ "text": score_text(score, mover), "advantage": for_white })
 }
 
-fn shown_line(BestLine { depth, score, turns, .. }: &BestLine, mover: Side) -> Value {
+fn shown_line(BestLine { depth, score, turns, .. }: &BestLine, position: &Position) -> Value {
+    let mover = position.side_to_move();
     let turns: Vec<Value> = turns.iter().copied().map(wire::turn).collect();
-    let (shown, meaning) = (shown_score(*score, mover), meaning(*score, mover));
+    let (shown, meaning) =
+        (shown_score(*score, mover), meaning(position.rule_set(), *score, mover));
     let is_estimate = matches!(score, Score::Centipoints(_));
     json!({ "score": shown, "meaning": meaning, "isEstimate": is_estimate, "depth": depth, "turns": turns })
 }
 
 /// A score in words. An estimate is no count of men: one more may be worth several in an ending.
-fn meaning(score: Score, mover: Side) -> String {
+fn meaning(rule_set: RuleSet, score: Score, mover: Side) -> String {
+    let side = wire::phrase(rule_set, mover);
     match score {
         Score::Centipoints(-24..25) => "the chances are about even".into(),
         Score::Draw => "it is a draw with best play".into(),
-        Score::Centipoints(25..75) => format!("{mover} stands a little better"),
-        Score::Centipoints(75..200) => format!("{mover} stands better"),
-        Score::Centipoints(200..) => format!("{mover} stands much better"),
-        Score::WinIn(1 | 2) => format!("{mover} wins within 1 move"),
-        Score::WinIn(turns @ 3..) => format!("{mover} wins within {} moves", turns.div_ceil(2)),
-        Score::WinIn(0) | Score::TableWin(_) => format!("{mover} wins with best play"),
-        Score::WinOrDraw => format!("{mover} cannot lose, and may be able to win"),
+        Score::Centipoints(25..75) => format!("the chances slightly favour {side}"),
+        Score::Centipoints(75..200) => format!("the chances favour {side}"),
+        Score::Centipoints(200..) => format!("the chances strongly favour {side}"),
+        Score::WinIn(1 | 2) => format!("{side} can win within 1 move"),
+        Score::WinIn(turns @ 3..) => format!("{side} can win within {} moves", turns.div_ceil(2)),
+        Score::WinIn(0) | Score::TableWin(_) => format!("{side} can force a win"),
+        Score::WinOrDraw => format!("{side} can force a draw, and perhaps a win"),
         Score::CursedWin => {
-            format!("it is a draw: a limit or a repetition cuts {mover}'s win short")
+            format!("it is a draw: {side} would win but for a limit or a repetition")
         }
         Score::Centipoints(_)
         | Score::BlessedLoss
         | Score::DrawOrLoss
         | Score::TableLoss(_)
-        | Score::LossIn(_) => meaning(-score, mover.opponent()),
+        | Score::LossIn(_) => meaning(rule_set, -score, mover.opponent()),
     }
 }
 

@@ -96,6 +96,7 @@ fn next(position: &Position, route: &Route) -> Result<Value, IllegalTurn> {
     }
     Ok(json!({
         "complete": next.complete,
+        "isPlacing": position.state().is_placing(position.rules()),
         "taken": names(&taken(position, route)),
         "huffs": names(&next.huffs),
         "points": names(&next.points),

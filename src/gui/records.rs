@@ -12,7 +12,7 @@ use serde_json::{Map, Value, json};
 use super::wire::{self, Fault, ResultText, RuleSetText};
 use crate::analysis::mark_error;
 use crate::notation::pgn::{GameResult, Glyph, NodeId, Note, Reader, Record, is_derived};
-use crate::rules::{Game, Position, RuleSet, Variant};
+use crate::rules::{Game, Position, RuleSet, Side, Variant};
 
 /// In a game and all its variations.
 pub const MAX_TURNS: usize = 20_000;
@@ -116,7 +116,7 @@ impl Tree {
             if let Some(verdict) = node.verdict.as_ref().filter(|_| place != self.end) {
                 let comment = &mut record.note_mut(id).comment;
                 comment.push_str(if comment.is_empty() { "" } else { "; " });
-                comment.push_str(verdict.reason().trim_end_matches([':', ' ']));
+                comment.push_str(verdict.reason(self.variant.0).trim_end_matches([':', ' ']));
             }
         }
         Ok(record.to_string())
@@ -166,7 +166,7 @@ impl Tree {
         if let Some(verdict) = &self.nodes[self.end].verdict {
             record.result = verdict.result();
             if !verdict.cause.is_empty() {
-                record.set_tag("Reason", verdict.reason());
+                record.set_tag("Reason", verdict.reason(self.variant.0));
             }
         }
         Ok((record, ids))
@@ -263,14 +263,15 @@ fn verdict_of(record: &Record, last: NodeId) -> Option<ResultText> {
     if record.game().outcome().is_some_and(|outcome| outcome.winner == winner) {
         return None;
     }
+    let rule_set = record.position(last).rule_set();
     let tells_the_end = |remark: &&str| {
-        remark.starts_with(&ResultText::heading(winner))
+        remark.starts_with(&ResultText::heading(rule_set, winner))
             || ENDING_WORDS.iter().any(|word| remark.to_lowercase().contains(word))
     };
     let reason = (record.tag("Reason"))
         .or_else(|| record.note(last).comment.split("; ").find(tells_the_end))
         .or_else(|| record.tag("Termination").filter(|how| !how.eq_ignore_ascii_case("normal")));
-    Some(ResultText::new(winner, reason.unwrap_or_default()))
+    Some(ResultText::new(rule_set, winner, reason.unwrap_or_default()))
 }
 
 fn games_of(text: &str, likeliest: RuleSet) -> anyhow::Result<Reader<&[u8]>> {
@@ -296,12 +297,12 @@ pub fn summary(text: &str) -> anyhow::Result<Value> {
     let record = first?;
     let is_study = BoardState::of(&record)
         .is_some_and(|state| state.game.get("isStudy") == Some(&true.into()));
+    let rule_set = record.position(NodeId::ROOT).rule_set();
     let result = match record.result {
-        GameResult::Win(side) => format!(", {side} wins"),
+        GameResult::Win(side) => format!(", {}", wire::victory(rule_set, side)),
         GameResult::Draw => ", Draw".to_owned(),
         GameResult::Unknown => String::new(),
     };
-    let rule_set = record.position(NodeId::ROOT).rule_set();
     Ok(json!({
         "title": if is_study { "A study".to_owned() } else { players(&record) },
         "detail": format!("{rule_set}, {}{result}", length(&record)),
@@ -351,7 +352,9 @@ fn known_tag<'a>(record: &'a Record, name: &str) -> Option<&'a str> {
 }
 
 fn players(record: &Record) -> String {
-    ["White", "Black"].map(|side| known_tag(record, side).unwrap_or(side)).join(" – ")
+    let rule_set = record.position(NodeId::ROOT).rule_set();
+    let player = |side: Side| known_tag(record, &side.to_string()).map(str::to_owned);
+    Side::BOTH.map(|side| player(side).unwrap_or_else(|| rule_set.side_title(side))).join(" – ")
 }
 
 fn length(record: &Record) -> String {

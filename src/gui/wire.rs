@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::board::Point;
 use crate::notation::pgn::{GameResult, Record};
-use crate::rules::{Game, Mark, Outcome, Position, RuleSet, Setup, Side, Turn};
+use crate::rules::{Game, Mark, Position, RuleSet, Setup, Side, Turn};
 
 const MAX_LINE_TURNS: usize = 5000;
 
@@ -134,6 +134,7 @@ fn extend(game: &mut Game, text: &str) -> anyhow::Result<Turn> {
 pub struct SetupText {
     white: Vec<PointText>,
     black: Vec<PointText>,
+    in_hand: Hands,
     side: SideText,
     marked: Vec<PointText>,
     bars: Vec<[PointText; 2]>,
@@ -141,8 +142,15 @@ pub struct SetupText {
     move_number: u32,
 }
 
+#[derive(Deserialize, Serialize)]
+struct Hands {
+    white: u32,
+    black: u32,
+}
+
 impl From<Setup> for SetupText {
-    fn from(Setup { men, side_to_move, marks, quiet_turns, move_number, .. }: Setup) -> SetupText {
+    fn from(setup: Setup) -> SetupText {
+        let Setup { men, in_hand, side_to_move, marks, quiet_turns, move_number } = setup;
         let [white, black] = [Side::White, Side::Black].map(|side| {
             men.iter().filter(|&(_, &man)| man == side).map(|(&at, _)| PointText(at)).collect()
         });
@@ -154,13 +162,15 @@ impl From<Setup> for SetupText {
             }
         }
         let side = side_to_move.into();
-        SetupText { white, black, side, marked, bars, quiet_turns, move_number }
+        let in_hand = Hands { white: in_hand[0], black: in_hand[1] };
+        SetupText { white, black, in_hand, side, marked, bars, quiet_turns, move_number }
     }
 }
 
 impl From<SetupText> for Setup {
     fn from(text: SetupText) -> Setup {
-        let SetupText { white, black, side, marked, bars, quiet_turns, move_number } = text;
+        let SetupText { white, black, in_hand, side, marked, bars, quiet_turns, move_number } =
+            text;
         let white = white.into_iter().map(|man| (man.0, Side::White));
         let black = black.into_iter().map(|man| (man.0, Side::Black));
         let huffs = marked.into_iter().map(|man| Mark::Huff(man.0));
@@ -168,11 +178,11 @@ impl From<SetupText> for Setup {
         let (men, marks) = (white.chain(black).collect(), huffs.chain(bars).collect());
         Setup {
             men,
+            in_hand: [in_hand.white, in_hand.black],
             side_to_move: side.into(),
             marks,
             quiet_turns,
             move_number,
-            ..Setup::default()
         }
     }
 }
@@ -185,36 +195,44 @@ pub struct ResultText {
 }
 
 impl ResultText {
-    /// `reason` may begin with who won, as that of an [`Outcome`] does.
-    pub fn new(winner: Option<Side>, reason: &str) -> ResultText {
-        let cause = reason.strip_prefix(&ResultText::heading(winner)).unwrap_or(reason).to_owned();
-        ResultText { winner: winner.map(Into::into), cause }
+    /// `reason` may begin with who won, as that of an outcome does.
+    pub fn new(rule_set: RuleSet, winner: Option<Side>, reason: &str) -> ResultText {
+        let cause = reason.strip_prefix(&ResultText::heading(rule_set, winner)).unwrap_or(reason);
+        ResultText { winner: winner.map(Into::into), cause: cause.to_owned() }
     }
 
-    pub fn heading(winner: Option<Side>) -> String {
-        winner.map_or_else(|| "Draw: ".to_owned(), |side| format!("{side} wins: "))
+    pub fn heading(rule_set: RuleSet, winner: Option<Side>) -> String {
+        winner.map_or_else(|| "Draw".to_owned(), |side| victory(rule_set, side)) + ": "
     }
 
     pub fn result(&self) -> GameResult {
         GameResult::of(self.winner.map(Into::into))
     }
 
-    pub fn reason(&self) -> String {
-        ResultText::heading(self.winner.map(Into::into)) + &self.cause
+    pub fn reason(&self, rule_set: RuleSet) -> String {
+        ResultText::heading(rule_set, self.winner.map(Into::into)) + &self.cause
     }
 }
 
-impl From<Outcome> for ResultText {
-    fn from(outcome: Outcome) -> ResultText {
-        ResultText::new(outcome.winner, &outcome.to_string())
-    }
+/// A side's name may be singular or plural, so no verb beside one may have to agree with it.
+pub fn victory(rule_set: RuleSet, winner: Side) -> String {
+    let verb = if rule_set.has_side_names() { "won" } else { "wins" };
+    format!("{} {verb}", rule_set.side_title(winner))
+}
+
+/// A side within a sentence: `White`, or `the goats`.
+pub fn phrase(rule_set: RuleSet, side: Side) -> String {
+    let name = rule_set.side_name(side);
+    if name.starts_with(char::is_lowercase) { format!("the {name}") } else { name.to_owned() }
 }
 
 /// The position that stands, and the result there.
 pub fn position(game: &Game) -> Value {
+    let rule_set = game.position().rule_set();
     let mut shown = json!(SetupText::from(game.position().setup()));
     shown["fen"] = game.position().to_string().into();
-    shown["result"] = json!(game.outcome().map(ResultText::from));
+    shown["result"] =
+        json!(game.outcome().map(|end| ResultText::new(rule_set, end.winner, &end.to_string())));
     shown
 }
 
@@ -224,8 +242,13 @@ pub fn turn(turn: Turn) -> Value {
 
 /// A turn by one of its routes.
 pub fn turn_by(turn: Turn, path: &[Point], taken: &[Point]) -> Value {
-    let huff = turn.huff().map(PointText);
-    json!({ "text": turn.to_string(), "huff": huff, "path": names(path), "taken": names(taken) })
+    json!({
+        "text": turn.to_string(),
+        "huff": turn.huff().map(PointText),
+        "path": names(path),
+        "taken": names(taken),
+        "isPlacement": turn.placed().is_some(),
+    })
 }
 
 /// Plays a turn, and tells of it and of the position after it.
@@ -235,7 +258,23 @@ pub fn step(game: &mut Game, text: &str) -> anyhow::Result<Value> {
 
 /// Its board, and its rules in words.
 pub fn rule_set(rule_set: RuleSet) -> Value {
-    let place = |at: Point| json!({ "name": PointText(at), "file": at.file(), "rank": at.rank() });
+    let place = |point| json!({ "name": PointText(point), "at": rule_set.drawn_at(point) });
+    let line = |points| {
+        let circle = rule_set.circle(points);
+        let circle =
+            circle.map(|circle| json!({ "centre": circle.centre, "radius": circle.radius }));
+        json!({ "points": names(points), "circle": circle })
+    };
+    let [white, black] = Side::BOTH.map(|side| {
+        json!({
+            "name": (rule_set.side_name(side) != side.to_string()).then(|| rule_set.side_name(side)),
+            "title": rule_set.side_title(side),
+            "phrase": phrase(rule_set, side),
+            "victory": victory(rule_set, side),
+            "captures": rule_set.may_capture(side),
+            "fewest": rule_set.fewest(side),
+        })
+    });
     let paragraphs = rule_set
         .paragraphs()
         .into_iter()
@@ -249,7 +288,11 @@ pub fn rule_set(rule_set: RuleSet) -> Value {
         "rules": paragraphs.collect::<Vec<_>>(),
         "capturing": rule_set.capture_word(),
         "points": rule_set.points().map(place).collect::<Vec<_>>(),
-        "lines": rule_set.lines().map(names).collect::<Vec<_>>(),
+        "lines": rule_set.lines().map(line).collect::<Vec<_>>(),
+        "hasOwnLayout": rule_set.has_own_layout(),
+        "sides": { "white": white, "black": black },
+        "isHunt": rule_set.rules().is_hunt(),
+        "hasHands": rule_set.has_hands(),
         "start": position(&start),
         "pgnTags": pgn.lines().filter(|tag| tag.starts_with("[Variant")).collect::<Vec<_>>(),
     })

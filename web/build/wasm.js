@@ -63,7 +63,9 @@ function compile() {
 function writeExport(name, expression) {
   const folder = inRepository("web/engine/built");
   mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, name), `// @ts-nocheck\nexport default ${expression};\n`);
+  // The type is that of built.d.ts, whether or not the file has been written.
+  const typed = `/** @type {typeof import("declared/built/${name}").default} */ (${expression})`;
+  writeFileSync(join(folder, name), `// @ts-nocheck\nexport default ${typed};\n`);
 }
 
 const compiled = compile();

@@ -20,7 +20,8 @@ import { keepingFocus, listenToControls, showControls } from "./panels/controls.
 import { Editor } from "./panels/editor.js";
 import { listenToNotes, showNotes } from "./panels/notes.js";
 import { listenToReview, showReview } from "./panels/review.js";
-import { showSeats, showStatus } from "./panels/status.js";
+import { showClocks, showSeats } from "./panels/seats.js";
+import { showStatus } from "./panels/status.js";
 import { TurnList } from "./panels/turn-list.js";
 import * as rules from "./rules.js";
 import { RuleSets } from "./storage/rule-sets.js";
@@ -119,7 +120,7 @@ async function start() {
   setInterval(() => {
     if (!session.game.clock || !session.mover) return;
     session.watchFlag();
-    showSeats(session, board.scene);
+    showClocks(session);
   }, CLOCK_TICK_MS);
   follow();
 }

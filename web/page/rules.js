@@ -12,15 +12,30 @@ import { Socket } from "./socket.js";
  * @property {string} summary
  * @property {{title: string, text: string}[]} rules
  * @property {"optional" | "huffed" | "compulsory"} capturing
- * @property {{name: string, file: number, rank: number}[]} points
- * @property {string[][]} lines
+ * @property {{name: string, at: Spot}[]} points
+ * @property {{points: string[], circle: {centre: Spot, radius: number} | null}[]} lines
+ * @property {boolean} hasOwnLayout whether the points are drawn otherwise than by file and rank
+ * @property {{[side in Side]: Army}} sides
+ * @property {boolean} isHunt
+ * @property {boolean} hasHands
  * @property {Position} start
  * @property {string[]} pgnTags the lines that name it in a PGN
+ */
+/** @typedef {[x: number, y: number]} Spot In the rule set's own units, with y upward. */
+/**
+ * @typedef {object} Army
+ * @property {string | null} name the rule set's own, which may be singular or plural
+ * @property {string} title "White" or "Goats"
+ * @property {string} phrase "White" or "the goats"
+ * @property {string} victory "White wins" or "Goats won"
+ * @property {boolean} captures
+ * @property {number} fewest it has lost with fewer men than this
  */
 /**
  * @typedef {object} Setup What a FEN says, whether or not the rules allow it.
  * @property {string[]} white
  * @property {string[]} black
+ * @property {{[side in Side]: number}} inHand
  * @property {Side} side to move
  * @property {string[]} marked the men that may be huffed
  * @property {string[][]} bars the steps that may not be made
@@ -30,13 +45,14 @@ import { Socket } from "./socket.js";
 /** @typedef {{winner: Side | null, cause: string}} Result */
 /** @typedef {Setup & {fen: string, result: Result | null}} Position */
 /** @typedef {{huff: string | null, path: string[]}} Route A turn, or the beginning of one. */
-/** @typedef {Route & {taken: string[]}} Move With the man jumped on each leg. */
+/** @typedef {Route & {taken: string[], isPlacement?: boolean}} Move With the man jumped on each leg. */
 /** @typedef {Move & {text: string}} Turn */
 /** @typedef {{turn: Turn, position: Position}} Step */
 /** @typedef {{variant: string, start: string, turns: string[]}} GameText */
 /**
  * @typedef {object} Next How a route can go on.
  * @property {boolean} complete whether the turn may end here
+ * @property {boolean} isPlacing whether a man in hand must be put on one of `points`
  * @property {string[]} taken the men jumped so far
  * @property {string[]} huffs
  * @property {string[]} points the men that can move, or where the chosen one can go

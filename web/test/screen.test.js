@@ -80,7 +80,7 @@ test("the board, the status and the rule set are in sight on every screen", asyn
     }
   }
   const always = "#board, .seat, #status, #variant, #share";
-  for (const rules of ["sholo-guti", "awithlaknannai", "huffing"]) {
+  for (const rules of ["sholo-guti", "awithlaknannai", "bagh-chal", "huffing"]) {
     await tab.newGame({ who: "Two people", rules, clock: "30 min + 20 s" });
     await fit(`${always}, #actions > :not([hidden])`);
   }
@@ -156,6 +156,9 @@ for (const [colorScheme, width] of /** @type {const} */ ([
       await tab.keys("Escape");
     }
     await tab.press("Set up");
+    await tab.page.locator("#editor").getByLabel("Rule set").selectOption("bagh-chal");
+    await tab.page.locator("#editor").getByRole("button", { name: "First position" }).click();
+    await tab.sees("#near-tray", "20 in hand");
     await audit();
   });
 }

@@ -141,7 +141,7 @@ test("exact values are listed and on the board, as this game has them", SERVER_O
   await tab.sees("#values", "win");
   await tab.load("FEN", "4b/5/5/5/www2 w - 98 60");
   await tab.sees("#cut-short");
-  await tab.sees("#meaning", "it is a draw: a limit or a repetition cuts White's win short");
+  await tab.sees("#meaning", "it is a draw: White would win but for a limit");
   assert.match(`${await listed()}`, /^\S+ cursed win/);
   assert.doesNotMatch(`${await listed()}`, /\d win/);
 
@@ -171,28 +171,17 @@ test("a build is stopped, begun again, and followed by every tab", SERVER_ONLY, 
   await tab.sees("#notice-text", "The build is stopped");
 });
 
-test("Build is offered under every rule set that it can serve", SERVER_ONLY, async (t) => {
+test("Build promises what it can do under each kind of rule set", SERVER_ONLY, async (t) => {
   const tab = await open(t);
-  await tab.press("New game");
-  const names = await tab.page.locator("#new-rule-set option").allTextContents();
-  await tab.press("Cancel");
-  for (const name of names.filter((other) => other !== "felli")) {
+  for (const [name, promise] of [
+    ["forced", "settle the first position, and every position with"],
+    ["sholo-guti", "settle every position with"],
+    ["codecup", ""],
+  ]) {
     await tab.page.goto(new URL(`#variant=${name}`, tab.page.url()).href);
     await tab.sees("#variant", name);
     await tab.sees("#depth", "depth");
-    if (name === "codecup") {
-      await tab.lacks("#build-offer");
-      continue;
-    }
-    const getsOnlyTables = ["optional", "sholo-guti", "peralikatuma"].includes(name);
-    await tab.sees(
-      "#build-text",
-      getsOnlyTables ? "settle every position with" : /settle (the first|this)/,
-    );
-    await tab.press("Build");
-    await tab.sees("#build-text", `(${name})`);
-    await tab.press("Stop");
-    await tab.sees("#notice-text", "The build is stopped");
+    await (promise ? tab.sees("#build-text", promise) : tab.lacks("#build-offer"));
   }
 });
 

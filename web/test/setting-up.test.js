@@ -82,7 +82,8 @@ test("every built-in rule set is drawn whole, and played", async (t) => {
   for (const rules of names) {
     await tab.newGame({ who: "Two people", rules });
     await tab.sees("#variant", rules);
-    await tab.page.locator(".movable").first().click();
+    await tab.sees(".movable, .place");
+    if ((await tab.page.locator(".place").count()) === 0) await tab.page.click(".movable");
     await tab.page.locator(".target").first().click();
     await tab.turns(1);
     points[rules] = await tab.page.locator(".point").count();

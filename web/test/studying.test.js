@@ -79,7 +79,7 @@ test("scores are explained, and a click on a best line survives its update", asy
   const tab = await open(t);
   await tab.newGame({ who: "Two people", rules: "codecup" });
   await tab.analyse();
-  await tab.sees("#meaning", /[-+]\d\.\d\d means that (.* better|the chances are about even)/);
+  await tab.sees("#meaning", /[-+]\d\.\d\d means that the chances (.*favour|are about even)/);
   await tab.page.getByRole("img", { name: /Evaluation for White: [-+]\d/ }).waitFor();
   await tab.type("d3-d4");
   // An update may replace the line between finding it and measuring it.
@@ -94,13 +94,16 @@ test("scores are explained, and a click on a best line survives its update", asy
 
   await tab.newGame({ who: "Two people", rules: "forced" });
   await tab.load("FEN", "5/5/1b3/b4/w4 w");
-  await tab.sees("#meaning", "#1 means that White wins within 1 move.");
+  await tab.sees("#meaning", "#1 means that White can win within 1 move.");
 });
 
 test("an estimate is not told as a count of men", async (t) => {
   const tab = await open(t);
   await tab.load("FEN", "3bb/5/5/5/www2 w");
-  await tab.sees("#meaning", /means that White stands .*better\. White has 3 men and Black 2\.$/);
+  await tab.sees(
+    "#meaning",
+    /means that the chances .*favour White\. White has 3 men and Black 2\.$/,
+  );
 });
 
 test("the review's mark is in the box, stays beside other glyphs, and can be removed", async (t) => {

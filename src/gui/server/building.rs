@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::channel::Channel;
-use crate::gui::wire::RuleSetText;
+use crate::gui::wire::{RuleSetText, phrase};
 use crate::proof::{Certificate, Checker};
 use crate::rules::{Game, Position, RuleSet};
 use crate::solve::{Observer, Options, SolveRun, Stage};
@@ -171,10 +171,11 @@ impl Build {
         let solution = SolveRun::new(options, self)?.solve(&Game::new(start))?;
         solution.file_error.map_or(Ok(()), Err)?;
         ensure!(solution.unfinished.is_none(), "the proof does not fit in memory");
+        let win_for = |side| format!("it is a win for {}", phrase(rule_set, side));
         let result = match solution.score.context("nothing is proved")?.value() {
-            Some(tablebase::Value::Win) => format!("{} wins", start.side_to_move()),
+            Some(tablebase::Value::Win) => win_for(start.side_to_move()),
             Some(tablebase::Value::Draw) => "it is a draw".to_owned(),
-            Some(tablebase::Value::Loss) => format!("{} wins", start.side_to_move().opponent()),
+            Some(tablebase::Value::Loss) => win_for(start.side_to_move().opponent()),
             None => "one side cannot lose, but the limits may not leave it time to win".to_owned(),
         };
         Ok(format!("Solved: with perfect play under {rule_set}, {result}."))

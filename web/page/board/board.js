@@ -2,7 +2,7 @@
 
 import { find, make, part, refill } from "../dom.js";
 import { opponent } from "../game/side.js";
-import { valueInWords } from "../text.js";
+import { manInWords, valueInWords } from "../text.js";
 import * as drawing from "./drawing.js";
 import { Layout } from "./layout.js";
 
@@ -14,6 +14,7 @@ import { Layout } from "./layout.js";
  * @typedef {object} Scene
  * @property {RuleSet} ruleSet
  * @property {Map<string, Side>} men
+ * @property {Record<Side, number>} inHand
  * @property {string[]} marked
  * @property {string[][]} bars
  * @property {Side} [mover] whose men may be dragged
@@ -27,6 +28,8 @@ import { Layout } from "./layout.js";
 
 const LEG_MS = 220;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+/** @param {number} share of the time, for which it gives the share of the way */
+const eased = (share) => share * share * (3 - 2 * share);
 
 export class Board {
   element = part("board");
@@ -40,7 +43,7 @@ export class Board {
   /** @param {RuleSet} ruleSet */
   constructor(ruleSet) {
     /** @type {Scene} */
-    this.scene = { ruleSet, men: new Map(), marked: [], bars: [] };
+    this.scene = { ruleSet, ...ruleSet.start, men: new Map() };
     this.layout = new Layout(ruleSet, false);
     this.#lay();
     new ResizeObserver(([{ contentRect }]) => {
@@ -75,8 +78,9 @@ export class Board {
    * Replays, jump by jump, a move that ends in the scene that is shown.
    * @type {(move: Move, mover: Side) => void}
    */
-  animate({ huff, path, taken }, mover) {
+  animate(move, mover) {
     if (reducedMotion.matches) return;
+    const { huff, path, taken } = move;
     const start = huff ? LEG_MS : 0;
     if (huff) this.#fade(huff, opponent(mover), 0);
     taken.forEach((point, leg) => {
@@ -84,14 +88,18 @@ export class Board {
     });
     if (path.length === 0) return;
     const end = path[path.length - 1];
-    const frames = path.map((point) => ({
-      transform: this.layout.shift(end, this.layout.place(point)),
-      easing: "ease",
-    }));
+    const way = this.layout
+      .trace(move, eased)
+      .map((at) => ({ transform: this.layout.shift(end, at) }));
+    const frames = move.isPlacement ? [{ opacity: 0, scale: 1.5 }, {}] : way;
     const man = this.men.get(end);
     // The last child passes over the others.
     if (man) part("men").append(man);
-    man?.animate(frames, { delay: start, duration: (path.length - 1) * LEG_MS, fill: "backwards" });
+    man?.animate(frames, {
+      delay: start,
+      duration: Math.max(1, path.length - 1) * LEG_MS,
+      fill: "backwards",
+    });
     this.#restsAt = performance.now() + start + path.length * LEG_MS;
   }
 
@@ -120,6 +128,7 @@ export class Board {
     }
     find("grid", SVGElement).replaceChildren(...drawing.grid(layout));
     part("coordinates").replaceChildren(...coordinates(layout));
+    part("coordinates").classList.toggle("at-points", layout.ruleSet.hasOwnLayout);
     this.men.clear();
     part("men").replaceChildren();
     // The same buttons serve a flipped board, so that one can keep the focus.
@@ -145,17 +154,16 @@ export class Board {
     }
     const [look, words] = roleOf(point, this.scene);
     const value = valueInWords(this.scene.values?.get(point) ?? "");
-    button.className = `point ${look}`;
+    button.className = `point ${look}${this.men.get(point)?.matches(".figured") ? " on-figure" : ""}`;
     if (value) button.dataset.value = value;
     else delete button.dataset.value;
-    const label = [point, side ? `${side} man` : "empty", words, value];
+    const label = [point, side ? manInWords(this.scene.ruleSet, side) : "empty", words, value];
     button.setAttribute("aria-label", label.filter(Boolean).join(", "));
   }
 
   /** @type {(point: string, side: Side) => HTMLElement} */
   #addMan(point, side) {
-    const man = make("div", { className: "man" });
-    man.dataset.side = side;
+    const man = drawing.man(this.scene.ruleSet, side, "man");
     this.#put(man, point);
     return part("men").appendChild(man);
   }
@@ -176,16 +184,19 @@ export class Board {
 }
 
 /**
- * The files' letters and the ranks' numbers. They are no part of the drawing, so that they can
- * stay legible however small that is.
+ * The files' letters and the ranks' numbers, or each point's name where those are not in rows. They
+ * are no part of the drawing, so that they can stay legible however small that is.
  * @param {Layout} layout
  */
-function coordinates({ places, width, height, isTurned }) {
+function coordinates(layout) {
+  const { places, width, height, isTurned, ruleSet } = layout;
   const labels = new Map();
-  for (const [point, [x, y]] of places) {
+  for (const [point, place] of places) {
+    const [x, y] = ruleSet.hasOwnLayout ? layout.placeForName(point) : place;
+    const [left, top] = [`${(100 * x) / width}%`, `${(100 * y) / height}%`];
     const [file, rank] = [point[0], point.slice(1)];
-    labels.set(isTurned ? rank : file, { left: `${(100 * x) / width}%` });
-    labels.set(isTurned ? file : rank, { top: `${(100 * y) / height}%` });
+    if (ruleSet.hasOwnLayout) labels.set(point, { left, top });
+    else labels.set(isTurned ? rank : file, { left }).set(isTurned ? file : rank, { top });
   }
   return [...labels].map(([text, place]) => {
     const label = make("span", {}, text);
@@ -202,5 +213,6 @@ function roleOf(point, { men, marked, choices, captures, selected }) {
   const capturing = captures?.includes(point);
   if (men.has(point))
     return capturing ? ["movable capture", "can capture"] : ["movable", "can move"];
+  if (!selected) return ["target place", "place here"];
   return capturing ? ["target capture", "jump here"] : ["target", "step here"];
 }

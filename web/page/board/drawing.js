@@ -1,15 +1,29 @@
-// The board's lines, and what is drawn over them, as SVG.
+// The board's lines, its men, and what is drawn over them.
 
-import { shape } from "../dom.js";
+import { make, shape } from "../dom.js";
+import { SIDES } from "../game/side.js";
+import { figureOf } from "./figures.js";
 import { GAP } from "./layout.js";
 
-/** @import { Move, Setup } from "../rules.js" */
+/** @import { Side } from "../game/side.js" */
+/** @import { Move, RuleSet } from "../rules.js" */
 /** @import { Layout } from "./layout.js" */
+
+/** The path of all the lines. @param {Layout} layout */
+function grooves(layout) {
+  const lines = layout.ruleSet.lines.map(({ points, circle }) =>
+    circle ? "" : `M${points.map((point) => layout.place(point)).join("L")}`,
+  );
+  const circles = layout.circles.map(({ centre: [x, y], radius }) => {
+    const half = `a${radius},${radius} 0 0 0`;
+    return `M${x - radius},${y}${half} ${2 * radius},0${half} ${-2 * radius},0`;
+  });
+  return [...lines, ...circles].join("");
+}
 
 /** @param {Layout} layout */
 export function grid(layout) {
-  const { lines } = layout.ruleSet;
-  const d = lines.map((line) => `M${line.map((point) => layout.place(point)).join("L")}`).join("");
+  const d = grooves(layout);
   return [
     shape("path", { d, class: "groove-light" }),
     shape("path", { d, class: "groove" }),
@@ -18,28 +32,62 @@ export function grid(layout) {
 }
 
 /**
- * A small picture of a position.
- * @type {(layout: Layout, setup: Pick<Setup, "white" | "black">) => SVGElement[]}
+ * A man, with its side's figure, or else the first letter of its side's name.
+ * @type {(ruleSet: RuleSet, side: Side, className: string) => HTMLElement}
  */
-export function thumbnail(layout, { white, black }) {
-  return [
-    shape("rect", { width: layout.width, height: layout.height, rx: 4 }),
-    ...grid(layout),
-    ...white.map((point) => disc(layout, point, 0.3, "white")),
-    ...black.map((point) => disc(layout, point, 0.3, "black")),
-  ];
+export function man(ruleSet, side, className) {
+  const element = make("span", { className });
+  element.dataset.side = side;
+  const { name, title } = ruleSet.sides[side];
+  const paths = figureOf(ruleSet, side).map((attributes) => shape("path", attributes));
+  const [initial] = title;
+  const figure = paths.length === 0 && name ? [shape("text", {}, initial)] : paths;
+  if (figure.length === 0) return element;
+  element.classList.add("figured");
+  element.append(shape("svg", { viewBox: "-54 -54 108 108", "aria-hidden": "true" }, ...figure));
+  return element;
+}
+
+/**
+ * A small picture of a rule set's first position.
+ * @param {Layout} layout
+ */
+export function thumbnail(layout) {
+  const { ruleSet, viewBox, width, height } = layout;
+  const men = SIDES.flatMap((side) => {
+    const [places, figure] = [
+      ruleSet.start[side].map((at) => layout.place(at)),
+      figureOf(ruleSet, side),
+    ];
+    const d = places.map((place) => `M${place}z`).join("");
+    const figures = (figure[0] ? places : []).map((place) => {
+      const paths = figure.map((attributes) => shape("path", attributes));
+      return shape("g", { transform: `translate(${place}) scale(${GAP / 130})` }, ...paths);
+    });
+    const size = (figure[0] ? 0.84 : 0.64) * GAP;
+    return [shape("path", { d, class: side, "stroke-width": size }), ...figures];
+  });
+  const wood = shape("rect", { width, height, rx: Math.max(width, height) / 20 });
+  return shape(
+    "svg",
+    { viewBox, class: "thumbnail", "aria-hidden": "true" },
+    wood,
+    shape("path", { d: grooves(layout), class: "groove" }),
+    ...men,
+  );
 }
 
 /**
  * Where a man has gone, and where men were taken or huffed.
  * @type {(layout: Layout, move: Move) => SVGElement[]}
  */
-export function trail(layout, { huff, path, taken }) {
+export function trail(layout, move) {
+  const { huff, path, taken } = move;
   return [
     shape(
       "g",
       { class: "trail" },
-      polyline(layout, path, ""),
+      polyline(layout, move, ""),
       ...path.slice(0, 1).map((point) => disc(layout, point, 0.2, "")),
       ...path.slice(-1).map((point) => disc(layout, point, 0.41, "")),
     ),
@@ -49,12 +97,13 @@ export function trail(layout, { huff, path, taken }) {
 }
 
 /**
- * A move that is advised. With nowhere left to go, it is a ring round the man.
+ * A move that is advised. A placement, or a man with nowhere left to go, gets a ring.
  * @type {(layout: Layout, move: Move) => SVGElement[]}
  */
-export function arrow(layout, { huff, path }) {
+export function arrow(layout, move) {
+  const { huff, path } = move;
   return [
-    path.length === 1 ? disc(layout, path[0], 0.45, "stay") : polyline(layout, path, "arrow"),
+    path.length === 1 ? disc(layout, path[0], 0.45, "stay") : polyline(layout, move, "arrow"),
     ...(huff ? [huffMark(layout, huff, "advised-huff")] : []),
   ];
 }
@@ -71,10 +120,9 @@ export function bar(layout, ends) {
   return shape("path", { d, class: "bar" });
 }
 
-/** @type {(layout: Layout, path: string[], name: string) => SVGElement} */
-function polyline(layout, path, name) {
-  const points = path.map((point) => layout.place(point)).join(" ");
-  return shape("polyline", { points, class: name });
+/** @type {(layout: Layout, move: Move, name: string) => SVGElement} */
+function polyline(layout, move, name) {
+  return shape("polyline", { points: layout.trace(move).join(" "), class: name });
 }
 
 /** @type {(layout: Layout, point: string, radius: number, name: string) => SVGElement} */

@@ -38,6 +38,7 @@ export class View {
     const scene = {
       ruleSet: game.ruleSet,
       men: menOf(position, begun),
+      inHand: position.inHand,
       bars: position.bars,
       marked: begun ? [] : position.marked,
       mover: progress ? position.side : undefined,

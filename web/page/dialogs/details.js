@@ -32,7 +32,8 @@ export function listenToDetails(session) {
 }
 
 /** @param {Game} game */
-function open({ tags, end, result }) {
+function open({ tags, end, result, ruleSet }) {
+  for (const side of SIDES) setText(`${side}-victory`, ruleSet.sides[side].victory);
   const has = (/** @type {string} */ name) =>
     tags.some(([key]) => key.toLowerCase() === name.toLowerCase());
   const blanks = USUAL_TAGS.filter((name) => !has(name)).map((name) => row(name, ""));

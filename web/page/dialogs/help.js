@@ -24,6 +24,9 @@ export function listenToHelp(session, ruleSets, newGame) {
   function show(ruleSet) {
     chosen = ruleSet;
     picker.show(ruleSet);
+    const { white, black } = ruleSet.sides;
+    const colours = `Here White means ${white.phrase}, and Black ${black.phrase}.`;
+    setText("colours", white.name || black.name ? colours : "");
     part("help-rules").replaceChildren(...paragraphs(ruleSet));
   }
   onPress({

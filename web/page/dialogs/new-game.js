@@ -1,7 +1,20 @@
 // The dialog that begins a game. Its choices are kept across visits.
 
-import { attempt, field, find, onPress, onSubmit, setShown, setText } from "../dom.js";
+import * as drawing from "../board/drawing.js";
+import {
+  attempt,
+  field,
+  find,
+  make,
+  onPress,
+  onSubmit,
+  part,
+  refill,
+  setShown,
+  setText,
+} from "../dom.js";
 import { lineupOf, newGame } from "../game/lineup.js";
+import { SIDES } from "../game/side.js";
 import { loadSettings, saveSettings } from "../storage/settings.js";
 import { RuleSetPicker } from "./rule-set-picker.js";
 
@@ -37,6 +50,7 @@ export class NewGameDialog {
       this.#ruleSet = picked;
       this.#showChoices();
     });
+    this.#picker.addGallery();
     this.#form.addEventListener("change", () => this.#showChoices());
     this.#form.addEventListener("input", () => this.#showLevels());
     onSubmit("new-game-form", () => attempt("new-game-error", () => this.#start()));
@@ -81,14 +95,19 @@ export class NewGameDialog {
   #showChoices() {
     const who = this.#field("who").value;
     const { levels } = this.#engine;
-    this.#picker.show(this.#beginning.ruleSet);
+    const { ruleSet } = this.#beginning;
+    this.#picker.show(ruleSet);
+    for (const side of SIDES) {
+      const { title } = ruleSet.sides[side];
+      refill(part(`play-${side}`), [drawing.man(ruleSet, side, "token"), make("span", {}, title)]);
+      setText(`${side}-level-label`, who === "watch" ? `${title}: level` : "Level");
+    }
     find("new-rule-set", HTMLFieldSetElement).disabled = this.#field("from").value !== "start";
     setShown({
       "side-choice": who === "engine",
       "level-choice": levels && who !== "people",
       "black-level-choice": levels && who === "watch",
     });
-    setText("level-label", who === "watch" ? "White’s level" : "Level");
     setText("new-game-error", "");
     this.#showLevels();
   }

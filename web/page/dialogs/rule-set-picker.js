@@ -2,7 +2,7 @@
 
 import * as drawing from "../board/drawing.js";
 import { Layout } from "../board/layout.js";
-import { attempt, find, make, onPress, part, setText, shape } from "../dom.js";
+import { attempt, find, make, onChoice, onPress, part, setText } from "../dom.js";
 import { onFile } from "../files.js";
 
 /** @import { RuleSet } from "../rules.js" */
@@ -17,7 +17,10 @@ export class RuleSetPicker {
   #ruleSets;
   #select;
   #keeping = make("button", { type: "button", className: "plain keeping", hidden: true });
-  #picture = shape("svg", { class: "thumbnail", "aria-hidden": "true" });
+  #picture = make("div", { className: "picture" });
+  /** @type {HTMLElement | null} */
+  #gallery = null;
+  #onPick;
 
   /**
    * @param {string} id of the element to fill
@@ -27,6 +30,7 @@ export class RuleSetPicker {
   constructor(id, ruleSets, onPick) {
     this.#id = id;
     this.#ruleSets = ruleSets;
+    this.#onPick = onPick;
     this.#select = make("select", { id: `${id}-list` });
     this.#keeping.id = `${id}-keeping`;
     part(id).append(
@@ -57,6 +61,19 @@ export class RuleSetPicker {
     });
   }
 
+  /** Shows every board at once. Keyboards and screen readers have the list, which says the same. */
+  addGallery() {
+    const id = `${this.#id}-gallery`;
+    this.#gallery = make("div", { id, className: "gallery" });
+    this.#gallery.setAttribute("aria-hidden", "true");
+    this.#picture.replaceWith(this.#gallery);
+    part(this.#id).classList.add("with-gallery");
+    onChoice(id, (index) => {
+      this.#select.focus({ preventScroll: true });
+      this.#onPick(this.#choices[Number(index)]);
+    });
+  }
+
   async #keepOrRemove() {
     const [shown, ruleSets] = [this.#shown, this.#ruleSets];
     if (!shown) return;
@@ -68,6 +85,9 @@ export class RuleSetPicker {
     const listed = this.#ruleSets.all;
     const isListed = listed.some(({ variant }) => variant === ruleSet.variant);
     const all = isListed ? listed : [...listed, ruleSet];
+    const isNewList =
+      all.length !== this.#choices.length ||
+      all.some((each, index) => each !== this.#choices[index]);
     this.#choices = all;
     const kind = this.#ruleSets.kindOf(ruleSet);
     this.#keeping.hidden = kind === "builtIn";
@@ -75,16 +95,32 @@ export class RuleSetPicker {
     const labels = all.map(({ name }, index) =>
       all.findIndex((other) => other.name === name) < index ? `${name} (other rules)` : name,
     );
-    if (`${labels}` !== `${[...this.#select.options].map(({ text }) => text)}`) {
+    if (isNewList) {
+      this.#gallery?.replaceChildren(...all.map(tile));
       this.#select.replaceChildren(...labels.map((label) => make("option", {}, label)));
     }
     this.#select.selectedIndex = all.findIndex(({ variant }) => variant === ruleSet.variant);
+    for (const [index, button] of [...(this.#gallery?.children ?? [])].entries()) {
+      button.classList.toggle("chosen", index === this.#select.selectedIndex);
+    }
     if (ruleSet === this.#shown) return;
     this.#shown = ruleSet;
     setText(`${this.#id}-summary`, ruleSet.summary);
     setText(`${this.#id}-error`, this.#ruleSets.problems);
-    const layout = new Layout(ruleSet, false);
-    this.#picture.setAttribute("viewBox", layout.viewBox);
-    this.#picture.replaceChildren(...drawing.thumbnail(layout, ruleSet.start));
+    this.#picture.replaceChildren(picture(ruleSet));
   }
+}
+
+/** @param {RuleSet} ruleSet */
+const picture = (ruleSet) => drawing.thumbnail(new Layout(ruleSet, false));
+
+/** @type {(ruleSet: RuleSet, index: number) => HTMLElement} */
+function tile(ruleSet, index) {
+  const properties = { value: `${index}`, title: ruleSet.summary, tabIndex: -1 };
+  return make(
+    "button",
+    { type: "button", className: "tile", ...properties },
+    picture(ruleSet),
+    ruleSet.name,
+  );
 }

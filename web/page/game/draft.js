@@ -9,6 +9,8 @@ import { opponent } from "./side.js";
 
 /** @typedef {{variant: string, fen: string, setup: Setup, touched: boolean}} SavedDraft */
 
+const NO_HANDS = { white: 0, black: 0 };
+
 export class Draft {
   /** @type {Position | null} Null while there is a problem. */
   position = null;
@@ -35,7 +37,10 @@ export class Draft {
 
   /** @param {SavedDraft} saved */
   static async restore({ variant, fen, setup, touched }) {
-    const draft = new Draft(await rules.ruleSet(variant), fen, setup);
+    const draft = new Draft(await rules.ruleSet(variant), fen, {
+      ...setup,
+      inHand: setup.inHand ?? NO_HANDS,
+    });
     draft.#touched = touched;
     await draft.#check();
     return draft;
@@ -83,9 +88,15 @@ export class Draft {
     return this.#edit((setup) => ({ ...setup, side }));
   }
 
+  /** @type {(side: Side, count: number) => Promise<void>} */
+  setHand(side, count) {
+    return this.#edit((setup) => ({ ...setup, inHand: { ...setup.inHand, [side]: count } }));
+  }
+
   clear() {
     return this.#edit((setup) => ({
       ...keeping(setup, () => false),
+      inHand: NO_HANDS,
       quietTurns: 0,
       moveNumber: 1,
     }));
@@ -101,6 +112,7 @@ export class Draft {
       this.ruleSet = ruleSet;
       const points = ruleSet.points.map(({ name }) => name);
       this.setup = keeping(this.setup, (point) => points.includes(point));
+      if (!ruleSet.hasHands) this.setup.inHand = NO_HANDS;
       await this.#check();
       if (!wasStart && (this.position || this.#touched)) return;
       this.fen = ruleSet.start.fen;

@@ -1,6 +1,6 @@
 // One game: its tree, the line of it that was played, its players and its clock.
 
-import { capitalized, resultWithCause } from "../text.js";
+import { resultWithCause } from "../text.js";
 import { History } from "./history.js";
 import { SIDES } from "./side.js";
 import { Node } from "./tree.js";
@@ -63,7 +63,7 @@ export class Game {
 
   /** @param {Side} side */
   player(side) {
-    return this.tag(side) ?? capitalized(side);
+    return this.tag(side) ?? this.ruleSet.sides[side].title;
   }
 
   /** @param {Node} node */
@@ -185,7 +185,7 @@ export class Game {
   #retire(node) {
     const { verdict, comment = "" } = node.notes;
     if (!verdict) return;
-    const words = resultWithCause(verdict);
+    const words = resultWithCause(this.ruleSet, verdict);
     const remarks = comment.includes(words) ? [comment] : [comment, words];
     this.annotate(node, { verdict: undefined, comment: remarks.filter(Boolean).join("; ") });
   }

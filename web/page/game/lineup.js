@@ -30,8 +30,8 @@ export async function newGame(lineup, engine, ruleSet, fen) {
     throw new Error(`the engine does not play ${ruleSet.name}`);
   }
   const game = new Game(ruleSet, await rules.readFen(ruleSet.variant, fen));
-  if (game.result) throw new Error(`that game is over (${resultWithCause(game.result)})`);
-  const roll = who === "engine" && lineup.side === "dice" ? rollDice() : null;
+  if (game.result) throw new Error(`that game is over (${resultWithCause(ruleSet, game.result)})`);
+  const roll = who === "engine" && lineup.side === "dice" ? rollDice(ruleSet) : null;
   game.story = roll?.story ?? "";
   game.tags.push(["Date", today()]);
   for (const side of who === "people" ? [] : SIDES) {
@@ -69,7 +69,7 @@ export function lineupOf({ people, levels, root, story }) {
 export function seatEngines(game, engine) {
   if (!engine || game.people.length < 2 || !plays(engine, game.ruleSet)) return;
   for (const side of SIDES) {
-    const name = game.player(side);
+    const name = game.tag(side) ?? "";
     const level = name.match(/^Level ([1-9]|10)( \(.*\))?$/)?.[1];
     if (!level && name !== engine.name) continue;
     game.levels[side] = level && engine.levels ? Number(level) : FULL_STRENGTH;
@@ -85,13 +85,13 @@ function today() {
 
 /**
  * The higher throw takes White.
- * @returns {{side: Side, story: string}}
+ * @type {(ruleSet: RuleSet) => {side: Side, story: string}}
  */
-function rollDice() {
+function rollDice(ruleSet) {
   const die = () => 1 + Math.floor(Math.random() * 6);
   const [yours, theirs] = [die(), die()];
-  if (yours === theirs) return rollDice();
+  if (yours === theirs) return rollDice(ruleSet);
   const side = SIDES[yours > theirs ? 0 : 1];
-  const story = `You rolled ${yours} and the engine ${theirs}, so you play ${capitalized(side)}.`;
+  const story = `You rolled ${yours} and the engine ${theirs}, so you play ${ruleSet.sides[side].phrase}.`;
   return { side, story };
 }

@@ -79,7 +79,9 @@ function plainPgn({ ruleSet, root, end, tags, result }) {
   const points = result
     ? { white: "1-0", black: "0-1", none: "1/2-1/2" }[result.winner ?? "none"]
     : "*";
-  const reason = end.notes.verdict?.cause ? [["Reason", resultWithCause(end.notes.verdict)]] : [];
+  const reason = end.notes.verdict?.cause
+    ? [["Reason", resultWithCause(ruleSet, end.notes.verdict)]]
+    : [];
   const header = [...tags, ["Result", points], ["FEN", root.position.fen], ...reason].map(
     ([name, value]) => `[${name} "${value.replace(/["\\]/g, "\\$&")}"]`,
   );

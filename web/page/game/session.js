@@ -3,7 +3,7 @@
 
 import * as rules from "../rules.js";
 import { Disconnected } from "../socket.js";
-import { capitalized, sentence } from "../text.js";
+import { sentence } from "../text.js";
 import { LOW_TIME_MS } from "./clock.js";
 import { seatEngines } from "./lineup.js";
 import { opponent } from "./side.js";
@@ -222,13 +222,13 @@ export class Session extends EventTarget {
   resign() {
     const { mover, game } = this;
     const loser = game.people.length === 1 ? game.people[0] : mover;
-    if (mover && loser) this.#forfeit(loser, "resigns", "the resignation");
+    if (mover && loser) this.#forfeit(loser, ["resigns", "resigned"], "the resignation");
   }
 
   watchFlag() {
     const { mover } = this;
     if (!mover || this.game.clock?.times[mover] !== 0) return;
-    this.#forfeit(mover, "has run out of time", "the loss on time");
+    this.#forfeit(mover, ["has run out of time", "ran out of time"], "the loss on time");
   }
 
   flip() {
@@ -262,9 +262,16 @@ export class Session extends EventTarget {
     this.dispatchEvent(new Event("change"));
   }
 
-  /** @type {(loser: Side, cause: string, name: string) => void} */
-  #forfeit(loser, cause, name) {
-    const verdict = { winner: opponent(loser), cause: `${capitalized(loser)} ${cause}` };
+  /**
+   * The past tense suits a side's own name, whether that is singular or plural.
+   * @type {(loser: Side, deed: [present: string, past: string], name: string) => void}
+   */
+  #forfeit(loser, [present, past], name) {
+    const army = this.game.ruleSet.sides[loser];
+    const verdict = {
+      winner: opponent(loser),
+      cause: `${army.phrase} ${army.name ? past : present}`,
+    };
     this.act(name, () => this.game.decide(verdict));
     this.changed();
   }

@@ -2,12 +2,16 @@
 // the tables that are lacking.
 
 import { find, make, onChoice, onPress, part, refill, setShown, setText } from "../dom.js";
-import { capitalized, instruction, menInWords, resultInWords, valueInWords } from "../text.js";
+import { opponent } from "../game/side.js";
+import { balanceInWords, capitalized, instruction, resultInWords, valueInWords } from "../text.js";
 
 /** @import { BestLine, ExactValue } from "../engine.js" */
 /** @import { Adviser } from "../engines/adviser.js" */
 /** @import { Builder, Offer } from "../engines/builder.js" */
 /** @import { Session } from "../game/session.js" */
+/** @import { Turn } from "../rules.js" */
+
+/** @typedef {(turn: Turn, ply: number) => string} Describe For a turn so far into a line. */
 
 /** Every button here holds the turns that it plays. @param {Session} session */
 export function listenToAnalysis(session) {
@@ -17,7 +21,7 @@ export function listenToAnalysis(session) {
 }
 
 /** @type {(session: Session, adviser: Adviser) => void} */
-export function showAnalysis({ state, node, flipped }, { analysis }) {
+export function showAnalysis({ state, game: { ruleSet }, node, flipped }, { analysis }) {
   const { lines = [], values = [] } = analysis ?? {};
   const { result, side } = node.position;
   const best = lines.at(0);
@@ -31,11 +35,19 @@ export function showAnalysis({ state, node, flipped }, { analysis }) {
   });
   setText("depth", best ? `depth ${best.depth}` : "");
   const meaning = best ? `${best.score.text} means that ${best.meaning}.` : "";
-  const men = best?.isEstimate ? ` ${menInWords(node.position)}` : "";
-  setText("meaning", result ? "The game is over here." : meaning + men);
-  refill(part("lines"), lines.map(lineItem));
-  setText("values-title", `Exact values for ${capitalized(side)}`);
-  refill(part("values"), values.map(valueItem));
+  const men = best?.isEstimate ? balanceInWords(ruleSet, node.position) : "";
+  setText("meaning", result ? "The game is over here." : `${meaning} ${men}`.trim());
+  /** @type {Describe} */
+  const describe = (turn, ply) => instruction(ruleSet, ply % 2 ? opponent(side) : side, turn);
+  refill(
+    part("lines"),
+    lines.map((line) => lineItem(line, describe)),
+  );
+  setText("values-title", `Exact values for ${ruleSet.sides[side].phrase}`);
+  refill(
+    part("values"),
+    values.map((value) => valueItem(value, describe)),
+  );
 
   const gauge = part("gauge");
   gauge.classList.toggle("flipped", flipped);
@@ -43,21 +55,21 @@ export function showAnalysis({ state, node, flipped }, { analysis }) {
   const advantage = decided ?? best?.score.advantage;
   if (advantage === undefined) return;
   gauge.style.setProperty("--share", `${Math.round(50 + 50 * advantage)}%`);
-  const words = result ? resultInWords(result) : best?.score.text;
-  gauge.setAttribute("aria-label", `Evaluation for White: ${words}`);
+  const words = result ? resultInWords(ruleSet, result) : best?.score.text;
+  gauge.setAttribute("aria-label", `Evaluation for ${ruleSet.sides.white.phrase}: ${words}`);
 }
 
-/** @param {BestLine} line */
-function lineItem({ score, meaning, turns }) {
+/** @type {(line: BestLine, describe: Describe) => HTMLElement} */
+function lineItem({ score, meaning, turns }, describe) {
   const className = `score ${score.advantage < 0 ? "black" : "white"}`;
   const title = capitalized(meaning);
   const texts = turns.map(({ text }) => text);
   const choices = turns.map((turn, index) => {
     const value = texts.slice(0, index + 1).join(" ");
-    const properties = { value, title: capitalized(instruction(turn)), tabIndex: -1 };
+    const properties = { value, title: capitalized(describe(turn, index)), tabIndex: -1 };
     return make("button", properties, turn.text);
   });
-  const label = `${score.text}: ${instruction(turns[0])}`;
+  const label = `${score.text}: ${describe(turns[0], 0)}`;
   const first = make(
     "button",
     { className, title, value: texts[0], "aria-label": label },
@@ -66,9 +78,9 @@ function lineItem({ score, meaning, turns }) {
   return make("li", {}, first, make("span", {}, ...choices));
 }
 
-/** @param {ExactValue} exact */
-function valueItem({ turn, value }) {
-  const properties = { value: turn.text, className: value, title: capitalized(instruction(turn)) };
+/** @type {(exact: ExactValue, describe: Describe) => HTMLElement} */
+function valueItem({ turn, value }, describe) {
+  const properties = { value: turn.text, className: value, title: capitalized(describe(turn, 0)) };
   const word = make("b", {}, valueInWords(value));
   return make("li", {}, make("button", properties, turn.text, " ", word));
 }
@@ -86,7 +98,8 @@ export function showBuild({ node }, { status, matters }) {
   const progress = find("build-progress", HTMLProgressElement);
   if (typeof stage?.fraction === "number") progress.value = stage.fraction;
   else progress.removeAttribute("value");
-  const men = node.position.white.length + node.position.black.length;
+  const { white, black, inHand } = node.position;
+  const men = white.length + black.length + inHand.white + inHand.black;
   setText("build-text", stage?.text ?? (offer ? promise(offer, men) : ""));
 }
 

@@ -27,9 +27,12 @@ export class Editor {
       this.#change((draft) => draft.setRuleSet(ruleSet));
     });
     this.#form.addEventListener("input", ({ target }) => {
-      const { name, value } = /** @type {HTMLInputElement} */ (target);
+      const { name, value, validity } = /** @type {HTMLInputElement} */ (target);
+      const isCount = validity.valid && value !== "";
       if (name === "fen") this.#change((draft) => draft.type(value));
       if (name === "side") this.#change((draft) => draft.setSide(SIDES[value === "white" ? 0 : 1]));
+      const owner = SIDES.find((side) => name === `${side}Hand`);
+      if (owner && isCount) this.#change((draft) => draft.setHand(owner, Number(value)));
     });
     onSubmit("editor", async () => {
       await session.draft?.checked;
@@ -58,12 +61,19 @@ export class Editor {
     const { ruleSet, fen, setup, position, problem } = draft;
     const hasHuffs = ruleSet.capturing === "huffed";
     this.#picker.show(ruleSet);
-    setShown({ "mark-tool": hasHuffs });
+    setShown({ "mark-tool": hasHuffs, hands: ruleSet.hasHands });
+    for (const side of SIDES) {
+      const { name, title } = ruleSet.sides[side];
+      setText(`${side}-tool`, name ? title : `${title} men`);
+      setText(`${side}-to-move`, title);
+      setText(`${side}-hand`, title);
+      setValue(field(this.#form, `${side}Hand`), `${setup.inHand[side]}`);
+    }
     if (!hasHuffs && this.#tool === "mark") field(this.#form, "tool").value = "white";
     setValue(field(this.#form, "fen"), fen);
     setValue(field(this.#form, "side"), setup.side);
     const result = position?.result;
-    const ending = result ? `The game is over here. ${resultWithCause(result)}.` : "";
+    const ending = result ? `The game is over here. ${resultWithCause(ruleSet, result)}.` : "";
     setText("editor-error", problem || ending);
     setUsable({ "editor-play": position && !result, "editor-analyse": position });
   }

@@ -5,6 +5,7 @@ import { SIDES } from "../game/side.js";
 import { capitalized } from "../text.js";
 
 /** @import { Reviewer } from "../engines/reviewer.js" */
+/** @import { Game } from "../game/game.js" */
 /** @import { Session } from "../game/session.js" */
 /** @import { Node } from "../game/tree.js" */
 
@@ -41,7 +42,7 @@ export function showReview({ game, node, state }, { progress, isDone }) {
   setText("better", fault?.better[0] ?? "");
   if (progress) setText("verdict", `Reviewing… ${progress.done} of ${progress.total}`);
   else if (fault) setText("verdict", `${capitalized(fault.name)}: ${node.turn?.text}. Better was`);
-  else setText("verdict", isDone ? tally(played) : "");
+  else setText("verdict", isDone ? tally(game) : "");
   const fork = node.path().findLastIndex((before, ply) => before === played[ply]);
   if (!part("graph-frame").hidden) refill(graph, plot(played, fork));
 }
@@ -68,11 +69,12 @@ function plot(played, plyShown) {
   ];
 }
 
-/** How often each side erred. @param {Node[]} played */
-function tally(played) {
+/** How often each side erred. @param {Game} game */
+function tally({ end, ruleSet }) {
+  const played = end.path();
   const counts = SIDES.map((side) => {
     const own = played.filter(({ notes, parent }) => notes.fault && parent?.position.side === side);
-    return `${capitalized(side)} ${own.length}`;
+    return `${ruleSet.sides[side].title} ${own.length}`;
   });
   return `Errors: ${counts.join(", ")}`;
 }

@@ -1,36 +1,33 @@
-// Says what has just happened, what is going on, and what to do next; and who plays, with how many
-// men and how much time.
+// Says what has just happened, what is going on, and what to do next.
 
 import { part, setShown, setText } from "../dom.js";
-import { LOW_TIME_MS } from "../game/clock.js";
-import { SIDES } from "../game/side.js";
-import { account, capitalized, counted, instruction, resultInWords, sentence } from "../text.js";
+import { account, capitalized, instruction, resultInWords, sentence, theOrAMan } from "../text.js";
 import { WHEN_LOST } from "../transport.js";
 
-/** @import { Scene } from "../board/board.js" */
 /** @import { Adviser } from "../engines/adviser.js" */
 /** @import { Entry } from "../game/entry.js" */
 /** @import { Session } from "../game/session.js" */
-/** @import { Result } from "../rules.js" */
+/** @import { Result, RuleSet } from "../rules.js" */
 
+/** @type {Record<RuleSet["capturing"], (man: string) => string>} */
 const CAPTURE_WORDS = {
-  optional: "A man dotted orange can capture.",
-  huffed: "A capture is due: jump with a man dotted orange, or risk a huff.",
-  compulsory: "A capture is due: a man dotted orange must jump.",
+  optional: (man) => `${capitalized(man)} dotted orange can capture.`,
+  huffed: (man) => `A capture is due: jump with ${man} dotted orange, or risk a huff.`,
+  compulsory: (man) => `A capture is due: ${man} dotted orange must jump.`,
 };
 
 /** @type {(session: Session, entry: Entry, adviser: Adviser) => void} */
 export function showStatus(session, entry, { hint, seeksHint }) {
-  const { notice, node } = session;
+  const { notice, node, game } = session;
   const result = resultShown(session, entry);
   const [headline, detail] = describe(session, entry);
   setText("headline", headline);
-  setText("last-turn", entry.begun ? "" : account(node));
+  setText("last-turn", entry.begun ? "" : account(game.ruleSet, node));
   setText("detail", detail);
   part("status").classList.toggle("over", Boolean(result));
 
   const rest = hint && entry.restOf(hint);
-  const advice = rest ? `Hint: ${instruction(rest)}.` : "";
+  const advice = rest ? `Hint: ${instruction(game.ruleSet, node.position.side, rest)}.` : "";
   setText("advice-text", seeksHint ? "Looking for a good turn…" : advice);
   setText("notice-text", notice?.text ?? "");
   part("notice-text").classList.toggle("error", notice?.kind === "error");
@@ -51,13 +48,16 @@ function resultShown({ state, game, node, atEnd }, { selected }) {
 function describe(session, entry) {
   const { state, game, node, atEnd, takesTurn, connected } = session;
   if (!connected) return ["No connection", sentence(WHEN_LOST)];
-  const toMove = `${capitalized(node.position.side)} to move`;
+  const toMove = `${game.ruleSet.sides[node.position.side].title} to move`;
   const elsewhere = game.wasPlayed(node) ? "This is an earlier position." : "This is a variation.";
   const result = resultShown(session, entry);
   if (result) {
     const playsOn = node.children.length > 0 && !atEnd ? "The record plays on." : "";
     const aside = state === "analysing" || atEnd ? playsOn : elsewhere;
-    return [resultInWords(result), `${result.cause && sentence(result.cause)} ${aside}`.trim()];
+    return [
+      resultInWords(game.ruleSet, result),
+      `${result.cause && sentence(result.cause)} ${aside}`.trim(),
+    ];
   }
   if (state === "analysing")
     return [toMove, guidance(session, entry, "Try turns for either side.")];
@@ -66,14 +66,17 @@ function describe(session, entry) {
   const story = game.takeBackNode ? "" : game.story;
   if (!takesTurn) return [toMove, story || "The engine is thinking…"];
   const headline = game.people.length === 1 ? "Your turn" : toMove;
-  return [headline, `${story} ${guidance(session, entry, "Click or drag a man with a dot.")}`];
+  const usual = `Click or drag ${theOrAMan(game.ruleSet, node.position)} with a dot.`;
+  return [headline, `${story} ${guidance(session, entry, usual)}`];
 }
 
 /** @type {(session: Session, entry: Entry, otherwise: string) => string} */
-function guidance({ game }, { progress }, otherwise) {
+function guidance({ game, node }, { progress }, otherwise) {
   if (!progress) return otherwise;
   const { move, next } = progress;
   const { capturing } = game.ruleSet;
+  const man = theOrAMan(game.ruleSet, node.position);
+  if (next.isPlacing) return `Click an empty point to place ${man}.`;
   if (move.path.length > 1) {
     if (next.points.length === 0) return "";
     if (!next.complete) return "Jump again: the chain must go on.";
@@ -82,33 +85,9 @@ function guidance({ game }, { progress }, otherwise) {
   if (move.path.length === 1) {
     return `Choose a point with a dot${next.captures[0] ? ": orange is a jump" : ""}.`;
   }
-  const capture = next.captures.length > 0 ? CAPTURE_WORDS[capturing] : "";
+  const capture = next.captures.length > 0 ? CAPTURE_WORDS[capturing](man) : "";
   if (move.huff) return `You have huffed ${move.huff}. ${capture || "Now make your move."}`;
   if (next.huffs.length === 0) return capture || otherwise;
   const verb = next.points.length > 0 ? "may" : "must";
   return `You ${verb} first huff a man ringed in red: it passed up a capture. ${capture}`.trim();
-}
-
-/** @type {(session: Session, scene: Scene) => void} */
-export function showSeats({ game, flipped, mover, draft }, { men }) {
-  SIDES.forEach((side, index) => {
-    const seat = (index === 0) === flipped ? "far" : "near";
-    const count = [...men.values()].filter((man) => man === side).length;
-    const time = draft ? undefined : game.clock?.times[side];
-    part(`${seat}-seat`).dataset.side = side;
-    part(`${seat}-seat`).classList.toggle("to-move", side === mover);
-    setText(`${seat}-name`, draft ? "" : game.player(side));
-    setText(`${seat}-men`, counted(count, `${side} man`, `${side} men`));
-    const clock = part(`${seat}-clock`);
-    clock.hidden = time === undefined;
-    clock.classList.toggle("low", (time ?? 0) < LOW_TIME_MS);
-    setText(clock.id, clockFace(time ?? 0));
-  });
-}
-
-/** @param {number} milliseconds */
-function clockFace(milliseconds) {
-  const seconds = Math.floor(milliseconds / 1000);
-  const tenths = seconds < 10 ? `.${Math.floor(milliseconds / 100) % 10}` : "";
-  return `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}${tenths}`;
 }

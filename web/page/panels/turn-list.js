@@ -6,6 +6,7 @@ import { account, resultWithCause } from "../text.js";
 /** @import { Game } from "../game/game.js" */
 /** @import { Session } from "../game/session.js" */
 /** @import { Node } from "../game/tree.js" */
+/** @import { RuleSet } from "../rules.js" */
 
 /** @type {Record<string, string>} */
 const GLYPH_CLASSES = { "?!": "inaccuracy", "?": "mistake", "??": "blunder" };
@@ -63,13 +64,13 @@ export class TurnList {
 }
 
 /** @param {Game} game */
-function rows({ end }) {
+function rows({ end, ruleSet }) {
   /** @type {HTMLElement[]} */
   const items = [];
   const remark = (/** @type {string | undefined} */ text) =>
     text && items.push(make("li", { className: "comment" }, text));
   const branch = (/** @type {Node} */ first) =>
-    items.push(make("li", { className: "variation" }, ...line(first)));
+    items.push(make("li", { className: "variation" }, ...line(ruleSet, first)));
   for (const node of end.path()) {
     const { parent, notes } = node;
     remark(notes.preface);
@@ -78,7 +79,7 @@ function rows({ end }) {
       if (side === "white" || items.at(-1)?.className !== "move") {
         items.push(make("li", { className: "move" }, make("span", {}, `${moveNumber}`)));
       }
-      items.at(-1)?.append(turnButton(node, ""));
+      items.at(-1)?.append(turnButton(ruleSet, node, ""));
     }
     remark(notes.comment);
     parent?.children.slice(1).forEach(branch);
@@ -89,9 +90,9 @@ function rows({ end }) {
 
 /**
  * A variation as running text, with those inside it in brackets.
- * @type {(first: Node) => (HTMLElement | string)[]}
+ * @type {(ruleSet: RuleSet, first: Node) => (HTMLElement | string)[]}
  */
-function line(first) {
+function line(ruleSet, first) {
   /** @type {(HTMLElement | string)[]} */
   const words = [];
   // A stack rather than recursion, since a record may nest its variations to any depth.
@@ -107,8 +108,8 @@ function line(first) {
     const { side, moveNumber } = (parent ?? node).position;
     const followsTurn = words.at(-1) instanceof HTMLButtonElement;
     const number = side === "white" ? `${moveNumber}. ` : followsTurn ? "" : `${moveNumber}… `;
-    words.push(...aside(notes.preface), turnButton(node, number), ...aside(notes.comment));
-    words.push(...aside(notes.verdict && resultWithCause(notes.verdict)));
+    words.push(...aside(notes.preface), turnButton(ruleSet, node, number), ...aside(notes.comment));
+    words.push(...aside(notes.verdict && resultWithCause(ruleSet, notes.verdict)));
     if (children[0]) waiting.push({ node: children[0], opens: false });
     const others = opens ? [] : (parent?.children.slice(1) ?? []);
     for (const other of others.reverse()) waiting.push(") ", { node: other, opens: true }, " (");
@@ -119,13 +120,13 @@ function line(first) {
 /** @param {string | undefined} comment */
 const aside = (comment) => (comment ? [make("span", { className: "comment" }, comment)] : []);
 
-/** @type {(node: Node, number: string) => HTMLElement} */
-function turnButton(node, number) {
+/** @type {(ruleSet: RuleSet, node: Node, number: string) => HTMLElement} */
+function turnButton(ruleSet, node, number) {
   const marks = [node.mark ?? [], node.otherGlyphs].flat();
   const properties = {
     value: `${node.id}`,
     className: [node.parent?.position.side, ...marks.map((mark) => GLYPH_CLASSES[mark])].join(" "),
-    title: account(node),
+    title: account(ruleSet, node),
     tabIndex: -1,
   };
   const suffix = marks

@@ -100,7 +100,7 @@ test("every rule set is searched exactly as by the binary", async () => {
       .find((line) => line.includes("name Variant "))
       ?.split(" var ")
       .slice(1) ?? [];
-  assert(variants.includes("codecup"));
+  assert(variants.includes("codecup") && variants.includes("bagh-chal"));
   const script = variants.map(
     (name) => `setoption name Variant value ${name}\nposition startpos\ngo depth 7\n`,
   );
