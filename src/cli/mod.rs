@@ -18,6 +18,7 @@ mod tables;
 mod train;
 mod values;
 mod variants;
+mod xboard;
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -37,13 +38,14 @@ const EXAMPLES: &str = "\
 Examples:
   alquerque-engine gui                      play on a board in the browser
   alquerque-engine play                     play in the terminal
-  alquerque-engine                          speak UGI or UCI on standard input and output
+  alquerque-engine xboard                   play in XBoard
+  alquerque-engine                          speak UGI, UCI or CECP on standard input and output
   echo 'go movetime 1000' | alquerque-engine
   alquerque-engine solve --variant forced   prove the value of the start
   alquerque-engine bench
   alquerque-engine perft 12 --variant forced";
 
-/// A fast Alquerque engine. With no command it speaks UGI and UCI on standard input and output.
+/// A fast Alquerque engine. With no command it speaks UGI, UCI and XBoard's CECP on standard input and output.
 #[derive(Parser)]
 #[command(name = "alquerque-engine", version, after_help = EXAMPLES)]
 struct Cli {
@@ -57,6 +59,7 @@ struct Cli {
 enum CliCommand {
     Gui(gui::Args),
     Play(play::PlayArgs),
+    Xboard(xboard::Args),
     Analyze(analyze::Args),
     Diagram(diagram::Args),
     Match(Box<r#match::MatchArgs>),
@@ -132,9 +135,10 @@ fn exit_code(command_line: impl Iterator<Item = OsString>) -> u8 {
 fn run(cli: Cli) -> anyhow::Result<()> {
     start_logging(&cli.logging)?;
     match cli.command {
-        None => until_reader_leaves(serve()),
+        None => serve(),
         Some(CliCommand::Gui(args)) => gui::run(&args),
         Some(CliCommand::Play(args)) => until_reader_leaves(play::run(&args)),
+        Some(CliCommand::Xboard(args)) => xboard::run(&args),
         Some(CliCommand::Analyze(args)) => until_reader_leaves(analyze::run(&args)),
         Some(CliCommand::Diagram(args)) => until_reader_leaves(diagram::run(&args)),
         Some(CliCommand::Match(args)) => r#match::run(&args),
@@ -178,7 +182,7 @@ fn serve() -> anyhow::Result<()> {
     if io::stdin().is_terminal() {
         say(HINT);
     }
-    Ok(crate::protocol::serve(io::stdin(), io::stdout())?)
+    xboard::serve(None, None, None)
 }
 
 fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {

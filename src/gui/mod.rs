@@ -13,6 +13,6 @@ mod server;
 mod wire;
 mod worker;
 
-#[cfg(feature = "cli")]
-pub(crate) use server::Server;
 pub use worker::Worker;
+#[cfg(feature = "cli")]
+pub(crate) use {records::MAX_PGN_BYTES, server::Server};

@@ -9,7 +9,6 @@ use serde_json::{Value, json};
 use super::driver::Profile;
 use super::records::{self, MAX_PGN_BYTES, MAX_TURNS, Tree};
 use super::wire::{self, GameText, PointText, RuleSetText, SetupText, names};
-use crate::board::Point;
 use crate::notation::Fen;
 use crate::rules::{Game, IllegalTurn, Position, Route, RuleSet};
 
@@ -86,10 +85,10 @@ fn next(position: &Position, route: &Route) -> Result<Value, IllegalTurn> {
     let mut captures = Vec::new();
     for &point in &next.points {
         let is_capture = match route.path.last() {
-            Some(&from) => jumped(position, from, point).is_some(),
+            Some(&from) => position.jumped(from, point).is_some(),
             None => {
-                let landings = position.continuations(&longer(route, point))?.points;
-                landings.into_iter().any(|to| jumped(position, point, to).is_some())
+                let landings = position.continuations(&route.longer(point))?.points;
+                landings.into_iter().any(|to| position.jumped(point, to).is_some())
             }
         };
         captures.extend(is_capture.then_some(point));
@@ -97,7 +96,7 @@ fn next(position: &Position, route: &Route) -> Result<Value, IllegalTurn> {
     Ok(json!({
         "complete": next.complete,
         "isPlacing": position.state().is_placing(position.rules()),
-        "taken": names(&taken(position, route)),
+        "taken": names(&position.jumped_along(route)),
         "huffs": names(&next.huffs),
         "points": names(&next.points),
         "captures": names(&captures),
@@ -111,29 +110,14 @@ fn completions(position: &Position, prefix: &Route) -> Result<Option<Vec<Value>>
     while let Some(route) = waiting.pop() {
         let next = position.continuations(&route)?;
         waiting.extend(next.huffs.iter().map(|&man| Route { huff: Some(man), path: Vec::new() }));
-        waiting.extend(next.points.iter().map(|&point| longer(&route, point)));
+        waiting.extend(next.points.iter().map(|&point| route.longer(point)));
         whole.extend(next.complete.then_some(route));
         if whole.len() > MAX_COMPLETIONS {
             return Ok(None);
         }
     }
     let shown = |route: &Route| {
-        Ok(wire::turn_by(position.turn_along(route)?, &route.path, &taken(position, route)))
+        Ok(wire::turn_by(position.turn_along(route)?, &route.path, &position.jumped_along(route)))
     };
     whole.iter().map(shown).collect::<Result<_, _>>().map(Some)
-}
-
-fn longer(route: &Route, point: Point) -> Route {
-    Route { huff: route.huff, path: [&route.path[..], &[point]].concat() }
-}
-
-fn taken(position: &Position, route: &Route) -> Vec<Point> {
-    route.path.windows(2).filter_map(|leg| jumped(position, leg[0], leg[1])).collect()
-}
-
-/// The point that a legal leg passes over; `None` for a step.
-fn jumped(position: &Position, from: Point, to: Point) -> Option<Point> {
-    let board = position.rules().board;
-    let (from, to) = (board.site(from)?, board.site(to)?);
-    (!board.neighbours_of(from).contains(to)).then(|| board.point(board.between(from, to)))
 }

@@ -10,8 +10,8 @@ use crate::rules::{Mark, Position, RuleSet, Side};
 const BOARD_WIDTH: f32 = 180.0;
 /// What such a page leaves for the counters.
 const COUNTERS_HEIGHT: f32 = 72.0;
-pub(crate) const INK: &str = "#3b2713";
-pub(crate) const WOOD: &str = "#e6bf85";
+pub(super) const INK: &str = "#3b2713";
+pub(super) const WOOD: &str = "#e6bf85";
 const MARK_INK: &str = "#c8281c";
 
 impl Position {
@@ -183,6 +183,30 @@ fn write_line(f: &mut Formatter<'_>, ends: [(f32, f32); 2], ink: &str, width: f3
     )
 }
 
+/// A part of a board's drawing.
+pub(super) enum Shape {
+    Line([(f32, f32); 2]),
+    /// A centre and a radius.
+    Ring((f32, f32), f32),
+    Dot((f32, f32)),
+}
+
+/// The lines and then the points, given where each point lies.
+pub(super) fn shapes(rule_set: RuleSet, place: impl Fn(Point) -> (f32, f32)) -> Vec<Shape> {
+    let mut shapes = Vec::new();
+    for line in rule_set.lines() {
+        match Circle::of(line, |point| Some(<[f32; 2]>::from(place(point)).map(f64::from))) {
+            Some(Circle { centre: [x, y], radius }) => {
+                shapes.push(Shape::Ring((x as f32, y as f32), radius as f32));
+            }
+            None => shapes
+                .extend(line.windows(2).map(|ends| Shape::Line([place(ends[0]), place(ends[1])]))),
+        }
+    }
+    shapes.extend(rule_set.points().map(|point| Shape::Dot(place(point))));
+    shapes
+}
+
 /// Where a rule set's points lie on the paper.
 struct Sheet {
     rule_set: RuleSet,
@@ -228,20 +252,19 @@ impl Sheet {
     }
 
     fn write_lines(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        for line in self.rule_set.lines() {
-            if let Some(Circle { centre, radius }) = self.rule_set.circle(line) {
-                write_ring(f, self.on_paper(centre), (radius * self.scale) as f32, INK, 0.7)?;
-                continue;
-            }
-            for ends in line.windows(2) {
-                write_line(f, [self.place(ends[0]), self.place(ends[1])], INK, 0.7)?;
+        for shape in shapes(self.rule_set, |point| self.place(point)) {
+            match shape {
+                Shape::Line(ends) => write_line(f, ends, INK, 0.7)?,
+                Shape::Ring(centre, radius) => write_ring(f, centre, radius, INK, 0.7)?,
+                Shape::Dot((x, y)) => {
+                    writeln!(f, r#"<circle cx="{x:.1}" cy="{y:.1}" r="1.6" fill="{INK}"/>"#)?
+                }
             }
         }
         let (mut files, mut ranks) = (BTreeSet::new(), BTreeSet::new());
         let (corner, away) = (self.on_paper(self.corner), self.margins.1 * 5.0 / 7.0);
         for point in self.rule_set.points() {
             let (x, y) = self.place(point);
-            writeln!(f, r#"<circle cx="{x:.1}" cy="{y:.1}" r="1.6" fill="{INK}"/>"#)?;
             if self.rule_set.has_own_layout() {
                 write_text(
                     f,

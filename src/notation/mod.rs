@@ -1,5 +1,7 @@
 //! Rule sets, positions, turns and games as text.
 
+#[cfg(feature = "cli")]
+mod board_png;
 mod board_text;
 mod diagram;
 mod fen;
@@ -9,9 +11,11 @@ mod rule_file;
 mod text;
 mod turn;
 
+#[cfg(feature = "cli")]
+pub(crate) use board_png::board_png;
 pub(crate) use board_text::board_cells;
 pub(crate) use board_text::board_text;
-pub(crate) use diagram::{INK, WOOD, man_svg};
+pub(crate) use diagram::man_svg;
 pub(crate) use fen::Fen;
 pub use fen::FenError;
 pub(crate) use game_list::{GameList, parse_game_line, play_turns};

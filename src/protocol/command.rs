@@ -4,6 +4,7 @@ use std::fmt;
 use std::num::IntErrorKind;
 use std::time::Duration;
 
+use super::xboard::XboardCommand;
 use crate::notation::Excerpt;
 use crate::rules::{MAX_PERFT_DEPTH, Side, Turn};
 use crate::search::{Clock, Limits};
@@ -44,6 +45,7 @@ pub(super) enum Command {
     Quit,
     Query(Query),
     ShowBoard,
+    Xboard(XboardCommand),
     Bad(BadCommand),
 }
 
@@ -64,6 +66,8 @@ pub(super) enum Query {
     Reason,
     Values,
     Scores,
+    Board,
+    Turn { text: String },
     Next { prefix: String },
 }
 
@@ -80,7 +84,7 @@ pub(crate) enum BadCommand {
     #[error("write position startpos or position fen FEN, then moves and the turns")]
     Position,
     #[error(
-        "{0} is not a query: choose p1turn, gameover, result, fen, moves, reason, values, scores or next"
+        "{0} is not a query: choose p1turn, gameover, result, fen, moves, reason, values, scores, board, turn or next"
     )]
     Query(Excerpt),
     #[error("{0} is not a parameter of go")]
@@ -119,6 +123,7 @@ impl Command {
             "" | "debug" => return None,
             "ugi" => Command::Greet(Dialect::Ugi),
             "uci" => Command::Greet(Dialect::Uci),
+            "xboard" => Command::Xboard(XboardCommand::Greet),
             "isready" => Command::IsReady,
             "setoption" => parse_option(rest).unwrap_or_else(Command::Bad),
             "uginewgame" | "ucinewgame" => Command::NewGame,
@@ -143,12 +148,16 @@ impl Command {
 
     /// Whether it cannot run beside a search.
     pub fn changes_state(&self) -> bool {
-        !matches!(self, Command::IsReady | Command::Query(_) | Command::ShowBoard | Command::Bad(_))
+        match self {
+            Command::IsReady | Command::Query(_) | Command::ShowBoard | Command::Bad(_) => false,
+            Command::Xboard(command) => command.changes_state(),
+            _ => true,
+        }
     }
 }
 
 /// The first word and the rest, both trimmed.
-fn first_word(text: &str) -> (&str, &str) {
+pub(super) fn first_word(text: &str) -> (&str, &str) {
     let text = text.trim();
     text.split_once(char::is_whitespace)
         .map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
@@ -196,13 +205,15 @@ fn parse_query(text: &str) -> Result<Query, BadCommand> {
         ("reason", "") => Query::Reason,
         ("values", "") => Query::Values,
         ("scores", "") => Query::Scores,
+        ("board", "") => Query::Board,
+        ("turn", text) => Query::Turn { text: text.to_owned() },
         ("next", prefix) => Query::Next { prefix: prefix.to_owned() },
         _ => return Err(BadCommand::Query(Excerpt::of(text))),
     })
 }
 
 /// Thirty years. Longer times are cut to this, so that no sum of them overflows.
-const MAX_MILLISECONDS: u64 = 1_000_000_000_000;
+pub(super) const MAX_MILLISECONDS: u64 = 1_000_000_000_000;
 
 /// The parameters of `go`, as a client writes them and a server reads them.
 ///

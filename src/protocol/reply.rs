@@ -8,7 +8,7 @@ use crate::eval::Wdl;
 use crate::knowledge::Score;
 use crate::notation::board_text;
 use crate::rules::{Game, Turn};
-use crate::search::Report;
+use crate::search::{Decision, Report};
 
 /// How the client wants `info` lines.
 #[derive(Clone, Copy)]
@@ -25,10 +25,7 @@ pub(super) enum Reply<'a> {
     },
     ReadyOk,
     Info(Style, &'a Report),
-    BestMove {
-        turn: Option<Turn>,
-        ponder: Option<Turn>,
-    },
+    BestMove(Decision),
     /// The count below each turn, and their sum.
     Perft(Vec<(Turn, u64)>, u64),
     PerftStopped,
@@ -49,8 +46,8 @@ impl fmt::Display for Reply<'_> {
             }
             Reply::ReadyOk => f.write_str("readyok"),
             Reply::Info(style, report) => write_info(f, *style, report),
-            Reply::BestMove { turn: None, .. } => f.write_str("bestmove (none)"),
-            Reply::BestMove { turn: Some(turn), ponder } => {
+            Reply::BestMove(Decision { turn: None, .. }) => f.write_str("bestmove (none)"),
+            Reply::BestMove(Decision { turn: Some(turn), ponder }) => {
                 write!(f, "bestmove {turn:#}")?;
                 ponder.iter().try_for_each(|reply| write!(f, " ponder {reply:#}"))
             }

@@ -12,6 +12,7 @@ use std::{panic, thread};
 
 use super::command::MAX_LINE_BYTES;
 use super::session::{GoJob, HostFiles, ReplySink, Session};
+use super::xboard::XboardHost;
 use crate::engine::Engine;
 use crate::rules::RuleSet;
 use crate::storage::default_folder;
@@ -23,10 +24,13 @@ struct Server {
     queue_shrank: Condvar,
 }
 
-/// Speaks UGI and UCI until `quit`, the end of the input or a failed write.
+/// Speaks the protocol until `quit`, the end of the input or a failed write. `xboard_rule_set` is the
+/// one that XBoard has been set up for, if it has.
 pub(crate) fn serve(
     input: impl Read + Send + 'static,
     mut output: impl Write + Send + 'static,
+    xboard_rule_set: Option<RuleSet>,
+    xboard: Option<Box<dyn XboardHost>>,
 ) -> io::Result<()> {
     let output = ReplySink::new(move |reply| {
         reply.lines().for_each(|line| tracing::trace!("> {line}"));
@@ -35,8 +39,8 @@ pub(crate) fn serve(
     });
     let (mut engine, folder) = (Engine::new(), default_folder());
     engine.set_table_path(folder.as_deref());
-    let files = HostFiles { default_folder: folder, read_rule_set: Some(read_rule_set) };
-    let session = Session::with_output(engine, output, files);
+    let files = HostFiles { default_folder: folder, read_rule_set: Some(read_rule_set), xboard };
+    let session = Session::with_output(engine, output, files, xboard_rule_set);
     let server = Arc::new(Server { session, queue_shrank: Condvar::new() });
     let (sender, jobs) = mpsc::channel();
     // Not a scoped thread: after a failed write, nothing could wake it from its read.
@@ -139,7 +143,7 @@ mod tests {
 
     fn output_of(script: String) -> io::Result<String> {
         let mut file = tempfile::tempfile()?;
-        serve(Cursor::new(script), file.try_clone()?)?;
+        serve(Cursor::new(script), file.try_clone()?, None, None)?;
         file.rewind()?;
         io::read_to_string(file)
     }

@@ -26,6 +26,12 @@ pub struct Route {
     pub path: Vec<Point>,
 }
 
+impl Route {
+    pub(crate) fn longer(&self, point: Point) -> Route {
+        Route { huff: self.huff, path: [&self.path[..], &[point]].concat() }
+    }
+}
+
 impl Turn {
     pub(crate) fn route(&self) -> Route {
         Route { huff: self.huff(), path: self.path() }
@@ -126,6 +132,19 @@ impl Position {
             points: rules.board.points(next).collect(),
             complete,
         })
+    }
+
+    /// The point between two others, if they are a jump apart.
+    pub(crate) fn jumped(&self, from: Point, to: Point) -> Option<Point> {
+        let board = self.rules().board;
+        let (from, to) = (board.site(from)?, board.site(to)?);
+        let is_jump = board.jump_landings(from, board.sites(), Bitboard::of(to)).any();
+        (is_jump && !board.neighbours_of(from).contains(to))
+            .then(|| board.point(board.between(from, to)))
+    }
+
+    pub(crate) fn jumped_along(&self, route: &Route) -> Vec<Point> {
+        route.path.windows(2).filter_map(|leg| self.jumped(leg[0], leg[1])).collect()
     }
 
     fn follow(&self, route: &Route) -> Result<RouteProgress, IllegalTurn> {

@@ -1,6 +1,7 @@
 //! A running engine, seen as a client sees it.
 
 use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
 use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
@@ -24,7 +25,18 @@ pub struct Engine {
 
 impl Engine {
     pub fn start() -> Engine {
-        let mut process = spawn();
+        Engine::of(&mut without_tables())
+    }
+
+    /// As the `xboard` command starts it, with its games and pictures in `folder`.
+    pub fn for_xboard(folder: &Path, variant: &str) -> Engine {
+        let mut command = without_tables();
+        command.args(["xboard", "--variant", variant, "--games"]).arg(folder);
+        Engine::of(command.arg("--engine-for").arg(folder))
+    }
+
+    pub fn of(command: &mut Command) -> Engine {
+        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let output = BufReader::new(process.stdout.take().unwrap());
         let (sender, lines) = mpsc::channel();
         thread::spawn(move || output.lines().try_for_each(|line| sender.send(line.unwrap())));
@@ -79,11 +91,11 @@ impl Drop for Engine {
     }
 }
 
-/// The binary, with a cache folder that does not exist.
+/// The binary, with no tables, and kept from the user's own folders.
 pub fn without_tables() -> Command {
     let nowhere = concat!(env!("CARGO_TARGET_TMPDIR"), "/no-home");
     let mut command = Command::new(BINARY);
-    command.env("HOME", nowhere).env("XDG_CACHE_HOME", nowhere);
+    command.env("HOME", nowhere).env("XDG_CACHE_HOME", nowhere).env("XDG_DATA_HOME", nowhere);
     command
 }
 

@@ -10,3 +10,4 @@ mod manual;
 mod ordering;
 mod rule_files;
 mod session;
+mod xboard;

@@ -9,7 +9,11 @@ fn matches(pattern: &str, line: &str) -> bool {
 }
 
 fn run_example(example: &[&str]) {
-    let mut engine = Engine::start();
+    let folder = tempfile::tempdir().unwrap();
+    let mut engine = match example[0] {
+        "> xboard" => Engine::for_xboard(folder.path(), "huffing"),
+        _ => Engine::start(),
+    };
     let mut skipping = false;
     for &expected in example {
         if let Some(command) = expected.strip_prefix("> ") {

@@ -58,3 +58,25 @@ fn a_path_that_is_no_rule_set_gets_one_error() {
         assert!(lines.len() == 1 && lines[0].starts_with(ERROR), "{lines:?}");
     }
 }
+
+#[test]
+fn the_board_is_told_with_its_circles_and_with_names_that_stay_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("round.toml");
+    let rules = r#"name = "round"
+        base = "pretwa"
+        white = { name = 'a "point" \\' }"#;
+    std::fs::write(&path, rules).unwrap();
+    let script = format!(
+        "setoption name VariantPath value {};setoption name Variant value round;query board",
+        path.display()
+    );
+    let board = run(&script).remove(0);
+    let head =
+        r#"response white "a \"point\" \\\\" black "Black" point a1 0 0 point a2 -0.866 -0.5 "#;
+    assert!(board.starts_with(head), "{board}");
+    assert_eq!(
+        [" point ", " line ", " circle 0 0 "].map(|word| board.matches(word).count()),
+        [19, 3, 3]
+    );
+}

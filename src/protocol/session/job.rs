@@ -1,12 +1,14 @@
 //! A `go`, ready to be carried out while the session goes on receiving, and the output that they share.
 
-use std::io;
 use std::sync::{Arc, Mutex};
+use std::{fmt, io};
 
-use crate::engine::{Engine, Tablebases};
+use crate::engine::{Engine, Notice, Tablebases};
+use crate::knowledge::Score;
 use crate::protocol::reply::{Reply, Style};
-use crate::rules::{Game, Position, TooManyCaptures};
-use crate::search::{Limits, Poll, Signals, Stopwatch};
+use crate::protocol::xboard::XboardReply;
+use crate::rules::{Game, Position, TooManyCaptures, Turn};
+use crate::search::{Decision, Limits, Poll, Signals, Stopwatch};
 use crate::system::locked;
 
 /// A count that must poll its host does so between subtrees of this depth.
@@ -18,19 +20,37 @@ pub(in crate::protocol) struct GoJob {
     pub(super) game: Game,
     pub(super) signals: Signals,
     pub(super) end: End,
+    pub(super) output: ReplySink,
 }
 
 pub(super) enum Work {
     Search {
         limits: Limits,
-        style: Style,
-        with_ponder: bool,
+        reporting: Reporting,
     },
     Perft {
         depth: u32,
     },
     /// Any turn would be taken for the answer to another question.
     Refuse,
+}
+
+/// How a search tells of its progress.
+#[derive(Clone, Copy)]
+pub(super) enum Reporting {
+    Info(Style),
+    /// XBoard's way. A search that ponders begins after the `expected` turn.
+    Thinking {
+        expected: Option<Turn>,
+    },
+    Silent,
+}
+
+/// What a `go` has come to.
+pub(in crate::protocol) struct Findings {
+    pub(super) last_reply: Reply<'static>,
+    /// That of the best line.
+    pub(super) score: Option<Score>,
 }
 
 /// What ends a `go`, besides `stop`.
@@ -43,28 +63,39 @@ pub(super) struct End {
 }
 
 impl GoJob {
-    /// Sends the `info` lines, and returns the reply that ends the `go`.
-    pub(super) fn run(&self, output: &ReplySink, poll: Poll<'_>) -> Reply<'static> {
-        let (mut engine, GoJob { game, signals, .. }) = (locked(&self.engine), self);
-        match self.work {
-            Work::Search { ref limits, style, with_ponder } => {
+    /// Sends every line but the last.
+    pub(super) fn run(&self, poll: Poll<'_>) -> Findings {
+        let (mut engine, GoJob { game, signals, output, .. }) = (locked(&self.engine), self);
+        let mut score = None;
+        let last_reply = match self.work {
+            Work::Search { ref limits, reporting } => {
                 let decision = engine.search_polling(game, limits, signals, poll, &mut |report| {
+                    if report.rank == 1 {
+                        score = Some(report.score);
+                    }
+                    let sent = match reporting {
+                        Reporting::Info(style) => output.send(&Reply::Info(style, report)),
+                        Reporting::Thinking { expected } => {
+                            output.write(&XboardReply::Thinking { expected, report })
+                        }
+                        Reporting::Silent => Ok(()),
+                    };
                     // Nobody is listening. The last reply will fail too, and end the session.
-                    if output.send(&Reply::Info(style, report)).is_err() {
+                    if sent.is_err() {
                         signals.stop();
                     }
                 });
                 // A failure here shows again with the last reply.
                 let _ = output.send_notices(&engine.tablebases());
-                let ponder = decision.ponder.filter(|_| with_ponder);
-                Reply::BestMove { turn: decision.turn, ponder }
+                Reply::BestMove(decision)
             }
-            Work::Refuse => Reply::BestMove { turn: None, ponder: None },
+            Work::Refuse => Reply::BestMove(Decision::from_line(&[])),
             Work::Perft { depth } => {
                 let stopwatch = poll.map(|poll| Stopwatch::start(engine.platform(), Some(poll)));
                 self.divide(depth, stopwatch.as_ref())
             }
-        }
+        };
+        Findings { last_reply, score }
     }
 
     fn divide(&self, depth: u32, stopwatch: Option<&Stopwatch<'_>>) -> Reply<'static> {
@@ -97,17 +128,31 @@ type Sink = dyn FnMut(&str) -> io::Result<()> + Send;
 
 /// The way to the client, which every thread may send whole replies.
 #[derive(Clone)]
-pub(in crate::protocol) struct ReplySink(Arc<Mutex<Sink>>);
+pub(in crate::protocol) struct ReplySink {
+    sink: Arc<Mutex<Sink>>,
+    pub(super) speaks_xboard: bool,
+}
 
 impl ReplySink {
     /// `sink` gets each reply in one piece, however many lines it has, with every line's ending.
     pub fn new(sink: impl FnMut(&str) -> io::Result<()> + Send + 'static) -> ReplySink {
-        ReplySink(Arc::new(Mutex::new(sink)))
+        ReplySink { sink: Arc::new(Mutex::new(sink)), speaks_xboard: false }
     }
 
     pub(super) fn send(&self, reply: &Reply) -> io::Result<()> {
+        match reply {
+            _ if !self.speaks_xboard => self.write(reply),
+            Reply::Error(cause) => self.write(&XboardReply::Error(cause)),
+            Reply::Tables(fault @ Notice::Unusable(_)) => self.write(&XboardReply::Error(fault)),
+            // XBoard has no place for news but a window, and searches other lines for keywords.
+            Reply::Tables(_) => Ok(()),
+            _ => self.write(reply),
+        }
+    }
+
+    pub(super) fn write(&self, reply: &dyn fmt::Display) -> io::Result<()> {
         let text = format!("{reply}\n");
-        locked(&self.0)(&text)
+        locked(&self.sink)(&text)
     }
 
     /// Says which tables have been found or set aside since it last did.

@@ -5,11 +5,11 @@ mod job;
 mod query;
 mod scheduler;
 mod state;
+mod xboard;
 
 use std::io;
 use std::sync::Mutex;
 
-use super::command::Command;
 use crate::engine::Engine;
 use crate::rules::RuleSet;
 use crate::search::Poll;
@@ -19,7 +19,7 @@ use scheduler::Scheduler;
 pub(super) use state::HostFiles;
 use state::SessionState;
 
-/// An [`Engine`] that speaks UGI and UCI, for a host that carries the lines itself.
+/// An [`Engine`] that speaks UGI, UCI and XBoard's protocol, for a host that carries the lines itself.
 ///
 /// ```
 /// use std::sync::mpsc;
@@ -34,7 +34,6 @@ use state::SessionState;
 /// ```
 pub struct Session {
     pub(super) scheduler: Mutex<Scheduler>,
-    output: ReplySink,
 }
 
 impl Session {
@@ -45,12 +44,17 @@ impl Session {
             reply.lines().for_each(&mut on_line);
             Ok(())
         });
-        Session::with_output(engine, output, HostFiles::default())
+        Session::with_output(engine, output, HostFiles::default(), None)
     }
 
-    pub(super) fn with_output(engine: Engine, output: ReplySink, files: HostFiles) -> Session {
-        let state = SessionState::new(engine, output.clone(), files);
-        Session { scheduler: Mutex::new(Scheduler::new(state, output.clone())), output }
+    pub(super) fn with_output(
+        engine: Engine,
+        output: ReplySink,
+        files: HostFiles,
+        xboard_rule_set: Option<RuleSet>,
+    ) -> Session {
+        let state = SessionState::new(engine, output, files, xboard_rule_set);
+        Session { scheduler: Mutex::new(Scheduler::new(state)) }
     }
 
     /// Makes the option `Variant` accept a rule set's name, as `VariantPath` does where there are
@@ -131,16 +135,15 @@ impl Session {
     /// Takes a line, and runs every command that can run now. A search among them is returned, for
     /// the caller to [`run`](Session::run).
     pub(super) fn receive(&self, line: &[u8]) -> io::Result<Option<GoJob>> {
-        let Some(command) = Command::read(line) else { return Ok(None) };
         let mut scheduler = locked(&self.scheduler);
-        scheduler.receive(command, line.len());
+        scheduler.receive(line);
         scheduler.advance()
     }
 
     /// Runs a search, during which more lines may be received, and then the commands that waited
     /// for it, up to the next search.
     pub(super) fn run(&self, job: GoJob, poll: Poll<'_>) -> io::Result<Option<GoJob>> {
-        let last_reply = job.run(&self.output, poll);
-        locked(&self.scheduler).finish_search(last_reply)
+        let findings = job.run(poll);
+        locked(&self.scheduler).finish_search(findings)
     }
 }

@@ -1,10 +1,11 @@
 //! Answers about the game that stands, so that a client needs no rules of its own.
 
+use crate::board::{Circle, Point};
 use crate::engine::Tablebases;
 use crate::knowledge::{Score, word_for};
 use crate::notation::{TurnError, parse_route};
 use crate::protocol::command::Query;
-use crate::rules::{Continuations, Game, Side};
+use crate::rules::{Continuations, Game, Position, RuleSet, Side};
 
 /// The words that follow `response`.
 pub(super) fn answer(
@@ -27,6 +28,8 @@ pub(super) fn answer(
         Query::Moves => return Ok(legal_turns(game)),
         Query::Values => return Ok(turn_words(game, tablebases, plain_word)),
         Query::Scores => return Ok(turn_words(game, tablebases, |score| word_for(score).into())),
+        Query::Board => return Ok(board(position.rule_set())),
+        Query::Turn { text } => return turn(position, text),
         Query::Next { prefix } => return next_points(game, prefix),
     };
     Ok(vec![word])
@@ -53,6 +56,41 @@ fn turn_words(
 
 fn plain_word(score: Option<Score>) -> String {
     score.and_then(Score::value).map_or_else(|| word_for(None).into(), |value| value.to_string())
+}
+
+fn board(rule_set: RuleSet) -> Vec<String> {
+    let quoted = |side| rule_set.side_name(side).replace('\\', r"\\").replace('"', r#"\""#);
+    let sides = format!(r#"white "{}" black "{}""#, quoted(Side::White), quoted(Side::Black));
+    let point = |point| rule_set.drawn_at(point).map(|[x, y]| format!("point {point} {x} {y}"));
+    let line = |points: &[Point]| match rule_set.circle(points) {
+        Some(Circle { centre: [x, y], radius, .. }) => {
+            let [x, y, radius] = [x, y, radius].map(rounded);
+            format!("circle {x} {y} {radius}{}", names(points))
+        }
+        None => format!("line{}", names(points)),
+    };
+    [sides]
+        .into_iter()
+        .chain(rule_set.points().filter_map(point))
+        .chain(rule_set.lines().map(line))
+        .collect()
+}
+
+/// Without the noise of arithmetic, and never -0.
+fn rounded(number: f64) -> f64 {
+    (number * 1e9).round() / 1e9 + 0.0
+}
+
+fn names(points: &[Point]) -> String {
+    points.iter().map(|point| format!(" {point}")).collect()
+}
+
+/// A capture goes by the route that the client wrote, if it wrote a whole one.
+fn turn(position: &Position, text: &str) -> Result<Vec<String>, TurnError> {
+    let (turn, written) = (position.parse_turn(text)?, parse_route(text)?);
+    let route = if position.turn_along(&written).is_ok() { written } else { turn.route() };
+    let taken: Vec<_> = route.huff.into_iter().chain(position.jumped_along(&route)).collect();
+    Ok(vec![format!("takes{} route{}", names(&taken), names(&route.path))])
 }
 
 fn next_points(game: &Game, prefix: &str) -> Result<Vec<String>, TurnError> {

@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 use std::io;
 
-use super::job::{End, GoJob, ReplySink};
+use super::job::{End, Findings, GoJob};
 use super::state::{SessionState, allocates};
 use crate::protocol::command::Command;
 use crate::protocol::reply::Reply;
+use crate::protocol::xboard::XboardCommand;
 use crate::search::Signals;
 
 /// What a waiting command takes beside its text, roughly.
@@ -14,7 +15,8 @@ const BYTES_PER_COMMAND: usize = 256;
 
 pub(in crate::protocol) struct Scheduler {
     pub(super) state: SessionState,
-    output: ReplySink,
+    /// Whether the last greeting received was `xboard`. It may not have run yet.
+    reads_xboard: bool,
     search: Option<RunningGo>,
     waiting: VecDeque<Waiting>,
     waiting_bytes: usize,
@@ -28,6 +30,8 @@ struct Waiting {
     bytes: usize,
     /// Whether a `stop` has come since.
     stopped: bool,
+    /// Whether XBoard has since said that it wants no move.
+    called_off: bool,
 }
 
 /// The `go` that is under way.
@@ -35,20 +39,25 @@ struct RunningGo {
     signals: Signals,
     end: End,
     /// Present once the work is done, while the client has yet to ask for it.
-    last_reply: Option<Reply<'static>>,
+    findings: Option<Findings>,
+    called_off: bool,
 }
 
 impl RunningGo {
+    fn of(job: &GoJob, called_off: bool) -> RunningGo {
+        RunningGo { signals: job.signals.clone(), end: job.end, findings: None, called_off }
+    }
+
     fn may_answer(&self) -> bool {
         self.signals.is_stopped() || !(self.end.infinite || self.end.pondering)
     }
 }
 
 impl Scheduler {
-    pub(super) fn new(state: SessionState, output: ReplySink) -> Scheduler {
+    pub(super) fn new(state: SessionState) -> Scheduler {
         Scheduler {
             state,
-            output,
+            reads_xboard: false,
             search: None,
             waiting: VecDeque::new(),
             waiting_bytes: 0,
@@ -58,17 +67,30 @@ impl Scheduler {
     }
 
     /// Acts on a signal, or queues any other command for [`Scheduler::advance`].
-    pub fn receive(&mut self, command: Command, line_bytes: usize) {
+    pub fn receive(&mut self, line: &[u8]) {
+        let read = if self.reads_xboard { XboardCommand::read } else { Command::read };
+        let Some(command) = read(line) else { return };
         match command {
             _ if self.input_ended => {}
             Command::Stop => self.stop(),
             Command::PonderHit => self.ponder_hit(),
             Command::Quit => self.quit(),
             command => {
-                let bytes = line_bytes + BYTES_PER_COMMAND;
+                match &command {
+                    Command::Greet(_) => self.reads_xboard = false,
+                    Command::Xboard(XboardCommand::Greet) => self.reads_xboard = true,
+                    Command::Xboard(command) if command.calls_off_move() => self.call_off(),
+                    _ => {}
+                }
+                let bytes = line.len() + BYTES_PER_COMMAND;
                 self.waiting_bytes += bytes;
                 self.owes_ready |= command == Command::IsReady;
-                self.waiting.push_back(Waiting { command, bytes, stopped: false });
+                self.waiting.push_back(Waiting {
+                    command,
+                    bytes,
+                    stopped: false,
+                    called_off: false,
+                });
             }
         }
     }
@@ -93,9 +115,9 @@ impl Scheduler {
     }
 
     /// Sends a search's last reply when it is due, and goes on with the commands that waited for it.
-    pub fn finish_search(&mut self, last_reply: Reply<'static>) -> io::Result<Option<GoJob>> {
+    pub fn finish_search(&mut self, findings: Findings) -> io::Result<Option<GoJob>> {
         if let Some(search) = &mut self.search {
-            search.last_reply = Some(last_reply);
+            search.findings = Some(findings);
         }
         self.advance()
     }
@@ -104,16 +126,24 @@ impl Scheduler {
     pub fn advance(&mut self) -> io::Result<Option<GoJob>> {
         let mut job = None;
         while self.next_may_run()? {
-            let Some(Waiting { command, bytes, stopped }) = self.waiting.pop_front() else { break };
+            let Some(Waiting { command, bytes, stopped, called_off }) = self.waiting.pop_front()
+            else {
+                break;
+            };
             self.waiting_bytes -= bytes;
             if let Some(new_job) = self.state.run(command)? {
-                let signals = new_job.signals.clone();
-                if stopped {
-                    signals.stop();
+                if stopped || called_off {
+                    new_job.signals.stop();
                 }
-                self.search = Some(RunningGo { signals, end: new_job.end, last_reply: None });
+                self.search = Some(RunningGo::of(&new_job, called_off));
                 job = Some(new_job);
             }
+        }
+        if self.search.is_none() && self.input_ended {
+            self.state.keep_game(None)?;
+        } else if self.search.is_none() {
+            job = self.state.background_search();
+            self.search = job.as_ref().map(|job| RunningGo::of(job, false));
         }
         Ok(job)
     }
@@ -127,10 +157,11 @@ impl Scheduler {
             search.signals.stop();
         }
         if search.may_answer()
-            && let Some(reply) = search.last_reply.take()
+            && let Some(findings) = search.findings.take()
         {
+            let called_off = search.called_off;
             self.search = None;
-            self.output.send(&reply)?;
+            self.state.end_search(findings, called_off)?;
             Ok(true)
         } else if search.signals.is_stopped() {
             // It ends in a moment, and a client may rely on `bestmove` coming before `readyok`.
@@ -162,13 +193,31 @@ impl Scheduler {
             }
             true
         });
-        (0..answers).try_for_each(|_| self.output.send(&Reply::ReadyOk))
+        (0..answers).try_for_each(|_| self.state.output.send(&Reply::ReadyOk))
     }
 
     fn stop(&mut self) {
         self.search.iter().for_each(|search| search.signals.stop());
         for waiting in self.waiting.iter_mut().rev().take_while(|waiting| !waiting.stopped) {
             waiting.stopped = true;
+        }
+    }
+
+    /// Like `stop`, but it does not reach back past a `ping`, whose answer must follow the move.
+    fn call_off(&mut self) {
+        for waiting in self.waiting.iter_mut().rev() {
+            let is_barrier = matches!(
+                waiting.command,
+                Command::Xboard(XboardCommand::Ping(_) | XboardCommand::Greet)
+            );
+            if is_barrier || waiting.called_off {
+                return;
+            }
+            waiting.called_off = true;
+        }
+        if let Some(search) = &mut self.search {
+            search.called_off = true;
+            search.signals.stop();
         }
     }
 

@@ -5,8 +5,9 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use std::{io, slice};
 
-use super::job::{End, GoJob, ReplySink, Work};
+use super::job::{End, Findings, GoJob, ReplySink, Reporting, Work};
 use super::query;
+use super::xboard::XboardState;
 use crate::engine::{
     Engine, HASH_MIB, LEVEL, MOVE_OVERHEAD_MS, MULTI_PV, OptionError, Spin, THREADS, Tablebases,
 };
@@ -14,26 +15,28 @@ use crate::notation::pgn::one_line;
 use crate::notation::{Excerpt, FenError, TurnError};
 use crate::protocol::command::{BadCommand, Command, Dialect, Go, PositionText};
 use crate::protocol::reply::{Reply, Style};
+use crate::protocol::xboard::XboardHost;
 use crate::rules::{Game, Position, RuleSet};
 use crate::search::{Overrides, Signals};
 use crate::system::locked;
 
 pub(super) struct SessionState {
     /// Locked by a search while it runs; no command that needs it runs meanwhile.
-    engine: Arc<Mutex<Engine>>,
+    pub(super) engine: Arc<Mutex<Engine>>,
     /// The engine's tables, which queries reach during a search.
     tablebases: Arc<Tablebases>,
-    files: HostFiles,
+    pub(super) files: HostFiles,
     /// The client's own, which `Variant` accepts beside the built-in ones.
     added_rule_sets: Vec<RuleSet>,
     /// The rule set of the `EvalFile`, known without the lock too.
     rule_set_of_weights: Option<RuleSet>,
     settings: SessionSettings,
-    game: Game,
+    pub(super) game: Game,
     /// Why the game that stands is not the one that the client last sent.
     refusal: Option<Refusal>,
     dialect: Dialect,
-    output: ReplySink,
+    pub(super) xboard: XboardState,
+    pub(super) output: ReplySink,
 }
 
 struct Refusal {
@@ -61,17 +64,24 @@ enum BadPosition {
 }
 
 impl SessionState {
-    pub fn new(engine: Engine, output: ReplySink, files: HostFiles) -> SessionState {
+    pub fn new(
+        engine: Engine,
+        output: ReplySink,
+        files: HostFiles,
+        xboard_rule_set: Option<RuleSet>,
+    ) -> SessionState {
+        let rule_set = xboard_rule_set.unwrap_or_default();
         SessionState {
             tablebases: engine.tablebases(),
             files,
-            added_rule_sets: Vec::new(),
+            added_rule_sets: Vec::from_iter(rule_set.variant().is_none().then_some(rule_set)),
             rule_set_of_weights: engine.rule_set_of_weights(),
             engine: Arc::new(Mutex::new(engine)),
             settings: SessionSettings::DEFAULT,
-            game: Game::new(Position::start(RuleSet::default())),
+            game: Game::new(Position::start(rule_set)),
             refusal: None,
             dialect: Dialect::default(),
+            xboard: XboardState::new(xboard_rule_set),
             output,
         }
     }
@@ -80,7 +90,8 @@ impl SessionState {
     pub fn run(&mut self, command: Command) -> io::Result<Option<GoJob>> {
         match command {
             Command::Greet(dialect) => {
-                self.dialect = dialect;
+                self.keep_game(None)?;
+                (self.dialect, self.output.speaks_xboard) = (dialect, false);
                 let options = self.option_lines(dialect);
                 self.output.send(&Reply::Greeting { dialect, options })?;
             }
@@ -116,6 +127,7 @@ impl SessionState {
                 Err(error) => self.output.send(&Reply::Error(&error))?,
             },
             Command::ShowBoard => self.output.send(&Reply::Board(&self.game))?,
+            Command::Xboard(command) => return self.run_xboard(command),
             Command::Bad(error) => self.output.send(&Reply::Error(&error))?,
             // Signals are the scheduler's business.
             Command::Stop | Command::PonderHit | Command::Quit => {}
@@ -123,7 +135,21 @@ impl SessionState {
         Ok(None)
     }
 
-    fn rule_sets(&self) -> impl Iterator<Item = RuleSet> {
+    pub fn end_search(&mut self, findings: Findings, is_called_off: bool) -> io::Result<()> {
+        match findings.last_reply {
+            Reply::BestMove(_) if is_called_off => Ok(()),
+            Reply::BestMove(decision) if self.output.speaks_xboard => {
+                self.act_on(decision, findings.score)
+            }
+            Reply::BestMove(mut decision) => {
+                decision.ponder.take_if(|_| !self.settings.ponder);
+                self.output.send(&Reply::BestMove(decision))
+            }
+            reply => self.output.send(&reply),
+        }
+    }
+
+    pub fn rule_sets(&self) -> impl Iterator<Item = RuleSet> {
         let added = self.added_rule_sets.iter().copied();
         let is_unshadowed = |built_in: &RuleSet| {
             self.added_rule_sets.iter().all(|own| own.name() != built_in.name())
@@ -158,7 +184,7 @@ impl SessionState {
 
     /// Done before `readyok`, so that setting up costs the first search no time, and a match hears
     /// of weights that would not play.
-    fn get_ready(&self) -> io::Result<()> {
+    pub fn get_ready(&self) -> io::Result<()> {
         let rule_set = self.game.position().rule_set();
         if let Some(other) =
             self.rule_set_of_weights.filter(|own| !own.rules().plays_like(rule_set.rules()))
@@ -175,7 +201,8 @@ impl SessionState {
         self.output.send_notices(&self.tablebases)
     }
 
-    fn set_game(&mut self, game: Game) {
+    pub fn set_game(&mut self, game: Game) {
+        self.xboard.forget_moves();
         self.game = game;
         self.game.set_draw_rules(self.settings.draw_rules);
     }
@@ -232,21 +259,23 @@ impl SessionState {
             Some(depth) => Work::Perft { depth },
             None => Work::Search {
                 limits: go.limits(self.dialect, position.side_to_move(), turns),
-                style: Style { dialect: self.dialect, with_wdl: self.settings.show_wdl },
-                with_ponder: self.settings.ponder,
+                reporting: Reporting::Info(Style {
+                    dialect: self.dialect,
+                    with_wdl: self.settings.show_wdl,
+                }),
             },
         };
-        Ok(GoJob {
-            work,
-            engine: Arc::clone(&self.engine),
-            game: self.game.clone(),
-            signals: Signals::new(),
-            end: End {
-                bounded: go.is_bounded(),
-                infinite: go.infinite && go.perft.is_none(),
-                pondering: go.ponder && go.perft.is_none(),
-            },
-        })
+        let end = End {
+            bounded: go.is_bounded(),
+            infinite: go.infinite && go.perft.is_none(),
+            pondering: go.ponder && go.perft.is_none(),
+        };
+        Ok(self.job(work, end))
+    }
+
+    pub fn job(&self, work: Work, end: End) -> GoJob {
+        let (engine, game) = (Arc::clone(&self.engine), self.game.clone());
+        GoJob { work, engine, game, signals: Signals::new(), end, output: self.output.clone() }
     }
 }
 
@@ -281,13 +310,15 @@ impl SessionSettings {
         SessionSettings { ponder: false, draw_rules: true, show_wdl: false };
 }
 
-/// What a host with a file system adds to the options.
+/// What a host with a file system adds.
 #[derive(Default)]
 pub(in crate::protocol) struct HostFiles {
     /// The `TablePath` that the greeting names, and that need not exist.
     pub default_folder: Option<PathBuf>,
     /// Without this there is no `VariantPath`.
     pub read_rule_set: Option<ReadRuleSet>,
+    /// Without this the games that XBoard shows are not kept.
+    pub xboard: Option<Box<dyn XboardHost>>,
 }
 
 type ReadRuleSet = fn(&Path) -> io::Result<RuleSet>;
@@ -334,7 +365,7 @@ const OPTIONS: &[(&str, OptionKind)] = &[
 ];
 
 #[derive(Debug, thiserror::Error)]
-enum BadOption {
+pub(super) enum BadOption {
     #[error("{0} is not an option")]
     Unknown(Excerpt),
     #[error("{name} takes {expected}, not {found}")]
@@ -359,7 +390,25 @@ impl SessionState {
             .collect()
     }
 
-    fn set_option(&mut self, name: &str, value: &str) -> Result<(), BadOption> {
+    /// XBoard's `feature option` values.
+    pub fn xboard_options(&self) -> Vec<String> {
+        let declare = |(name, kind): &(&str, OptionKind)| {
+            Some(format!("{name} {}", kind.xboard_declaration(name, self)?))
+        };
+        OPTIONS.iter().filter_map(declare).collect()
+    }
+
+    pub fn set_xboard_option(&mut self, name: &str, value: &str) -> Result<(), BadOption> {
+        let offered =
+            option_named(name).filter(|(name, kind)| kind.xboard_declaration(name, self).is_some());
+        match (offered.ok_or_else(|| BadOption::Unknown(Excerpt::of(name)))?, value) {
+            ((_, OptionKind::Check(..)), "0") => self.set_option(name, "false"),
+            ((_, OptionKind::Check(..)), "1") => self.set_option(name, "true"),
+            _ => self.set_option(name, value),
+        }
+    }
+
+    pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), BadOption> {
         let (name, kind) =
             option_named(name).ok_or_else(|| BadOption::Unknown(Excerpt::of(name)))?;
         let expected = kind.expected(self);
@@ -443,6 +492,27 @@ impl OptionKind {
                 format!("string default {}", folder.as_deref().unwrap_or(EMPTY))
             }
         }
+    }
+
+    /// `None` where XBoard has a command of its own, or no use for the option.
+    fn xboard_declaration(&self, name: &str, state: &SessionState) -> Option<String> {
+        Some(match self {
+            _ if ["Hash", "Threads", "Ponder", "UCI_ShowWDL"].contains(&name) => return None,
+            OptionKind::Variant => return None,
+            OptionKind::VariantPath if state.files.read_rule_set.is_none() => return None,
+            OptionKind::Spin(Spin { default, min, max, .. }, _) => {
+                format!("-spin {default} {min} {max}")
+            }
+            OptionKind::Check(default, _) => format!("-check {}", u8::from(*default)),
+            OptionKind::Button(_) => "-button".to_owned(),
+            OptionKind::EvalFile | OptionKind::VariantPath => "-file ".to_owned(),
+            OptionKind::Tuning => "-string ".to_owned(),
+            OptionKind::TablePath => {
+                let folder = state.files.default_folder.as_deref().and_then(Path::to_str);
+                let can_be_quoted = |folder: &&str| !folder.contains(['"', '\n']);
+                format!("-path {}", folder.filter(can_be_quoted).unwrap_or_default())
+            }
+        })
     }
 
     fn expected(&self, state: &SessionState) -> String {
