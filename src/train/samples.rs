@@ -64,7 +64,7 @@ impl TrainingSample {
         };
         // A distance reaches only to the next capture or placement.
         let first = match state.hands(rules) {
-            [0, 0] => tables.distance(state, value)?.unwrap_or(USUAL_TURNS),
+            [0, 0] => rough_distance(tables, state, value)?.unwrap_or(USUAL_TURNS),
             [ours, theirs] => USUAL_TURNS + 2 * u32::from(ours.max(theirs)),
         };
         let captures =
@@ -177,6 +177,26 @@ impl TrainingSet {
             self.unlabelled.extend(states.into_iter().map(|state| (state, is_kept_apart)));
         }
     }
+}
+
+/// For a win, that by one winning turn: to find the quickest would take ten times as long.
+fn rough_distance(
+    tables: &Tablebase,
+    state: &State,
+    value: Value,
+) -> Result<Option<u32>, TablebaseError> {
+    if value == Value::Loss {
+        return tables.loss_distance(state);
+    }
+    let (rules, mut turns) = (tables.rules(), Vec::new());
+    state.for_each_turn(rules, |turn| turns.push(turn));
+    turns.sort_by_cached_key(|&turn| (!turn.removes_men(), state.after(rules, turn).key(rules)));
+    for turn in turns {
+        if tables.turn_value(state, turn)? == Some(Value::Win) {
+            return tables.turn_distance(state, turn, Value::Win);
+        }
+    }
+    Ok(None)
 }
 
 /// After a random turn. As in a search, a capture is seldom passed up.
