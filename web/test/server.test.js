@@ -176,6 +176,7 @@ test("Build promises what it can do under each kind of rule set", SERVER_ONLY, a
   for (const [name, promise] of [
     ["forced", "settle the first position, and every position with"],
     ["sholo-guti", "settle every position with"],
+    ["bagh-chal", "for every turn. It may take an hour or more"],
     ["codecup", ""],
   ]) {
     await tab.page.goto(new URL(`#variant=${name}`, tab.page.url()).href);
@@ -207,3 +208,15 @@ test(
     await tab.page.waitForFunction(scores);
   },
 );
+
+test("a hunt is built whole, and each placement gets its value", SERVER_ONLY, async (t) => {
+  const tab = await open(t);
+  const variant = readFileSync(inRepository("tests/data/tables-v3/fox.toml"), "utf8");
+  await tab.load("FEN", `#${new URLSearchParams({ variant })}`);
+  await tab.press("Build");
+  await tab.sees("#notice-text", /Solved: with perfect play under fox, it is a (draw|win for the)/);
+  await tab.sees("#values-title", "Exact values for the geese");
+  await tab.sees(".place[data-value]");
+  assert.equal(await tab.page.locator(".place[data-value]").count(), 12);
+  await tab.lacks("#build-offer");
+});

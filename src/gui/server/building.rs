@@ -18,9 +18,13 @@ use crate::rules::{Game, Position, RuleSet};
 use crate::solve::{Observer, Options, SolveRun, Stage};
 use crate::storage::{Folder, default_folder};
 use crate::system::locked;
+use crate::tablebase::build::most_men_within;
 use crate::tablebase::{self, Tablebase};
 
 const MAX_SOLVED_POINTS: usize = 25;
+/// A hunt ends with most of its men still there, so even its smallest table may be more than `solve`
+/// would build. This is room for all of each built-in one.
+const MAX_HUNT_POSITIONS: u64 = 1 << 37;
 
 /// Each is answered at once, with how things stand after it.
 #[derive(Deserialize)]
@@ -123,7 +127,9 @@ impl Builds {
 struct Offer {
     men_now: u32,
     men: u32,
-    /// Whether it would prove the start.
+    /// Whether that is more than `solve` would build unasked.
+    is_large: bool,
+    /// Whether it would settle the start.
     solves: bool,
 }
 
@@ -137,12 +143,15 @@ impl Offer {
             let proof = Certificate::open(&folder, rule_set);
             proof.is_ok_and(|proof| Checker::new(&proof, &tables).is_ok())
         };
-        let solves = Certificate::supports(rule_set).is_ok()
-            && is_within_reach(rule_set)
-            && !tables.covers(Position::start(rule_set).state())
-            && !is_proved();
-        let (men_now, men) = (tables.max_men(), Options::new(rule_set, path).wanted_men());
-        (solves || men > men_now).then_some(Offer { men_now, men, solves })
+        let usual = Options::new(rule_set, path).wanted_men();
+        let is_hunt = rule_set.rules().is_hunt() && tablebase::supports(rule_set).is_ok();
+        let men = if is_hunt { most_men_within(rule_set, MAX_HUNT_POSITIONS) } else { usual };
+        let start = Position::start(rule_set);
+        let is_settled = || tables.covers(start.state()) || is_proved();
+        let solves = start.state().men_in_all() <= men
+            || Certificate::supports(rule_set).is_ok() && is_within_reach(rule_set);
+        let (men_now, solves) = (tables.max_men(), solves && !is_settled());
+        (solves || men > men_now).then_some(Offer { men_now, men, is_large: men > usual, solves })
     }
 }
 

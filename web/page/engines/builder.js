@@ -11,6 +11,7 @@ import { Socket } from "../socket.js";
  * @typedef {object} Offer
  * @property {number} menNow that the tables reach
  * @property {number} men that they would reach
+ * @property {boolean} isLarge whether they may take hours
  * @property {boolean} solves whether the first position would be settled too
  */
 /**

@@ -104,11 +104,12 @@ export function showBuild({ node }, { status, matters }) {
 }
 
 /** @type {(offer: Offer, menShown: number) => string} */
-function promise({ menNow, men, solves }, menShown) {
+function promise({ menNow, men, isLarge, solves }, menShown) {
+  const cost = `It may take ${isLarge ? "an hour or more, and gigabytes" : "some minutes"}.`;
   if (menShown > menNow && menShown <= men) {
-    return "Build would settle this position: win, draw or loss for every turn.";
+    return `Build would settle this position: win, draw or loss for every turn. ${cost}`;
   }
   const tables = men > menNow ? [`every position with up to ${men} men`] : [];
   const settled = [...(solves ? ["the first position"] : []), ...tables].join(", and ");
-  return `Build would settle ${settled}. It may take some minutes.`;
+  return `Build would settle ${settled}. ${cost}`;
 }

@@ -59,32 +59,38 @@ test("speed", async (t) => {
   );
 });
 
-/** Seeded placements of this many men, half of them White's. */
-function* placements(/** @type {number} */ men) {
+/** Seeded placements of some men, such as "wwb", on the 5x5 board. @param {string} men */
+function* placements(men) {
   for (let seed = 1; ; ) {
     const points = Array(25).fill("1");
-    for (let placed = 0; placed < men; ) {
+    for (let placed = 0; placed < men.length; ) {
       seed = (seed * 48271) % 2147483647;
-      if (points[seed % 25] === "1") points[seed % 25] = "wb"[placed++ % 2];
+      if (points[seed % 25] === "1") points[seed % 25] = men[placed++];
     }
     const ranks = points.join("").match(/.{5}/g)?.join("/") ?? "";
-    yield `${ranks.replace(/1+/g, (run) => String(run.length))} w`;
+    yield ranks.replace(/1+/g, (run) => String(run.length));
   }
 }
 
 const tables = process.env.TABLES;
 test("exact values", { skip: !tables && "name a folder in TABLES" }, async (t) => {
-  for (const variant of ["forced", "huffing"]) {
-    const men = readdirSync(tables ?? "").filter(
-      (name) => name.startsWith(variant) && name.endsWith(".values"),
-    ).length;
+  for (const variant of ["forced", "huffing", "bagh-chal"]) {
+    const layers = readdirSync(tables ?? "").map((name) =>
+      name.match(`^${variant}-(\\d+).values$`),
+    );
+    const men = Math.max(...layers.map((layer) => Number(layer?.[1] ?? 0)));
     if (men < 2) continue;
+    const [onBoard, inHand] =
+      variant === "bagh-chal"
+        ? ["bbbbwwwwwwww", `[${men - 12}w]`]
+        : ["wb".repeat(men).slice(0, men), ""];
     const { url, log, stop } = await serveSite({ tables, delay: DELAY_MS });
     t.after(stop);
     const { page } = await open(t, { url });
     await page.waitForFunction(() => navigator.serviceWorker.controller);
     const [times, sizes] = /** @type {number[][]} */ ([[], []]);
-    for (const fen of placements(men)) {
+    for (const board of placements(onBoard)) {
+      const fen = `${board}${inHand} w`;
       log.length = 0;
       const { values, time } = await exactValues(page, variant, fen);
       if (values.length === 0) throw new Error(`no values came for ${fen}`);

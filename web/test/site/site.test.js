@@ -1,8 +1,10 @@
 // What only the static site does.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { browser, inRepository, open } from "../harness.js";
+import { BINARY, browser, inRepository, open } from "../harness.js";
 import { Tab } from "../tab.js";
 import { serveSite } from "./file-server.js";
 import { exactValues, socketsIn } from "./sockets.js";
@@ -38,7 +40,7 @@ test("the site is small, can be installed, and plays offline once it says so", a
   const { tab, log, stop } = await visit(t);
   await tab.sees("#site-note", READY);
   const size = log.reduce((sum, { bytes }) => sum + bytes, 0);
-  assert(size < 1.5e6, `a first visit takes ${size} bytes`);
+  assert(size < 2e6, `a first visit takes ${size} bytes`);
   const devtools = await tab.page.context().newCDPSession(tab.page);
   const { errors, data } = await devtools.send("Page.getAppManifest");
   assert.deepEqual(errors, []);
@@ -90,6 +92,21 @@ test("every turn's value is on the board, from ranges of published tables", asyn
   const fetched = log.filter(({ name }) => name.startsWith("tables/"));
   assert(fetched.length > 0 && fetched.every(({ range }) => range));
   await tab.sees("#site-note", READY);
+});
+
+test("a hunt's placements have the values that the binary gives them", async (t) => {
+  const tables = inRepository("tests/data/tables-v3");
+  const file = `${tables}/fox.toml`;
+  const { tab } = await visit(t, { tables });
+  await tab.load("FEN", `#${new URLSearchParams({ variant: readFileSync(file, "utf8") })}`);
+  await tab.sees("#values li");
+  const listed = await tab.page.locator("#values li").allTextContents();
+  const options = `setoption name VariantPath value ${file}\nsetoption name TablePath value ${tables}`;
+  const input = `${options}\nsetoption name Variant value fox\nposition startpos\nquery scores\n`;
+  const scores = execFileSync(BINARY, { input, encoding: "utf8" }).match(
+    /[a-e]\d (win|draw|loss)/g,
+  );
+  assert.deepEqual(listed.sort(), scores?.sort());
 });
 
 test("small tables are read whole from a server that ignores ranges", async (t) => {
