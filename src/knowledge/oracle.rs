@@ -81,11 +81,11 @@ impl Oracle<'_> {
             let proof =
                 self.proof.as_ref().filter(|_| !is_covered || self.tablebase.rules().is_hunt());
             let in_proof = proof.map_or(Ok(Some(0)), |proof| proof.certificate.highest_rank())?;
-            Ok(in_tables.max(in_proof.unwrap_or(u32::MAX)))
+            Ok(in_tables.max(in_proof.map_or(u32::MAX, |rank| rank.saturating_add(1))))
         };
         // All are asked for before any error counts, so that remote files are fetched together.
         let stages: Vec<Result<u32, Flaw>> = (1..=men).map(longest).collect();
-        stages.into_iter().map(|turns| Ok(turns?.saturating_add(1))).collect()
+        stages.into_iter().collect()
     }
 
     /// The most men, up to the game's own, with which every known win that has a fresh count is

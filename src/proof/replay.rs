@@ -84,7 +84,7 @@ impl Checker<'_> {
         // A later stretch lies among the entries or in the tables, and may begin with the loser's turn.
         let men = self.certificate.contents.table_men;
         let longest = |most: Rank, men| self.tables.longest_distance(men).map(|it| it.max(most));
-        let later = (1..=men).try_fold(highest_rank.max(1), longest)? + 1;
+        let later = (1..=men).try_fold(highest_rank.max(1) + 1, longest)?;
         let first = match bounds.exact() {
             None | Some(Value::Draw) => return Ok(None),
             Some(_) if !self.is_in_tables(position.state()) => rank,

@@ -5,7 +5,7 @@ use std::sync::{Mutex, OnceLock};
 
 use super::error::TablebaseError;
 use super::format::{BLOCK_CHUNKS, LONGEST_STORED_DISTANCE, SHORTEST_STORED_DISTANCE, held};
-use super::format::{ChunkValues, Content, GROUP_BLOCKS, TableFile, TableId};
+use super::format::{ChunkValues, Content, GROUP_BLOCKS, LongestWin, TableFile, TableId};
 use super::hunt_index::{BLOCK_WORDS, GROUP_WORDS, Material, MaterialIndex};
 use super::index::Index;
 use super::layer_index::{LayerIndex, table_men};
@@ -243,12 +243,12 @@ impl Tablebase {
         self.cache.get_or_init(|| Cache::new(self.cached_chunks))
     }
 
-    /// No win with this many men, which is at most [`Tablebase::max_men`], has a greater distance.
+    /// No win or loss with this many men, at most [`Tablebase::max_men`], has a greater distance.
     pub fn longest_distance(&self, men: u32) -> Result<u32, TablebaseError> {
-        let Some(layer) = men.checked_sub(self.least_men) else { return Ok(1) };
-        // A step may leave no point to place on, or no placement that avoids the loss.
-        let least = 1 + u16::from(self.rule_set.has_hands());
-        Ok(self.layers[layer as usize].values.longest()?.distance.max(least).into())
+        let layer = men.checked_sub(self.least_men).map(|layer| &self.layers[layer as usize]);
+        let win = layer.map_or(Ok(LongestWin::NONE), |layer| layer.values.longest())?;
+        Ok((u32::from(win.distance) + u32::from(!win.outlasts_losses))
+            .max(SHORTEST_STORED_DISTANCE))
     }
 
     /// For a lost state, the turns that the loser can keep all men on the board, up to and including

@@ -133,7 +133,10 @@ impl Tablebase {
 
     fn compare_longest(&self, files: &LayerFiles, longest: LongestWin) -> Result<()> {
         for file in files.both() {
-            if file.longest()?.distance != longest.distance {
+            let stored = file.longest()?;
+            if stored.distance != longest.distance
+                || stored.outlasts_losses && !longest.outlasts_losses
+            {
                 return Err(self.inconsistency(file, &longest.state).into());
             }
         }

@@ -57,6 +57,8 @@ impl Content {
 pub(super) struct LongestWin {
     pub distance: u16,
     pub state: State,
+    /// Whether it is known that no loss lasts a turn more. Only a hunt's files say.
+    pub outlasts_losses: bool,
 }
 
 impl LongestWin {
@@ -64,10 +66,11 @@ impl LongestWin {
     pub const NONE: LongestWin = LongestWin {
         distance: 0,
         state: State::unmarked(Bitboard::EMPTY, Bitboard::EMPTY, Side::White),
+        outlasts_losses: false,
     };
 
     pub fn new(distance: u32, state: State) -> LongestWin {
-        LongestWin { distance: distance.try_into().unwrap_or(u16::MAX), state }
+        LongestWin { distance: distance.try_into().unwrap_or(u16::MAX), state, ..LongestWin::NONE }
     }
 }
 
@@ -190,8 +193,8 @@ impl TableFile {
         }
         let distance = u16::from_le_bytes(take(&mut rest)?);
         let [us, them] = [take(&mut rest)?, take(&mut rest)?].map(u64::from_le_bytes).map(Bitboard);
-        let is_blacks = header.version == HUNT_VERSION && take(&mut rest)? == [Side::Black as u8];
-        let state = State::unmarked(us, them, Side::BOTH[usize::from(is_blacks)]);
+        let [flags] = if header.version == HUNT_VERSION { take(&mut rest)? } else { [0] };
+        let state = State::unmarked(us, them, Side::BOTH[usize::from(flags & 1)]);
         let model =
             SymbolModel::read(content.last_symbol(), &mut rest).ok_or(FormatError::Truncated)?;
         let entries_start = (bytes.len() - rest.len()) as u64;
@@ -200,7 +203,7 @@ impl TableFile {
             self.check_header(groups_start)?;
         }
         Ok(TableHeader {
-            longest: LongestWin { distance, state },
+            longest: LongestWin { distance, state, outlasts_losses: flags & 2 != 0 },
             model,
             entries_start,
             groups_start,

@@ -402,7 +402,8 @@ impl HeaderWriter {
         bytes.extend(longest.distance.to_le_bytes());
         let State { us, them, side, .. } = longest.state;
         bytes.extend([us, them].iter().flat_map(|men| men.0.to_le_bytes()));
-        bytes.extend((identity.header().version == HUNT_VERSION).then_some(side as u8));
+        let flags = side as u8 | u8::from(longest.outlasts_losses) << 1;
+        bytes.extend((identity.header().version == HUNT_VERSION).then_some(flags));
         bytes.extend(model.to_bytes());
         HeaderWriter { bytes, groups: 0, group_bytes: 0 }
     }

@@ -86,7 +86,7 @@ impl<'a> HuntLayers<'a> {
         let rules = self.rules;
         self.solved.retain(|&material, _| is_needed(rules, material, layer.men - 1));
         let (log, mut longest, mut losses) = (self.scratch.temporary()?, LongestWin::NONE, vec![]);
-        let mut done = 0;
+        let (mut done, mut longest_loss) = (0, 0);
         let is_pair = |one: &MaterialIndex, next: &MaterialIndex| {
             one.material.can_repeat() && one.material.after_step() == next.material
         };
@@ -97,7 +97,8 @@ impl<'a> HuntLayers<'a> {
             report(0.0);
             let mut sides = indexes.iter().map(|it| self.begin(it)).collect::<Result<Vec<_>>>()?;
             if let [one, other] = &mut sides[..] {
-                self.settle([one, other], &log, &mut longest, &report)?;
+                longest_loss =
+                    self.settle([one, other], &log, &mut longest, &report)?.max(longest_loss);
             }
             for side in sides {
                 losses.push(side.losses);
@@ -105,6 +106,7 @@ impl<'a> HuntLayers<'a> {
             }
             done += words;
         }
+        longest.outlasts_losses = longest_loss <= longest.distance.into();
         tracing::debug!(men = layer.men, longest = longest.distance, "solved");
         let values = layer.materials.iter().map(|index| &self.solved[&index.material]).collect();
         Ok(HuntSolution { layer, values, losses, log, longest })
@@ -200,14 +202,15 @@ impl<'a> HuntLayers<'a> {
     }
 
     /// Settles the steps between two materials. Each side's wins, with the other's losses, go on
-    /// their own.
+    /// their own. Returns the distance of the longest loss.
     fn settle(
         &self,
         [mut winner, mut loser]: [&mut Unsettled; 2],
         log: &ScratchFile,
         longest: &mut LongestWin,
         on_progress: OnProgress<'_>,
-    ) -> Result<()> {
+    ) -> Result<u32> {
+        let mut longest_loss = 0;
         // Of one side's wins and the other's losses, and then the other way round.
         let mut frontiers = [(); 2].map(|()| [Frontier::Whole, Frontier::Whole]);
         for distance in SHORTEST_STORED_DISTANCE.. {
@@ -223,6 +226,9 @@ impl<'a> HuntLayers<'a> {
                 {
                     *longest = LongestWin::new(distance, winner.values.index.state(word, bit));
                 }
+                if losses.words() > 0 {
+                    longest_loss = distance;
+                }
                 won.iter().for_each(|found| found.toggle(&mut winner.values.not_won));
                 lost.iter().for_each(|found| found.toggle(&mut loser.values.lost));
                 if distance > SHORTEST_STORED_DISTANCE {
@@ -235,7 +241,7 @@ impl<'a> HuntLayers<'a> {
                 break;
             }
         }
-        Ok(())
+        Ok(longest_loss)
     }
 
     /// A position is won if a step leads to a loss, and lost if none avoids the opponent's wins. The
