@@ -101,9 +101,9 @@ impl RuleSet {
     /// Runs the fastest copy of `work` that serves this rule set on this processor.
     pub(crate) fn specialize<W: Specialized>(self, work: W) -> W::Output {
         let Some(simd) = simd::vectors() else { return self.specialize_portably(work) };
-        // With assertions, the copies would take minutes to compile. `.ci/run` tests the rules without
-        // assertions too, and compares the bench signature with that of an optimised build.
-        if cfg!(debug_assertions) {
+        // The copies take most of a build. The tests in `tests/` run them; those beside the code
+        // would compile them all a second time.
+        if const { cfg!(test) || option_env!("ALQUERQUE_QUICK_BUILD").is_some() } {
             return work.run(self.rules(), simd);
         }
         match COMPILED.iter().position(|&rules| rules == self.rules()) {
