@@ -1,5 +1,7 @@
+import _thread
 import pickle
 import random
+import signal
 import sys
 import threading
 
@@ -179,6 +181,18 @@ def test_other_threads_run_during_a_step():
         assert not other.is_alive()
     finally:
         sys.setswitchinterval(usual)
+
+
+def test_after_ctrl_c_the_last_step_shows_the_games_as_they_stand():
+    batch = BatchEnv("forced", 2000)
+    # A shell's background job starts with Ctrl-C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    for _ in range(4):
+        with pytest.raises(KeyboardInterrupt):
+            threading.Timer(0.02, _thread.interrupt_main).start()
+            while True:
+                batch.step(batch.last.action_masks.argmax(axis=1))
+        batch.step(batch.last.action_masks.argmax(axis=1))
 
 
 @pytest.mark.parametrize("variant", ["forced", "huffing"])

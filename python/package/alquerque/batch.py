@@ -48,9 +48,6 @@ class BatchEnv:
     ends is replaced in the same step. Without `autoreset` it stays, and ignores its actions.
     """
 
-    last: Step
-    """What `reset` or `step` last returned."""
-
     def __init__(
         self,
         variant: _Variant,
@@ -69,14 +66,19 @@ class BatchEnv:
         self.reset()
 
     def __len__(self) -> int:
-        return len(self.last.rewards)
+        return len(self._latest[0]["rewards"])
 
     def __repr__(self) -> str:
         return f"<BatchEnv of {self.rule_set}: {len(self)} games>"
 
+    @property
+    def last(self) -> Step:
+        """What the latest `reset` or `step` gave."""
+        return Step(**self._latest[0])
+
     def reset(self) -> Step:
         """Begins every game again, as at first."""
-        self.last = Step(**self._batch.reset())
+        self._latest = [self._batch.reset()]
         return self.last
 
     def step(self, actions: ArrayLike) -> Step:
@@ -88,7 +90,8 @@ class BatchEnv:
             raise ValueError(f"the actions need the shape ({len(self)},), not {given.shape}")
         if given.dtype.kind not in "iu":
             raise ValueError(f"actions are whole numbers, not {given.dtype}")
-        self.last = Step(**self._batch.step(given.astype(np.int64, copy=False).tobytes()))
+        # After a plain call, Ctrl-C would be raised before the result is kept.
+        self._latest[:] = map(self._batch.step, [given.astype(np.int64, copy=False).tobytes()])
         return self.last
 
     def values(self, engine: Engine) -> NDArray[np.float32]:
