@@ -80,24 +80,27 @@ impl Batch {
         self.columns(py, transition?)
     }
 
-    fn values<'py>(&self, py: Python<'py>, engine: &Engine) -> PyResult<Bound<'py, PyAny>> {
-        let values = self.ask(py, engine, |episode, engine| [episode.value(engine)])?;
+    fn values<'py>(&mut self, py: Python<'py>, engine: &Engine) -> PyResult<Bound<'py, PyAny>> {
+        let values = self.ask(py, engine, |game, points, engine| [game.value(points, engine)])?;
         column(py, "float32", &values)
     }
 
-    fn action_values<'py>(&self, py: Python<'py>, engine: &Engine) -> PyResult<Bound<'py, PyAny>> {
-        let of_actions =
-            |episode: &Episode, engine: &_| episode.action_values(&self.points, engine);
-        table(py, "float32", self.points.all.len() + 1, &self.ask(py, engine, of_actions)?)
+    fn action_values<'py>(
+        &mut self,
+        py: Python<'py>,
+        engine: &Engine,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let values = self.ask(py, engine, Episode::action_values)?;
+        table(py, "float32", self.points.all.len() + 1, &values)
     }
 
     fn game(&self, index: isize) -> PyResult<Game> {
         let count = self.episodes.len();
         let place = count.checked_add_signed(index).filter(|_| index < 0).unwrap_or(index as usize);
         let absent = || PyIndexError::new_err(format!("there is no game {index} among {count}"));
-        let Episode { start, actions, .. } = self.episodes.get(place).ok_or_else(absent)?;
+        let Episode { start, past, .. } = self.episodes.get(place).ok_or_else(absent)?;
         let mut replay = Episode::new(*start, self.max_turns);
-        let turns = actions.iter().filter_map(|&next| replay.step(&self.points, next.into()).turn);
+        let turns = past.actions().filter_map(|next| replay.step(&self.points, next.into()).turn);
         Ok(Game::of(*start, turns))
     }
 
@@ -113,7 +116,8 @@ impl Batch {
     }
 
     fn __getstate__(&self) -> Pickled {
-        let kept = |episode: &Episode| (episode.start.to_string(), episode.actions.clone());
+        let kept =
+            |episode: &Episode| (episode.start.to_string(), episode.past.actions().collect());
         (self.next_start, self.episodes.iter().map(kept).collect())
     }
 
@@ -204,7 +208,7 @@ impl Batch {
             for (index, episode) in self.episodes.iter().enumerate() {
                 episode.observe(&self.points, &mut rows[index * width..][..width]);
                 episode.mark_legal_actions(&self.points, &mut masks[index * (width + 1)..]);
-                white_to_move[index] = episode.position().side_to_move() == Side::White;
+                white_to_move[index] = episode.position.side_to_move() == Side::White;
             }
         };
         let present = observations(py, &[count, width], |rows| py.detach(|| observe(rows)))?;
@@ -222,15 +226,16 @@ impl Batch {
 
     /// The answers for every game, one after another.
     fn ask<Answers: IntoIterator<Item = Option<Value>>>(
-        &self,
+        &mut self,
         py: Python<'_>,
         engine: &Engine,
-        question: impl Fn(&Episode, &core::Engine) -> Answers + Sync,
+        question: impl Fn(&mut Episode, &Points, &core::Engine) -> Answers + Sync,
     ) -> PyResult<Vec<f32>> {
         let mut values = Vec::new();
-        for episodes in self.episodes.chunks(GAMES_VALUED_AT_ONCE) {
+        for episodes in self.episodes.chunks_mut(GAMES_VALUED_AT_ONCE) {
             engine.consult(py, |engine| {
-                let answers = episodes.iter().flat_map(|episode| question(episode, engine));
+                let answers =
+                    episodes.iter_mut().flat_map(|episode| question(episode, &self.points, engine));
                 values.extend(answers.map(as_float));
             })?;
             py.check_signals()?;

@@ -3,20 +3,21 @@
 use alquerque_engine::{Engine, Game, PartialTurn, Position, Score, Turn, Value};
 
 use crate::arrays::Points;
-use crate::history::begins_anew;
-use crate::observation::{Row, observe};
+use crate::observation::{Row, Sight, observe};
+use crate::past::Past;
 
 /// An action is the index of a point to enter, or one more than the last to end the turn.
 pub struct Episode {
     pub start: Position,
-    /// All that is kept of the distant past, so that thousands of games fit in the cache.
-    pub actions: Vec<u8>,
-    /// The game since it last [began anew](begins_anew).
-    recent: Game,
-    times_stood: u32,
+    pub past: Past,
+    /// As the turn began.
+    pub position: Position,
     partial: PartialTurn,
+    times_stood: u32,
     turns_left: u64,
     pub is_terminated: bool,
+    quiet_limit: Option<u32>,
+    draws_by_repetition: bool,
 }
 
 /// What an action has led to.
@@ -31,28 +32,25 @@ pub struct Effect {
 impl Episode {
     /// The game must not be over at `start`.
     pub fn new(start: Position, max_turns: u64) -> Episode {
+        let game = Game::new(start);
         Episode {
             start,
-            actions: Vec::new(),
-            recent: Game::new(start),
-            times_stood: 1,
+            past: Past::new(start),
+            position: start,
             partial: PartialTurn::new(start),
+            times_stood: 1,
             turns_left: max_turns,
             is_terminated: false,
+            quiet_limit: game.quiet_turn_limit(),
+            draws_by_repetition: game.draws_by_repetition(),
         }
     }
 
-    /// The same as a new one, in the memory of this.
+    /// The same as a new one of the same rule set, in the memory of this.
     pub fn restart(&mut self, start: Position, max_turns: u64) {
-        self.actions.clear();
-        self.recent.restart(start);
-        (self.start, self.partial) = (start, PartialTurn::new(start));
+        self.past.restart(start);
+        (self.start, self.position, self.partial) = (start, start, PartialTurn::new(start));
         (self.times_stood, self.turns_left, self.is_terminated) = (1, max_turns, false);
-    }
-
-    /// As the turn began.
-    pub fn position(&self) -> &Position {
-        self.recent.position()
     }
 
     pub fn is_truncated(&self) -> bool {
@@ -91,32 +89,48 @@ impl Episode {
 
     /// Takes an action that it [allows](Episode::allows). A turn that cannot go on ends by itself.
     pub fn step(&mut self, points: &Points, action: usize) -> Effect {
-        self.actions.push(action as u8);
+        self.past.add_action(action as u8);
+        let origin = self.partial.moving_man();
         if let Some(&point) = points.all.get(action) {
             self.partial.enter(point).expect("the action is legal");
-            if self.partial.choices().next().is_some() {
+            if self.has_choice() {
                 return Effect::default();
             }
         }
         let turn = self.partial.turn().expect("a turn that cannot go on is whole");
-        let mover = self.position().side_to_move();
-        if begins_anew(&self.recent, turn) {
-            self.recent.restart(self.position().after(turn));
-        } else {
-            self.recent.push(turn);
+        let mover = self.position.side_to_move();
+        self.position = self.position.after(turn);
+        self.partial = PartialTurn::new(self.position);
+        (self.times_stood, self.turns_left) = (1, self.turns_left - 1);
+        let mut may_repeat = false;
+        match origin.filter(|_| self.draws_by_repetition && !turn.is_irreversible()) {
+            Some(origin) => may_repeat = self.past.add_step(mover, [points.index(origin), action]),
+            None => self.past.begin_anew(self.position),
         }
-        self.partial = PartialTurn::new(*self.position());
-        self.times_stood = self.recent.times_stood();
-        self.turns_left -= 1;
-        let outcome = self.recent.outcome();
-        self.is_terminated = outcome.is_some();
-        let winner = outcome.and_then(|outcome| outcome.winner);
-        let reward = winner.map_or(0.0, |winner| if winner == mover { 1.0 } else { -1.0 });
+        let mut reward = 0.0;
+        if may_repeat || self.is_at_limit() || !self.has_choice() {
+            let game = self.past.game(points);
+            let outcome = game.outcome();
+            (self.times_stood, self.is_terminated) = (game.times_stood(), outcome.is_some());
+            if let Some(winner) = outcome.and_then(|outcome| outcome.winner) {
+                reward = if winner == mover { 1.0 } else { -1.0 };
+            }
+        }
         Effect { turn: Some(turn), reward }
     }
 
+    fn has_choice(&self) -> bool {
+        self.partial.choices().next().is_some()
+    }
+
+    fn is_at_limit(&self) -> bool {
+        self.quiet_limit.is_some_and(|limit| self.position.quiet_turns() >= limit)
+            || self.position.turns_until_move_limit() == Some(0)
+    }
+
     pub fn observe(&self, points: &Points, rows: &mut [Row]) {
-        observe(&self.recent, self.times_stood, &self.partial, points, rows);
+        let Episode { ref position, ref partial, quiet_limit, times_stood, .. } = *self;
+        observe(Sight { position, partial, quiet_limit, times_stood }, points, rows);
     }
 
     /// Sets the entry of each legal action to 1.
@@ -128,16 +142,17 @@ impl Episode {
     }
 
     /// For the side to move. In mid-turn it is that of the best turn that can still be made.
-    pub fn value(&self, engine: &Engine) -> Option<Value> {
+    pub fn value(&mut self, points: &Points, engine: &Engine) -> Option<Value> {
+        let game = self.past.game(points);
         if self.partial.is_empty() {
-            return engine.exact_score(&self.recent)?.value();
+            return engine.exact_score(game)?.value();
         }
-        best_value(&engine.turn_scores(&self.recent), |turn| self.partial.leads_to(turn))
+        best_value(&engine.turn_scores(game), |turn| self.partial.leads_to(turn))
     }
 
     /// For the side that takes it, of every action. An illegal one has none.
-    pub fn action_values(&self, points: &Points, engine: &Engine) -> Vec<Option<Value>> {
-        let scores = engine.turn_scores(&self.recent);
+    pub fn action_values(&mut self, points: &Points, engine: &Engine) -> Vec<Option<Value>> {
+        let scores = engine.turn_scores(self.past.game(points));
         let value = |action| {
             self.allows(points, action).then_some(())?;
             let Some(&point) = points.all.get(action) else {

@@ -7,7 +7,7 @@ use pyo3::types::{PyBytes, PyType};
 
 use crate::arrays::Points;
 use crate::history::History;
-use crate::observation::{observations, observe};
+use crate::observation::{Sight, observations, observe};
 use crate::rule_set::{RuleSet, Variant};
 use crate::turn::Turn;
 use crate::{by_side, names, side_name, value_error};
@@ -159,11 +159,11 @@ impl Game {
 
     /// The present position as an environment shows it to the side to move.
     fn array<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let (game, partial) = (self.0.recent(), PartialTurn::new(*self.position()));
-        let points = Points::of(self.position().rule_set());
-        observations(py, &[points.all.len()], |rows| {
-            observe(game, game.times_stood(), &partial, &points, rows)
-        })
+        let (game, position) = (self.0.recent(), self.position());
+        let (partial, points) = (&PartialTurn::new(*position), Points::of(position.rule_set()));
+        let (quiet_limit, times_stood) = (game.quiet_turn_limit(), game.times_stood());
+        let sight = Sight { position, partial, quiet_limit, times_stood };
+        observations(py, &[points.all.len()], |rows| observe(sight, &points, rows))
     }
 
     /// How a half-entered turn can go on, by any route: the men that may be huffed first, the

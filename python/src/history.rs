@@ -5,15 +5,10 @@ use std::{iter, mem};
 
 use alquerque_engine::{Game, Position, Turn};
 
-/// Whether nothing before `turn` can matter to the game's end after it.
-pub fn begins_anew(game: &Game, turn: Turn) -> bool {
-    turn.is_irreversible() || !game.draws_by_repetition()
-}
-
 /// A copy costs two reference counts. The first turn played in one copies the recent turns alone.
 #[derive(Clone)]
 pub struct History {
-    /// The game since it last [began anew](begins_anew).
+    /// The game since the last turn before which nothing matters to its end.
     recent: Arc<Game>,
     /// The game before that, and the turn between them.
     earlier: Option<Arc<(History, Turn)>>,
@@ -59,7 +54,7 @@ impl History {
 
     /// Plays a turn that is known to be legal.
     pub fn push(&mut self, turn: Turn) {
-        if begins_anew(&self.recent, turn) {
+        if turn.is_irreversible() || !self.recent.draws_by_repetition() {
             let next = History::new(self.recent.position().after(turn), self.draw_rules);
             self.earlier = Some(Arc::new((mem::replace(self, next), turn)));
         } else {

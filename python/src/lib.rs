@@ -8,6 +8,7 @@ mod episode;
 mod game;
 mod history;
 mod observation;
+mod past;
 mod pgn;
 mod rule_set;
 mod score;

@@ -1,6 +1,9 @@
 //! A game as an agent sees it: a row for each point, and a column for each plane.
 
-use alquerque_engine::{Game, Mark, PartialTurn, Side};
+use std::hint::black_box;
+use std::ops::Range;
+
+use alquerque_engine::{Game, Mark, PartialTurn, Position, Side};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
@@ -71,29 +74,33 @@ pub fn highest(game: &Game) -> Row {
     row(1, counts)
 }
 
-/// Writes a row for each point, as the side to move sees the game. Asking it for `times_stood`
-/// would miss the cache.
-pub fn observe(
-    game: &Game,
-    times_stood: u32,
-    partial: &PartialTurn,
-    points: &Points,
-    rows: &mut [Row],
-) {
-    let position = game.position();
+/// All that an observation shows.
+pub struct Sight<'a> {
+    /// As the turn began.
+    pub position: &'a Position,
+    pub partial: &'a PartialTurn,
+    pub quiet_limit: Option<u32>,
+    pub times_stood: u32,
+}
+
+/// Fills in a row of zeros for each point, as the side to move sees the game.
+pub fn observe(sight: Sight<'_>, points: &Points, rows: &mut [Row]) {
+    const IN_EVERY_ROW: Range<usize> = Plane::IsWhite as usize..Plane::BarredFrom as usize;
+    let Sight { position, partial, quiet_limit, times_stood } = sight;
     let (own, enemy) = (position.side_to_move(), position.side_to_move().opponent());
-    let quiet_limit = game.quiet_turn_limit().unwrap_or(0);
-    let in_every_row = [
+    let counts = [
         (Plane::IsWhite, (own == Side::White).into()),
         (Plane::OwnInHand, position.men_in_hand(own)),
         (Plane::EnemyInHand, position.men_in_hand(enemy)),
-        (Plane::QuietTurnsLeft, quiet_limit.saturating_sub(position.quiet_turns())),
+        (Plane::QuietTurnsLeft, quiet_limit.unwrap_or(0).saturating_sub(position.quiet_turns())),
         (Plane::TurnsLeft, position.turns_until_move_limit().unwrap_or(0)),
         (Plane::Repetitions, times_stood - 1),
         (Plane::HasHuffed, partial.has_huffed().into()),
         (Plane::HasJumped, partial.has_jumped().into()),
     ];
-    rows.fill(row(0, in_every_row));
+    // Knowing the numbers, the compiler would store them one by one instead of as a vector.
+    let shared = black_box(row(0, counts));
+    rows.iter_mut().for_each(|row| row[IN_EVERY_ROW].copy_from_slice(&shared[IN_EVERY_ROW]));
     let mut set = |point, plane: Plane, value| rows[points.index(point)][plane as usize] = value;
     partial.men(own).for_each(|man| set(man, Plane::Own, 1));
     partial.men(enemy).for_each(|man| set(man, Plane::Enemy, 1));
@@ -111,7 +118,7 @@ pub fn observe(
     });
 }
 
-/// An array with a last axis of planes after `shape`, whose rows `write` fills where they lie.
+/// An array with a last axis of planes after `shape`, whose zeros `write` changes where they lie.
 pub fn observations<'py>(
     py: Python<'py>,
     shape: &[usize],

@@ -39,6 +39,24 @@ def tables(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="session")
+def hunt(tmp_path_factory):
+    """A small hunt's file, and the folder of all its tables."""
+    folder = tmp_path_factory.mktemp("hunt")
+    rules = folder / "pen.toml"
+    rules.write_text(
+        """
+        name = "pen"
+        base = "bagh-chal"
+        white = { name = "goats", captures = false, fewest = 3 }
+        lines = ["a1 b1 c1", "a2 b2 c2", "a3 b3 c3", "a1 a2 a3", "b1 b2 b3", "c1 c2 c3"]
+        start = "b2/3/3[4w] w"
+        """
+    )
+    run_command("tables", "build", "--variant", rules, "--men", "5", "--dir", folder)
+    return rules, folder
+
+
 @pytest.fixture
 def own_rules(tmp_path):
     path = tmp_path / "single-jump.toml"

@@ -110,6 +110,32 @@ def test_a_third_repetition_draws():
     assert step.final_observations[0, 0, PLANES.index("repetitions")] == 2
 
 
+@pytest.mark.parametrize(
+    ("variant", "keys", "endings"),
+    [
+        ("huffing", "quiet_limit = 9", {"repetition", "no progress", "no men"}),
+        ("optional", "quiet_limit = 0", {"repetition", "no men"}),
+        ("optional", "repetition = false\nmove_limit = 9", {"move limit", "no men"}),
+    ],
+)
+def test_games_on_a_small_board_end_just_when_a_game_does(variant, keys, endings):
+    board = "lines = ['a1 b1 c1 d1 e1', 'a1 a2 a3', 'e1 e2']\nstart = 'w/1b/w3b w'"
+    rules = alquerque.RuleSet.from_toml(f"name = 'small'\nbase = '{variant}'\n{keys}\n{board}")
+    rng, batch, text, seen = random.Random(1), BatchEnv(rules, 1), ByText(rules), set()
+    for _ in range(2000):
+        [action] = random_actions(batch, rng)
+        step = batch.step([action])
+        text.enter([*rules.points, "end"][action])
+        outcome = text.game.outcome()
+        assert step.terminated[0] == bool(outcome)
+        if outcome:
+            seen.add(outcome.ending)
+            text = ByText(rules)
+        if not text.huff and not text.path:
+            assert np.array_equal(step.observations[0], text.game.array())
+    assert seen >= endings
+
+
 def test_a_man_that_has_jumped_does_not_look_like_one_that_is_chosen():
     jumped = enter(BatchEnv("optional", 1, fen="5/5/1b3/b4/w4 w"), "a1", "a3").observations
     chosen = enter(BatchEnv("optional", 1, fen="5/5/wb3/5/5 w"), "a3").observations
@@ -212,6 +238,15 @@ def test_values_are_those_of_the_best_way_to_go_on(variant, tables):
         assert np.array_equal(choices[range(6), actions], expected)
         seen.update(values)
     assert seen == {-1, 0, 1}
+
+
+def test_a_hunt_has_values_while_men_are_placed(hunt):
+    rules, tables = hunt
+    engine, batch = Engine(tables=tables), BatchEnv(rules, 1)
+    by_turn = {turn.placed: value for turn, value in engine.turn_values(Game(rules)).items()}
+    expected = [by_turn.get(point, np.nan) for point in [*batch.rule_set.points, "end"]]
+    assert np.array_equal(batch.action_values(engine)[0], expected, equal_nan=True)
+    assert batch.values(engine)[0] == max(by_turn.values())
 
 
 def test_values_hold_under_the_limits_and_are_nan_where_unknown(tables):

@@ -23,6 +23,21 @@ def test_samples_have_the_values_that_a_probe_gives(variant, tables, run):
     assert set(np.abs(samples.boards).sum(axis=1)) == {2, 3, 4}
 
 
+def test_samples_of_a_hunt_have_their_hands(hunt):
+    rules, tables = hunt
+    samples, engine = (
+        alquerque.sample(rules, 60, men=5, tables=tables),
+        alquerque.Engine(tables=tables),
+    )
+    assert set(np.abs(samples.boards).sum(axis=1) + samples.in_hand.sum(axis=1)) == {5}
+    assert samples.in_hand.any() and not samples.in_hand[:, 0].all()
+    for index, (white, black) in enumerate(samples.in_hand):
+        game = samples.game(index)
+        assert game.in_hand() == {"white": white, "black": black}
+        assert samples.values[index] == engine.value(game)
+        assert samples.turns(index) == engine.turn_values(game)
+
+
 def test_the_seed_decides_the_samples(tables):
     def boards(count, seed):
         samples = alquerque.sample("forced", count, seed=seed, tables=tables)

@@ -138,7 +138,8 @@ def sample(
     """Draws positions at random from the tables, each with its value and those of its turns.
 
     `men` is the number on the board and in hand, or the least and the most; by default all that
-    the tables have. Each number is as likely, and so is each unfinished position with that many.
+    the tables have. Each number is as likely, and so is each unfinished position with that many;
+    in a hunt, each way to share them between the sides, the board and the hands.
     `quiet` leaves out those with a capture on offer. `tables` is the folder, by default the one
     that `alquerque-engine tables build` uses. A larger `count` only adds positions at the end.
     """
