@@ -59,6 +59,8 @@ mod knowledge;
 mod notation;
 mod proof;
 mod protocol;
+#[cfg(any(feature = "cli", target_family = "wasm"))]
+mod puzzle;
 mod rules;
 mod search;
 mod simd;

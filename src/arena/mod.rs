@@ -10,6 +10,7 @@ mod referee;
 mod results;
 mod runner;
 mod schedule;
+mod sparring;
 mod statistics;
 
 pub(crate) use journal::MatchJournal;
@@ -20,4 +21,5 @@ pub(crate) use player::{EngineConfig, Player};
 pub(crate) use results::Tally;
 pub(crate) use runner::run;
 pub(crate) use schedule::{MAX_GAMES, MAX_PLAYERS, pairings};
+pub(crate) use sparring::{Scoresheet, Sparring};
 pub(crate) use statistics::Sprt;

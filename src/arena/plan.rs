@@ -6,7 +6,7 @@ use super::schedule::{GameSlot, MatchTags, checksum_tag, games_in};
 use super::{Openings, Player, Sprt};
 use crate::batch::{Fingerprint, Shard};
 use crate::notation::pgn::Record;
-use crate::rules::{Game, RuleSet};
+use crate::rules::{Game, RuleSet, Rules};
 
 pub(crate) struct MatchPlan {
     pub variant: RuleSet,
@@ -22,6 +22,12 @@ pub(crate) struct MatchPlan {
     pub draw_after: Option<u32>,
 }
 
+/// The quiet turns after which a game is called drawn, unless the user says otherwise.
+pub(super) fn usual_quiet_turn_limit(rules: Rules) -> u32 {
+    let has_limit = rules.quiet_limit().or(rules.move_limit()).is_some();
+    if has_limit || rules.goes_forward() { 5000 } else { 200 }
+}
+
 impl MatchPlan {
     /// The number of games in this shard.
     pub fn size(&self) -> u64 {
@@ -30,10 +36,7 @@ impl MatchPlan {
 
     /// A user's rules may let a game go on for ever. The default leaves alone those that do not.
     pub(super) fn quiet_turn_limit(&self) -> u32 {
-        let rules = self.variant.rules();
-        let has_limit = rules.quiet_limit().or(rules.move_limit()).is_some();
-        let ends_by_itself = has_limit || rules.goes_forward();
-        self.draw_after.unwrap_or(if ends_by_itself { 5000 } else { 200 })
+        self.draw_after.unwrap_or(usual_quiet_turn_limit(self.variant.rules()))
     }
 
     /// The number of games is left out, so that a match can be resumed with more.

@@ -68,6 +68,10 @@ pub struct FolderArg {
 }
 
 impl FolderArg {
+    pub fn is_given(&self) -> bool {
+        self.dir.is_some()
+    }
+
     pub fn path(&self) -> anyhow::Result<PathBuf> {
         self.dir.clone().or_else(default_folder).context("there is no cache folder: give --dir")
     }

@@ -363,7 +363,7 @@ pub fn print_openings(args: &OpeningsArgs) -> Result<()> {
 }
 
 /// Openings can be generated for any game that is not over at its start.
-fn check_start(variant: RuleSet) -> Result<()> {
+pub fn check_start(variant: RuleSet) -> Result<()> {
     match Game::new(Position::start(variant)).outcome() {
         Some(outcome) => bail!("{variant} is over at its start ({outcome})"),
         None => Ok(()),

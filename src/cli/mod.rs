@@ -6,11 +6,14 @@ mod bench;
 mod check;
 mod console;
 mod diagram;
+mod fairness;
 mod gui;
 mod input;
+mod ladder;
 mod r#match;
 mod perft;
 mod play;
+mod puzzles;
 mod solve;
 mod status_line;
 mod suite;
@@ -60,6 +63,7 @@ enum CliCommand {
     Gui(gui::Args),
     Play(play::PlayArgs),
     Xboard(xboard::Args),
+    Puzzles(puzzles::Args),
     Analyze(analyze::Args),
     Diagram(diagram::Args),
     Match(Box<r#match::MatchArgs>),
@@ -70,6 +74,7 @@ enum CliCommand {
     Check(check::Args),
     Train(train::Args),
     Variants(variants::Args),
+    Ladder(ladder::Args),
     Suite(suite::Args),
     Bench(bench::Args),
     Perft(perft::Args),
@@ -139,6 +144,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Some(CliCommand::Gui(args)) => gui::run(&args),
         Some(CliCommand::Play(args)) => until_reader_leaves(play::run(&args)),
         Some(CliCommand::Xboard(args)) => xboard::run(&args),
+        Some(CliCommand::Puzzles(args)) => puzzles::run(&args),
         Some(CliCommand::Analyze(args)) => until_reader_leaves(analyze::run(&args)),
         Some(CliCommand::Diagram(args)) => until_reader_leaves(diagram::run(&args)),
         Some(CliCommand::Match(args)) => r#match::run(&args),
@@ -149,6 +155,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Some(CliCommand::Check(args)) => check::run(&args),
         Some(CliCommand::Train(args)) => train::run(&args),
         Some(CliCommand::Variants(args)) => until_reader_leaves(variants::run(&args)),
+        Some(CliCommand::Ladder(args)) => until_reader_leaves(ladder::run(&args)),
         Some(CliCommand::Suite(args)) => until_reader_leaves(suite::run(&args)),
         Some(CliCommand::Bench(args)) => until_reader_leaves(bench::run(&args)),
         Some(CliCommand::Perft(args)) => until_reader_leaves(perft::run(&args)),

@@ -62,7 +62,7 @@ pub struct Args {
     threads: Option<u16>,
 }
 
-fn seconds(text: &str) -> anyhow::Result<Duration> {
+pub fn seconds(text: &str) -> anyhow::Result<Duration> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.context("give a number of seconds, such as 60 or 0.5")
 }
@@ -178,14 +178,14 @@ fn print(
 
 /// A signal stops the proving, so that its work is saved. While tables are built, or the second time,
 /// it ends the process: a file appears only when whole.
-struct Terminal {
+pub struct Terminal {
     status: StatusLine,
     interrupted: Arc<AtomicBool>,
     signal_kills: Arc<AtomicBool>,
 }
 
 impl Terminal {
-    fn new() -> anyhow::Result<Terminal> {
+    pub fn new() -> anyhow::Result<Terminal> {
         let (interrupted, signal_kills) = (Arc::default(), Arc::default());
         for signal in [SIGINT, SIGTERM] {
             signal_hook::flag::register_conditional_default(signal, Arc::clone(&signal_kills))?;

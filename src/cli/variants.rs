@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use clap::builder::{OsStringValueParser, PossibleValue, TypedValueParser};
 
-use super::input;
+use super::{fairness, input};
 use crate::notation::decoded;
 use crate::rules::{RuleSet, Variant};
 
@@ -15,20 +15,24 @@ const EXAMPLES: &str = "\
 Examples:
   alquerque-engine variants
   alquerque-engine variants felli > mine.toml     then change its name and its rules
+  alquerque-engine variants mine.toml --check     is it fair?
   alquerque-engine play --variant mine.toml";
 
-/// List the rule sets, or print one as a file to start from
+/// List the rule sets, print one as a file to start from, or check that one is fair
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The rule set to print with every key: a name, or a .toml file
+    /// The rule set to print with every key, or to check: a name, or a .toml file
     #[arg(value_name = "NAME", value_parser = RuleSetParser)]
     rule_set: Option<RuleSet>,
+    #[command(flatten)]
+    fairness: fairness::CheckArgs,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let mut out = io::stdout().lock();
     match args.rule_set {
+        Some(rule_set) if args.fairness.check => fairness::run(&args.fairness, rule_set)?,
         Some(rule_set) => {
             if rule_set.variant().is_some() {
                 writeln!(out, "# To change these rules, give them a name of your own.")?;

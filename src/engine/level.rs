@@ -1,39 +1,84 @@
-//! Weaker play. A level looks only so far ahead, so it misses deep shots as a person does, and
-//! misjudges each of its best few turns by a random amount, so that games vary.
+//! Weaker play. A level errs as a person does: on some turns it only glances, counting men a little
+//! way ahead, and so it misses deep things more often than shallow ones.
 
 use rand::RngExt;
 use rand::rngs::SmallRng;
+use rand::seq::SliceRandom;
 
-use crate::search::{Decision, Limits, Report, SearchRequest, Searcher};
+use crate::rules::{Position, Turn};
+use crate::search::{Decision, Limits, MaterialSearch, Report, SearchRequest, Searcher};
 
 /// The level at which the board and `play` begin.
 pub(crate) const NEWCOMER_LEVEL: u8 = 3;
 
-/// The turns that a weak level weighs against each other.
-const CANDIDATES: usize = 6;
+/// The turns that a search weighs against each other, so that games vary.
+const CANDIDATES: usize = 3;
+/// The most by which one is overrated, in hundredths of a man.
+const NOISE: i32 = 8;
+/// In generated turns: about a millisecond.
+const WORK_OF_A_GLANCE: u64 = 50_000;
 
 #[derive(Clone, Copy)]
 pub(super) struct Handicap {
+    /// Of the search, on a turn that is no glance.
     depth: u32,
-    /// The most by which a turn is overrated, in hundredths of a man.
-    noise: i32,
+    /// The thousandths of turns on which it sees at most: nothing, its own captures, the captures
+    /// that can answer its turn, and three turns with the captures after them.
+    glances: [u32; 4],
 }
+
+/// The turns that each kind of glance looks at. From two on, the last is a run of captures.
+const SIGHTS: [u32; 4] = [0, 1, 2, 4];
+
+const LEVELS: [(u32, [u32; 4]); 9] = [
+    (1, [80, 480, 740, 810]),
+    (1, [45, 360, 640, 740]),
+    (2, [25, 270, 550, 670]),
+    (2, [12, 195, 460, 600]),
+    (2, [5, 135, 380, 540]),
+    (2, [0, 88, 300, 470]),
+    (3, [0, 50, 220, 390]),
+    (3, [0, 22, 140, 300]),
+    (4, [0, 6, 70, 200]),
+];
+/// A side that cannot capture never wins a man back, so it glances only this often, in percent.
+/// Else the hunters would win every game between weak levels.
+const HERDS_SHARE: u32 = 25;
 
 impl Handicap {
     /// `None` at full strength.
     pub fn of_level(level: usize) -> Option<Handicap> {
-        const LEVELS: [(u32, i32); 9] =
-            [(1, 330), (1, 130), (2, 100), (3, 70), (4, 45), (5, 28), (7, 18), (9, 10), (12, 5)];
-        LEVELS.get(level - 1).map(|&(depth, noise)| Handicap { depth, noise })
+        if let Ok(text) = std::env::var("LEVELS") {
+            // TEMP
+            let row = text.split(';').nth(level - 1)?; // TEMP
+            let n: Vec<u32> = row.split_whitespace().map(|n| n.parse().unwrap()).collect(); // TEMP
+            return Some(Handicap { depth: n[0], glances: [n[1], n[2], n[3], n[4]] }); // TEMP
+        } // TEMP
+        LEVELS.get(level - 1).map(|&(depth, glances)| Handicap { depth, glances })
     }
 
     pub fn search(
         self,
         searcher: &mut Searcher,
-        request: SearchRequest<'_>,
+        mut request: SearchRequest<'_>,
         rng: &mut SmallRng,
         on_report: &mut dyn FnMut(&Report),
     ) -> Decision {
+        let position = request.game.position();
+        let is_herd = !position.rules().may_capture(position.side_to_move());
+        let roll = rng.random_range(0..1000) * 100 / if is_herd { HERDS_SHARE } else { 100 };
+        let roll = if is_herd {
+            roll * HERDS_SHARE / std::env::var("HERD").map_or(HERDS_SHARE, |n| n.parse().unwrap())
+        } else if !position.rules().may_capture(position.side_to_move().opponent()) {
+            roll * 100 / std::env::var("HUNT").map_or(100, |n| n.parse().unwrap())
+        } else {
+            roll
+        }; // TEMP
+        if let Some(kind) = self.glances.iter().position(|&share| roll < share) {
+            request.turns.shuffle(rng);
+            // The search then only finds a score and a line to report.
+            request.turns = Vec::from_iter(glance(position, &request.turns, SIGHTS[kind]));
+        }
         let depth = Some(request.limits.depth.map_or(self.depth, |depth| depth.min(self.depth)));
         let limits = Limits { depth, ..request.limits.clone() };
         let line_count = request.line_count;
@@ -47,9 +92,13 @@ impl Handicap {
                 on_report(report);
             }
         });
-        let noisy = |report: &Report| report.score.ordinal() + rng.random_range(0..=self.noise);
-        let scores: Vec<i32> = candidates.iter().map(noisy).collect();
-        let Some((_, chosen)) = scores.into_iter().zip(candidates).max_by_key(|&(score, _)| score)
+        // Noise would make a winner dawdle.
+        let mut noise = |report: &Report| match report.score.value() {
+            Some(_) => 0,
+            None => rng.random_range(0..=NOISE),
+        };
+        let Some(chosen) =
+            candidates.into_iter().max_by_key(|report| report.score.ordinal() + noise(report))
         else {
             return Decision::default();
         };
@@ -60,4 +109,24 @@ impl Handicap {
         }
         decision
     }
+}
+
+/// The first of the turns that look best to one who counts men for `sight` turns.
+fn glance(position: &Position, turns: &[Turn], sight: u32) -> Option<Turn> {
+    let mut search = MaterialSearch::new(position.rules(), WORK_OF_A_GLANCE);
+    let mut best: Option<(i32, Turn)> = None;
+    for &turn in turns {
+        let floor = best.map(|(lead, _)| lead);
+        let lead = match sight {
+            0 => 0,
+            1 => turn.men_removed() as i32,
+            _ => search.lead_after(position.after(turn).state(), sight - 2, floor),
+        };
+        if search.is_exhausted() {
+            return glance(position, turns, sight - 1);
+        } else if Some(lead) > floor {
+            best = Some((lead, turn));
+        }
+    }
+    best.map(|(_, turn)| turn)
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, anyhow, ensure};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::driver::{BestLine, Driver, Settings};
 use super::wire::{self, Fault, GameText};
@@ -13,6 +13,7 @@ use crate::analysis::{Assessment, Finding, Look, advantage, review, score_text};
 use crate::knowledge::Score;
 use crate::protocol::Go;
 use crate::rules::{Game, Position, RuleSet, Side, Turn};
+use crate::tablebase::Value as Exact;
 
 const FULL_STRENGTH: u8 = 10;
 const BEST_LINES: u8 = 3;
@@ -25,6 +26,11 @@ const TURN_TIME: Duration = Duration::from_secs(1);
 const ANALYSIS_TIME: Duration = Duration::from_secs(60);
 /// For each position of a review.
 const REVIEW_TIME: Duration = Duration::from_millis(150);
+
+/// For a turn in practice, of which the tables have settled all that matters.
+const DEFENCE_TIME: Duration = Duration::from_millis(200);
+/// A defence may look this much worse than the best, in hundredths of a man.
+const DEFENCE_MARGIN: i32 = 30;
 
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "camelCase")]
@@ -42,6 +48,15 @@ pub enum Job {
     },
     Review {
         game: GameText,
+    },
+    /// What the tables or the proof say of each turn.
+    Outlook {
+        game: GameText,
+    },
+    /// A turn that keeps the exact value. `chance` chooses among those that look about as good.
+    Defend {
+        game: GameText,
+        chance: usize,
     },
     Stop,
 }
@@ -91,6 +106,8 @@ impl JobRunner<'_> {
             }
             Job::Analyse { game } => self.analyse(&game.replay()?).map(|()| Value::Null),
             Job::Review { game } => self.review(&game.replay()?).map(|()| Value::Null),
+            Job::Outlook { game } => self.outlook(&game.replay()?),
+            Job::Defend { game, chance } => self.defend(&game.replay()?, chance),
             Job::Stop => Ok(Value::Null),
         };
         answer.map_err(|error| anyhow!("the engine {error:#}"))
@@ -99,6 +116,40 @@ impl JobRunner<'_> {
     fn choose_turn(&mut self, game: &Game, level: u8, go: &Go) -> anyhow::Result<Value> {
         let settings = Settings { level, ..full_strength(game) };
         Ok(self.driver.search(game, settings, go, &mut drop)?.to_string().into())
+    }
+
+    fn outlook(&mut self, game: &Game) -> anyhow::Result<Value> {
+        let values = self.driver.exact_values(game, full_strength(game))?;
+        let range = |&(turn, score): &(Turn, Score)| {
+            let ends = [score.bounds().least, score.bounds().most];
+            (turn.to_string(), json!(ends.map(|value| value.to_string())))
+        };
+        let turns: Map<_, _> = values.iter().map(range).collect();
+        Ok(json!({ "due": due(game, &values).map(|value| value.to_string()), "turns": turns }))
+    }
+
+    fn defend(&mut self, game: &Game, chance: usize) -> anyhow::Result<Value> {
+        let values = self.driver.exact_values(game, full_strength(game))?;
+        let go = Go { move_time: Some(DEFENCE_TIME), ..Go::default() };
+        // A winner must make progress, which only play by the tables is sure to.
+        let Some(due) = due(game, &values).filter(|&due| due != Exact::Win) else {
+            return self.choose_turn(game, FULL_STRENGTH, &go);
+        };
+        let keeping = values.iter().filter(|(_, score)| score.bounds().least == due);
+        let keeping: Vec<Turn> = keeping.map(|&(turn, _)| turn).collect();
+        // To the tables these are all alike, and a search without them tells the stubborn ones.
+        let settings =
+            Settings { lines: BEST_LINES, plays_by_tables: false, ..full_strength(game) };
+        let (go, mut lines) = (Go { turns: spelled(&keeping), ..go }, Vec::new());
+        self.driver.search(game, settings, &go, &mut |line| {
+            lines.truncate(line.rank - 1);
+            lines.extend(line.turns.first().map(|&turn| (line.score.ordinal(), turn)));
+        })?;
+        lines.retain(|(_, turn)| keeping.contains(turn));
+        let best = lines.iter().map(|&(points, _)| points).max().unwrap_or_default();
+        lines.retain(|&(points, _)| points >= best - DEFENCE_MARGIN);
+        let turn = lines.get(chance % lines.len().max(1)).map_or(keeping[0], |&(_, turn)| turn);
+        Ok(turn.to_string().into())
     }
 
     fn analyse(&mut self, game: &Game) -> anyhow::Result<()> {
@@ -142,6 +193,13 @@ impl JobRunner<'_> {
         };
         review(game, assess, |finding| (self.report)(shown_finding(&finding)))
     }
+}
+
+/// The result that the side to move is known to be able to secure.
+fn due(game: &Game, values: &[(Turn, Score)]) -> Option<Exact> {
+    let best = values.iter().map(|(_, score)| score.bounds().least).max()?;
+    let lost = values.iter().filter(|(_, score)| score.value() == Some(Exact::Loss));
+    (best > Exact::Loss || lost.count() == game.position().turns().len()).then_some(best)
 }
 
 fn full_strength(game: &Game) -> Settings {

@@ -6,6 +6,7 @@
 
 mod driver;
 mod jobs;
+mod puzzles;
 mod questions;
 mod records;
 #[cfg(feature = "cli")]

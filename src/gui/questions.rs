@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::driver::Profile;
+use super::puzzles;
 use super::records::{self, MAX_PGN_BYTES, MAX_TURNS, Tree};
 use super::wire::{self, GameText, PointText, RuleSetText, SetupText, names};
 use crate::notation::Fen;
@@ -30,6 +31,8 @@ pub enum Question {
     ReadPgn { text: String },
     WritePgn { record: Tree },
     WriteSaved { record: Tree },
+    Puzzles,
+    Puzzle { variant: RuleSetText, fen: String },
 }
 
 /// What the page needs before it can show a game. A `chosen` rule set is the one that it opens with.
@@ -64,6 +67,8 @@ pub fn answer(question: Question, about: &Value) -> anyhow::Result<Value> {
         Question::ReadPgn { text } => records::read_pgn(&text)?,
         Question::WritePgn { record } => record.shared()?.into(),
         Question::WriteSaved { record } => record.saved()?,
+        Question::Puzzles => puzzles::lists(),
+        Question::Puzzle { variant, fen } => puzzles::puzzle(Position::from_fen(variant.0, &fen)?)?,
     })
 }
 

@@ -45,7 +45,18 @@ pub(crate) fn man_svg(rule_set: RuleSet, side: Side) -> String {
     Diagram::Man(rule_set, side).to_string()
 }
 
+/// The same as [`Position::to_svg`], with no words under the board.
+pub(crate) fn board_svg(position: Position) -> String {
+    Diagram::Bare(position).to_string()
+}
+
+/// Text as it must stand between the tags of SVG or HTML.
+pub(crate) fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
 enum Diagram {
+    Bare(Position),
     Man(RuleSet, Side),
     Of(Position),
     Blank(RuleSet),
@@ -61,19 +72,24 @@ impl fmt::Display for Diagram {
                 )?;
                 write_man(f, (12.0, 12.0), 10.0, rule_set, side)?;
             }
-            Diagram::Of(position) => write_position(f, &position)?,
+            Diagram::Bare(position) => write_position(f, &position, &[])?,
+            Diagram::Of(position) => write_position(f, &position, &captions(&position))?,
             Diagram::Blank(rule_set) => write_blank(f, rule_set)?,
         }
         writeln!(f, "</svg>")
     }
 }
 
-fn write_position(f: &mut Formatter<'_>, position: &Position) -> fmt::Result {
+fn captions(position: &Position) -> Vec<String> {
+    let mover = position.rule_set().side_title(position.side_to_move());
+    let tallies = Side::BOTH.into_iter().filter_map(|side| position.tally(side));
+    [format!("{mover} to move")].into_iter().chain(tallies).collect()
+}
+
+fn write_position(f: &mut Formatter<'_>, position: &Position, captions: &[String]) -> fmt::Result {
     const CAPTION_HEIGHT: f32 = 12.0;
     let sheet = Sheet::of(position.rule_set());
     let (height, rule_set) = (sheet.height, position.rule_set());
-    let mut captions = vec![format!("{} to move", rule_set.side_title(position.side_to_move()))];
-    captions.extend(Side::BOTH.into_iter().filter_map(|side| position.tally(side)));
     open_document(
         f,
         height + CAPTION_HEIGHT * captions.len() as f32,
@@ -88,11 +104,7 @@ fn write_position(f: &mut Formatter<'_>, position: &Position) -> fmt::Result {
     position.marks().into_iter().try_for_each(|mark| sheet.write_mark(f, mark))?;
     for (index, caption) in captions.iter().enumerate() {
         let place = (BOARD_WIDTH / 2.0, height + CAPTION_HEIGHT * (index as f32 + 0.5));
-        write_text(
-            f,
-            place,
-            caption.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"),
-        )?;
+        write_text(f, place, escaped(caption))?;
     }
     Ok(())
 }

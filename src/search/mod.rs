@@ -5,6 +5,7 @@
 mod bias;
 mod deepening;
 mod limits;
+mod material;
 mod negamax;
 mod ordering;
 mod ranking;
@@ -24,6 +25,7 @@ use fearless_simd::Simd;
 use self::deepening::Deepening;
 pub use self::deepening::{Decision, Report};
 pub use self::limits::{Clock, Limits, Signals};
+pub(crate) use self::material::MaterialSearch;
 use self::ordering::History;
 pub(crate) use self::ranking::{Ranker, Ranking, root_turns};
 pub(crate) use self::time::{Budget, Poll, Stopwatch};

@@ -4,6 +4,7 @@
 mod engines;
 mod faults;
 mod files;
+mod levels;
 mod playing;
 mod reports;
 mod rule_sets;

@@ -89,11 +89,13 @@ fn colours_lengths_and_endings_are_given() {
     let pairing = &folder.json("report g.pgn")["pairings"][0];
     assert_eq!([&pairing["white_wins"], &pairing["black_wins"]], [2, 0]);
     assert_eq!(pairing["as_black"], json!({ "wins": 0, "draws": 1, "losses": 1 }));
+    assert_eq!(pairing["from_openings"], 1);
     assert_eq!(pairing["length"], json!({ "mean": 2.0, "min": 1, "max": 3 }));
     assert_eq!(pairing["endings"], json!({ "no men": 1, "time forfeit": 1, "other": 1 }));
     let text = folder.run("report g.pgn");
     for line in [
-        "By colour: White won 2, Black won 0; White scored 83.3%",
+        "By colour: White won 2, Black won 0; White scored 83.3%, 1 of them from openings",
+        "That does not say who is favoured at the start",
         "a as White +1 =0 -0, as Black +0 =1 -1",
         "Length: 2.0 turns on average, from 1 to 3",
         "Endings: no men 1, other 1, time forfeit 1",

@@ -3,6 +3,7 @@
 mod against_minimax;
 mod draws;
 mod hunts;
+mod levels;
 mod limits;
 mod minimax;
 mod options;

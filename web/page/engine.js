@@ -14,6 +14,13 @@ import { Disconnected, Socket } from "./socket.js";
 /** @typedef {{ply: number, score: Score, fault: Fault | null}} Note On a position and its turn. */
 /** @typedef {{white: number, black: number, increment: number}} Times In milliseconds. */
 
+/** @typedef {"win" | "draw" | "loss"} Result For the side to move. */
+/**
+ * @typedef {object} Outlook
+ * @property {Result | null} due what the side to move is known to be able to secure
+ * @property {Record<string, [least: Result, most: Result] | undefined>} turns
+ */
+
 export const FULL_STRENGTH = 10;
 
 export class Engine {
@@ -37,6 +44,16 @@ export class Engine {
   /** @type {(game: GameText, onNote: (note: Note) => void) => Promise<void>} */
   review(game, onNote) {
     return this.#begin({ ask: "review", game }, onNote);
+  }
+
+  /** @type {(game: GameText) => Promise<Outlook>} */
+  outlook(game) {
+    return this.#begin({ ask: "outlook", game });
+  }
+
+  /** A turn that keeps the exact value, and not always the same. @type {(game: GameText) => Promise<string>} */
+  defend(game) {
+    return this.#begin({ ask: "defend", game, chance: Math.floor(Math.random() * 60) });
   }
 
   /** The job's promise never settles. */

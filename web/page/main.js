@@ -15,6 +15,7 @@ import { Builder } from "./engines/builder.js";
 import { Opponents } from "./engines/opponents.js";
 import { Reviewer } from "./engines/reviewer.js";
 import { Entry } from "./game/entry.js";
+import { Tutor } from "./lessons/tutor.js";
 import { listenToAnalysis, listenToBuild, showAnalysis, showBuild } from "./panels/analysis.js";
 import { keepingFocus, listenToControls, showControls } from "./panels/controls.js";
 import { Editor } from "./panels/editor.js";
@@ -57,6 +58,7 @@ async function start() {
     if (moved) board.animate(moved, session.node.position.side);
   });
 
+  const tutor = new Tutor(session, about, board, view);
   const drawSoon = oncePerFrame(draw);
   const opponents = new Opponents(session, () => board.atRest());
   const adviser = new Adviser(session, drawSoon);
@@ -71,6 +73,7 @@ async function start() {
   });
 
   function draw() {
+    if (tutor.current) return;
     keepingFocus(board, () => {
       document.body.dataset.state = session.state;
       editor.show();
@@ -96,9 +99,9 @@ async function start() {
   listen(board, {
     choose(point, isRepeat) {
       if (session.draft) editor.choose(point);
-      else if (!isRepeat) entry.choose(point);
+      else if (!isRepeat) (tutor.current?.entry ?? entry).choose(point);
     },
-    drop: (from, to) => entry.drop(from, to),
+    drop: (from, to) => (tutor.current?.entry ?? entry).drop(from, to),
   });
   listenToControls(session, entry, adviser);
   listenToAnalysis(session);

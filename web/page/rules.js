@@ -92,6 +92,22 @@ import { Socket } from "./socket.js";
  * @property {number} maxTurns in a game, with its variations
  */
 
+/** @typedef {{[variant: string]: {[difficulty: string]: string[]}}} PuzzleLists Their FENs. */
+/**
+ * @typedef {object} Puzzle
+ * @property {string} task
+ * @property {"win" | "draw"} value
+ * @property {string} difficulty
+ * @property {number} number among those of its difficulty
+ * @property {PuzzleStep[]} steps
+ */
+/**
+ * @typedef {object} PuzzleStep
+ * @property {string} turn
+ * @property {string | null} reply none at the end
+ * @property {{[turn: string]: {value: string, refutation: string[]} | undefined}} others
+ */
+
 /** Sends "lost" when the server goes. */
 export const connection = new EventTarget();
 const socket = new Socket("/rules", () => connection.dispatchEvent(new Event("lost")));
@@ -140,3 +156,9 @@ export const writePgn = (record) => socket.ask({ ask: "writePgn", record });
  * @type {(record: Record) => Promise<{text: string, summary: Required<Summary>}>}
  */
 export const writeSaved = (record) => socket.ask({ ask: "writeSaved", record });
+
+/** @type {() => Promise<PuzzleLists>} */
+export const puzzles = () => socket.ask({ ask: "puzzles" });
+
+/** @type {(variant: string, fen: string) => Promise<Puzzle | null>} */
+export const puzzle = (variant, fen) => socket.ask({ ask: "puzzle", variant, fen });

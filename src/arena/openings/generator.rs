@@ -5,6 +5,7 @@
 
 use crate::batch::{Fingerprint, SeededRng};
 use crate::rules::{Game, Position, RuleSet, Rules, Side, State, Turn};
+use crate::search::MaterialSearch;
 
 /// The size of the filter that remembers positions: 16 bits for each round that a match can have.
 const FILTER_BITS: usize = 1 << 23;
@@ -193,27 +194,7 @@ fn ordered_turns(position: &Position) -> Vec<Turn> {
 /// Turns in which neither side may be able to change the balance by force.
 const CALM_DEPTH: u32 = 4;
 
-/// A small search that only counts men. Its answers mean nothing once it is exhausted: a user's
-/// board may have captures without number.
-struct MaterialSearch {
-    rules: Rules,
-    /// In generated turns.
-    work_left: u64,
-}
-
 impl MaterialSearch {
-    fn new(rules: Rules, max_work: u64) -> MaterialSearch {
-        MaterialSearch { rules, work_left: max_work }
-    }
-
-    fn spend(&mut self, work: u64) {
-        self.work_left = self.work_left.saturating_sub(work);
-    }
-
-    fn is_exhausted(&self) -> bool {
-        self.work_left == 0
-    }
-
     fn is_calm(&mut self, state: &State) -> bool {
         let lead = state.lead(self.rules);
         self.negamax(state, CALM_DEPTH, lead - 1, lead + 1) == lead
@@ -229,25 +210,6 @@ impl MaterialSearch {
             }
         });
         safe <= safe_turns
-    }
-
-    /// Past its depth it plays out the captures.
-    fn negamax(&mut self, state: &State, depth: u32, mut alpha: i32, beta: i32) -> i32 {
-        let rules = self.rules;
-        if self.is_exhausted() || (depth == 0 && state.jumpers(rules).is_empty()) {
-            return state.lead(self.rules);
-        }
-        if depth == 0 && rules.is_capture_optional() {
-            alpha = alpha.max(state.lead(self.rules));
-        }
-        state.for_each_turn(rules, |turn| {
-            self.spend(1);
-            if alpha < beta && (depth > 0 || turn.men_removed() > 0) {
-                let next = state.after(rules, turn);
-                alpha = alpha.max(-self.negamax(&next, depth.saturating_sub(1), -beta, -alpha));
-            }
-        });
-        alpha
     }
 }
 

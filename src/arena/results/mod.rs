@@ -101,11 +101,22 @@ fn write_pairing(f: &mut fmt::Formatter<'_>, pairing: &Pairing) -> fmt::Result {
     let ([black_wins, _, white_wins], [as_white, as_black]) =
         (pairing.white_results(), pairing.by_colour.map(short));
     let white_score = (white_wins as f64 + draws as f64 / 2.0) / pairing.games() as f64;
+    let origin = match pairing.from_openings {
+        0 => "from the start".to_owned(),
+        all if all == pairing.games() => "from the openings".to_owned(),
+        some => format!("{some} of them from openings"),
+    };
     writeln!(
         f,
-        "  By colour: White won {white_wins}, Black won {black_wins}; White scored {:.1}%",
+        "  By colour: White won {white_wins}, Black won {black_wins}; White scored {:.1}%, {origin}",
         100.0 * white_score
     )?;
+    if pairing.from_openings > 0 {
+        writeln!(
+            f,
+            "    That does not say who is favoured at the start: `variants NAME --check` does"
+        )?;
+    }
     writeln!(f, "  {first} as White {as_white}, as Black {as_black}")?;
     let (mean, shortest, longest) =
         (pairing.mean_length(), pairing.lengths.shortest, pairing.lengths.longest);
@@ -218,6 +229,7 @@ fn pairing_json((pairing, sprt): (&Pairing, Option<SprtState>)) -> Value {
         "losses": losses,
         "white_wins": white_wins,
         "black_wins": black_wins,
+        "from_openings": pairing.from_openings,
         "as_white": results_json(pairing.by_colour[0]),
         "as_black": results_json(pairing.by_colour[1]),
         "length": {

@@ -26,6 +26,8 @@ pub(super) struct GameSummary {
     /// In half-points.
     pub white_points: u8,
     pub start: Position,
+    /// Whether the players made every turn from the rule set's start, with no opening.
+    pub is_whole: bool,
     pub turns: u64,
     /// The same where the same players played the same turns from the same position, to the same result.
     pub hash: u64,
@@ -64,7 +66,18 @@ impl GameSummary {
         let ending = ending
             .unwrap_or_else(|| if is_adjudicated { ADJUDICATION } else { "other" }.to_owned());
         let (turns, hash) = (game.turns().len() as u64, hasher.finish());
-        Some(GameSummary { category, names, white_points, start, turns, hash, forfeit, ending })
+        let is_whole = opening.state() == Position::start(variant).state();
+        Some(GameSummary {
+            category,
+            names,
+            white_points,
+            start,
+            is_whole,
+            turns,
+            hash,
+            forfeit,
+            ending,
+        })
     }
 }
 
@@ -102,6 +115,8 @@ pub(super) struct Pairing {
     pub lengths: Lengths,
     /// Games that are the same as an earlier one.
     pub repeats: u64,
+    /// Games that began at an opening, and not at the rule set's start.
+    pub from_openings: u64,
 }
 
 /// In turns.
@@ -128,6 +143,7 @@ impl Pairing {
             endings,
             lengths,
             repeats,
+            from_openings: 0,
         }
     }
 
@@ -146,6 +162,7 @@ impl Pairing {
             *self.forfeits[points / 2].entry(forfeit).or_default() += 1;
         }
         *self.endings.entry(game.ending.clone()).or_default() += 1;
+        self.from_openings += u64::from(!game.is_whole);
         self.lengths.total += game.turns;
         self.lengths.shortest = self.lengths.shortest.min(game.turns);
         self.lengths.longest = self.lengths.longest.max(game.turns);

@@ -9,6 +9,7 @@ mod hunts;
 mod play;
 mod probing;
 mod protocol;
+mod puzzles;
 mod rule_sets;
 mod solving;
 mod suites;

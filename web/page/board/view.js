@@ -21,7 +21,7 @@ export class View {
     this.#board = board;
   }
 
-  /** @type {(session: Session, entry: Entry, adviser: Adviser) => void} */
+  /** @type {(session: Session, entry: Entry, advice: Pick<Adviser, "hint" | "analysis">) => void} */
   show({ game, node, draft, flipped }, entry, { hint, analysis }) {
     if (draft) {
       const { ruleSet, setup } = draft;

@@ -42,5 +42,5 @@ export function listenToHelp(session, ruleSets, newGame) {
 }
 
 /** @param {RuleSet} ruleSet */
-const paragraphs = ({ rules }) =>
+export const paragraphs = ({ rules }) =>
   rules.map(({ title, text }) => make("p", {}, make("b", {}, title), " ", text));

@@ -62,7 +62,7 @@ export function listenToShare(session) {
 }
 
 /** @param {string} text */
-async function copy(text) {
+export async function copy(text) {
   // A page that is served over plain HTTP has no clipboard.
   if (!navigator.clipboard) throw new Error("this page may not copy: select the text instead");
   await navigator.clipboard.writeText(text);

@@ -100,7 +100,8 @@ function onKey(event, session, entry) {
   const pressed = event.key?.toLowerCase();
   const key = pressed === "z" && shiftKey ? "y" : pressed;
   const typing = target instanceof Element && target.closest("form");
-  if (typing || document.querySelector("dialog[open]")) return;
+  if (typing || (part("game").hidden && !session.draft) || document.querySelector("dialog[open]"))
+    return;
   const isChord = altKey || ((ctrlKey || metaKey) && key !== "z" && key !== "y");
   if (isChord || (session.state === "settingUp" && key !== "f")) return;
   const siblings = session.node.parent?.children ?? [];

@@ -71,7 +71,7 @@ function describe(session, entry) {
 }
 
 /** @type {(session: Session, entry: Entry, otherwise: string) => string} */
-function guidance({ game, node }, { progress }, otherwise) {
+export function guidance({ game, node }, { progress }, otherwise) {
   if (!progress) return otherwise;
   const { move, next } = progress;
   const { capturing } = game.ruleSet;
