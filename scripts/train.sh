@@ -2,39 +2,61 @@
 # Makes a rule set's built-in weights from nothing, in the current folder. Run it again to go on
 # after an interruption. The result is VARIANT.weights; docs/training.md explains the steps.
 #
-#   scripts/train.sh VARIANT
+#   scripts/train.sh VARIANT [TABLES]
+#
+# TABLES is the folder in which a rule set that tables teach has them, or gets them built.
 set -eu
 
 variant=${1:?name the rule set}
+tables=${2:-tables}
 engine=${ALQUERQUE_ENGINE:-alquerque-engine}
 books=$(dirname "$0")/../books
 
-# A stage is GENERATIONS:GAMES:NODES. The odds are fitted to GAMES:NODES. The network is wide from
-# the generation `first_wide`.
-odds=2000:3000
+# A stage is GENERATIONS:GAMES:NODES. Those of `self_taught` learn from their own games, and then those
+# of `table_taught` from tables of `men`. The network is wide from the generation `first_wide`.
+# The odds are fitted to GAMES:NODES.
+self_taught=
+table_taught=
+men=24
 first_wide=100
+odds=300:2000
 case $variant in
 huffing | forced)
-    stages="5:6000:200"
+    self_taught="5:6000:200"
+    odds=2000:3000
     set -- --slips 5 --turns 60
     ;;
 forward)
-    stages="6:15000:200 4:40000:300 4:60000:600 2:100000:700 2:140000:900"
+    self_taught="6:15000:200 4:40000:300 4:60000:600 2:100000:700 2:140000:900"
     first_wide=15
+    odds=2000:3000
     set -- --slips 4
     ;;
 codecup)
-    stages="4:4000:300 4:8000:300 4:14000:500 4:28000:500 1:60000:600"
+    self_taught="4:4000:300 4:8000:300 4:14000:500 4:28000:500 1:60000:600"
+    odds=2000:3000
     set -- --slips 3 --turns 150
     ;;
 sholo-guti)
-    stages="4:3000:250 4:5000:400"
-    odds=300:2000
+    self_taught="4:3000:250 4:5000:400"
     set -- --slips 3 --turns 120
     ;;
+bagh-chal)
+    table_taught="1:2000:100 1:6000:100 1:60000:150"
+    first_wide=1
+    set -- --slips 4 --turns 54
+    ;;
+catch-the-hare | adugo | aadu-puli-attam)
+    table_taught="1:1500:100 1:3000:100 1:10000:150"
+    first_wide=1
+    set -- --slips 6 --turns 80
+    ;;
+pretwa)
+    table_taught="1:2000:100 1:10000:150"
+    set -- --slips 8 --turns 60
+    ;;
 *)
-    stages="4:3000:200"
-    odds=300:2000
+    self_taught="4:3000:200"
     set -- --slips 5 --turns 60
     ;;
 esac
@@ -48,27 +70,40 @@ from_parent() {
     fi
 }
 
-fit_to_last_four() {
-    set --
-    for recent in $(seq "$generation" | tail -n 4); do set -- "$@" "$variant-$recent.games"; done
+# To the last four generations that have the same teacher.
+fit() {
+    for recent in $(seq "$first" "$generation" | tail -n 4); do set -- "$@" "$variant-$recent.games"; done
     for book in "$books"/*_"$variant"*; do
         [ ! -e "$book" ] || set -- "$@" --exclude "$book"
     done
     [ "$generation" -lt "$first_wide" ] || set -- "$@" --wide
-    from_parent fit "$@" --epochs 6 --out "$variant-$generation.weights"
+    from_parent fit "$@" --out "$variant-$generation.weights"
+}
+
+# Takes the teacher, its stages, and the flags for playing.
+learn_from() {
+    teacher=$1 stages=$2 first=$((generation + 1))
+    shift 2
+    for stage in $stages; do
+        size=${stage#*:}
+        for _ in $(seq "${stage%%:*}"); do
+            generation=$((generation + 1))
+            [ ! -e "$variant-$generation.weights" ] || continue
+            from_parent play --variant "$variant" --games "${size%:*}" --nodes "${size#*:}" "$@" \
+                --out "$variant-$generation.games" --resume
+            if [ "$teacher" = tables ]; then
+                "$engine" tables build --variant "$variant" --men "$men" --dir "$tables"
+                fit --epochs 16 --dir "$tables"
+            else
+                fit --epochs 6
+            fi
+        done
+    done
 }
 
 generation=0
-for stage in $stages; do
-    size=${stage#*:}
-    for _ in $(seq "${stage%%:*}"); do
-        generation=$((generation + 1))
-        [ ! -e "$variant-$generation.weights" ] || continue
-        from_parent play --variant "$variant" --games "${size%:*}" --nodes "${size#*:}" "$@" \
-            --out "$variant-$generation.games" --resume
-        fit_to_last_four
-    done
-done
+learn_from itself "$self_taught" "$@"
+learn_from tables "$table_taught" "$@"
 
 cp "$variant-$generation.weights" "$variant.weights"
 "$engine" train play --variant "$variant" --weights "$variant.weights" --games "${odds%:*}" --nodes "${odds#*:}" \

@@ -82,7 +82,7 @@ pub use engine::{Engine, OptionError, Probe};
 pub use eval::Wdl;
 #[cfg(any(feature = "cli", target_family = "wasm"))]
 #[doc(hidden)]
-pub use gui::Worker;
+pub use gui::WebWorker;
 pub use knowledge::Score;
 pub use notation::{FenError, RuleSetError, TurnError, pgn};
 pub use protocol::Session;

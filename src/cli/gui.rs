@@ -4,7 +4,7 @@ use std::thread;
 
 use super::arguments::variant_parser;
 use crate::engine::NEWCOMER_LEVEL;
-use crate::gui::Server;
+use crate::gui::BoardServer;
 use crate::protocol::client::EngineCommand;
 use crate::rules::RuleSet;
 
@@ -40,7 +40,7 @@ pub struct Args {
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let engine = args.engine.clone().map_or_else(EngineCommand::this_engine, Ok)?;
     let server =
-        Server::bind(args.port, args.games.as_deref(), engine, NEWCOMER_LEVEL, args.variant)?;
+        BoardServer::bind(args.port, args.games.as_deref(), engine, NEWCOMER_LEVEL, args.variant)?;
     writeln!(io::stdout(), "{}", server.address())?;
     _ = writeln!(io::stderr(), "The board is at that address: keep it secret. Ctrl-C closes it.");
     if !args.no_open {

@@ -61,7 +61,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum CliCommand {
     Gui(gui::Args),
-    Play(play::PlayArgs),
+    Play(play::Args),
     Xboard(xboard::Args),
     Puzzles(puzzles::Args),
     Analyze(analyze::Args),

@@ -28,7 +28,7 @@ Examples:
 /// Play against the engine in the terminal
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct PlayArgs {
+pub struct Args {
     #[command(flatten)]
     position: PositionArgs,
     /// The engine's strength, from 1 (a beginner's) to 10 (full)
@@ -40,7 +40,7 @@ pub struct PlayArgs {
     side: String,
 }
 
-pub fn run(args: &PlayArgs) -> anyhow::Result<()> {
+pub fn run(args: &Args) -> anyhow::Result<()> {
     let game = args.position.game()?;
     // anstream drops the colours where they are not wanted, as in a pipe or under NO_COLOR.
     let mut out = anstream::stdout();

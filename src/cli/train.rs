@@ -33,14 +33,14 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(subcommand)]
-    step: Step,
+    step: TrainCommand,
     /// Threads to work with; they do not change the result [default: one for each processor]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 }
 
 #[derive(Subcommand)]
-enum Step {
+enum TrainCommand {
     Play(PlayArgs),
     Fit(FitArgs),
     Calibrate(CalibrateArgs),
@@ -49,9 +49,9 @@ enum Step {
 pub fn run(args: &Args) -> Result<()> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, usize::from));
     pool.build().context("cannot start the threads")?.install(|| match &args.step {
-        Step::Play(args) => play(args),
-        Step::Fit(args) => fit(args),
-        Step::Calibrate(args) => calibrate(args),
+        TrainCommand::Play(args) => play(args),
+        TrainCommand::Fit(args) => fit(args),
+        TrainCommand::Calibrate(args) => calibrate(args),
     })
 }
 

@@ -19,7 +19,7 @@ use crate::gui::MAX_PGN_BYTES;
 use crate::notation::pgn::Record;
 use crate::notation::{board_png, man_svg};
 use crate::protocol::client::EngineCommand;
-use crate::protocol::{self, Layout, XboardHost};
+use crate::protocol::{self, XboardHost, XboardLayout};
 use crate::rules::{RuleSet, Side};
 use crate::system::write_whole;
 
@@ -98,7 +98,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let rule_set = args.rules.variant;
-    let layout = Layout::fit(rule_set)?;
+    let layout = XboardLayout::fit(rule_set)?;
     if let Some(pictures) = &args.engine_for {
         return serve(Some(rule_set), args.games.clone(), Some(pictures.clone()));
     }
@@ -150,17 +150,23 @@ fn start_xboard(arguments: &[OsString]) -> Result<()> {
 }
 
 /// Returns the path of the settings.
-fn write_files(folder: &Path, rule_set: RuleSet, layout: Layout, games: &Path) -> Result<PathBuf> {
+fn write_files(
+    folder: &Path,
+    rule_set: RuleSet,
+    layout: XboardLayout,
+    games: &Path,
+) -> Result<PathBuf> {
     let settings = settings(folder, rule_set, layout, games)?;
     create_private_folder(folder).with_context(|| format!("cannot make {}", folder.display()))?;
     // The user may change to any other rule set.
-    let layouts =
-        RuleSet::built_in().chain([rule_set]).filter_map(|set| Some((set, Layout::fit(set).ok()?)));
+    let layouts = RuleSet::built_in()
+        .chain([rule_set])
+        .filter_map(|set| Some((set, XboardLayout::fit(set).ok()?)));
     let pieces: BTreeMap<_, _> = layouts.map(|(set, layout)| (layout.piece(), set)).collect();
     for ((piece, rule_set), side) in
         pieces.into_iter().flat_map(|piece| Side::BOTH.map(|side| (piece, side)))
     {
-        let name = format!("{side}{}.svg", Layout::PIECES[piece]);
+        let name = format!("{side}{}.svg", XboardLayout::PIECES[piece]);
         write(&folder.join(name), man_svg(rule_set, side).as_bytes())?;
     }
     draw_board(folder, rule_set)?;
@@ -177,14 +183,19 @@ fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 fn draw_board(folder: &Path, rule_set: RuleSet) -> Result<()> {
-    let Layout { files, ranks, margin, .. } = Layout::fit(rule_set)?;
+    let XboardLayout { files, ranks, margin, .. } = XboardLayout::fit(rule_set)?;
     write(&folder.join(BOARD_FILE), &board_png(rule_set, [files, ranks], margin)?)
 }
 
-fn settings(folder: &Path, rule_set: RuleSet, layout: Layout, games: &Path) -> Result<String> {
+fn settings(
+    folder: &Path,
+    rule_set: RuleSet,
+    layout: XboardLayout,
+    games: &Path,
+) -> Result<String> {
     let engine = engine_command(folder, rule_set, games)?;
     let (pieces, board) = (text_of(folder)?, folder.join(BOARD_FILE));
-    let (board, Layout { files, ranks, .. }) = (text_of(&board)?, layout);
+    let (board, XboardLayout { files, ranks, .. }) = (text_of(&board)?, layout);
     let (variant, letters) = (layout.variant_setting(), layout.piece_letters());
     let hands = u8::from(rule_set.has_hands());
     // XBoard makes every board as wide as eight squares of this size.

@@ -14,6 +14,6 @@ mod server;
 mod wire;
 mod worker;
 
-pub use worker::Worker;
+pub use worker::WebWorker;
 #[cfg(feature = "cli")]
-pub(crate) use {records::MAX_PGN_BYTES, server::Server};
+pub(crate) use {records::MAX_PGN_BYTES, server::BoardServer};

@@ -32,7 +32,7 @@ pub struct Tree {
     start: String,
     tags: Vec<(String, String)>,
     /// The root, and then each node after its parent.
-    nodes: Vec<Node>,
+    nodes: Vec<TreeNode>,
     /// Where the game stands. The turns after it were only tried.
     end: usize,
     /// What only the page understands, such as the levels and the clock.
@@ -42,7 +42,7 @@ pub struct Tree {
 
 #[derive(Default, Deserialize, Serialize)]
 #[serde(default)]
-struct Node {
+struct TreeNode {
     parent: usize,
     turn: String,
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -125,7 +125,7 @@ impl Tree {
     /// The PGN from which [`read_pgn`] gives all of this tree back, and its [`summary`].
     pub fn saved(self) -> anyhow::Result<Value> {
         let ((mut record, _), checksum) = (self.to_record()?, self.checksum());
-        let state_of = |(place, node): (usize, Node)| NodeState {
+        let state_of = |(place, node): (usize, TreeNode)| NodeState {
             verdict: node.verdict.filter(|_| place != self.end),
             rest: node.rest,
         };
@@ -184,7 +184,7 @@ impl Tree {
             }
             places.insert(id, nodes.len());
             let Note { comment_before, glyphs, comment } = record.note(id).clone();
-            nodes.push(Node {
+            nodes.push(TreeNode {
                 parent: record.parent(id).map_or(0, |parent| places[&parent]),
                 turn: record.turn(id).map(|turn| turn.to_string()).unwrap_or_default(),
                 preface: comment_before,
@@ -242,7 +242,7 @@ impl BoardState {
     }
 }
 
-impl Node {
+impl TreeNode {
     fn fault(&self) -> Option<Fault> {
         Fault::deserialize(self.rest.get("fault")?).ok()
     }

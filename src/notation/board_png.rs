@@ -4,7 +4,7 @@ use std::io;
 
 use tiny_skia::{Color, FillRule, LineCap, Paint, PathBuilder, Pixmap, Transform};
 
-use super::diagram::{INK, Shape, WOOD, shapes};
+use super::diagram::{Figure, INK, WOOD, shapes};
 use crate::board::Point;
 use crate::rules::RuleSet;
 
@@ -25,12 +25,12 @@ pub(crate) fn board_png(
     let (mut lines, mut dots) = (PathBuilder::new(), PathBuilder::new());
     for shape in shapes(rule_set, place) {
         match shape {
-            Shape::Line([(x1, y1), (x2, y2)]) => {
+            Figure::Line([(x1, y1), (x2, y2)]) => {
                 lines.move_to(x1, y1);
                 lines.line_to(x2, y2);
             }
-            Shape::Ring((x, y), radius) => lines.push_circle(x, y, radius),
-            Shape::Dot((x, y)) => dots.push_circle(x, y, DOT_RADIUS),
+            Figure::Ring((x, y), radius) => lines.push_circle(x, y, radius),
+            Figure::Dot((x, y)) => dots.push_circle(x, y, DOT_RADIUS),
         }
     }
     let mut picture =

@@ -20,7 +20,7 @@ const MAX_ROWS: usize = 40;
 const MAX_COLUMNS: usize = 78;
 
 /// A row and a column for each point.
-type Places = BTreeMap<Point, (usize, usize)>;
+type TextPlaces = BTreeMap<Point, (usize, usize)>;
 
 /// The rows of text, none of which ends in a space. The last say what the board cannot show.
 pub(crate) fn board_cells(position: &Position) -> Vec<Vec<Cell>> {
@@ -57,7 +57,7 @@ pub(crate) fn board_cells(position: &Position) -> Vec<Vec<Cell>> {
     rows
 }
 
-fn places_by_name(rule_set: RuleSet) -> Places {
+fn places_by_name(rule_set: RuleSet) -> TextPlaces {
     let [low, high] = rule_set.rules().board.corners();
     let place = |point: Point| {
         let row = RANK_HEIGHT * usize::from(high.rank() - point.rank());
@@ -67,7 +67,7 @@ fn places_by_name(rule_set: RuleSet) -> Places {
 }
 
 /// The rule set's own layout, at the least size that leaves room between the points, if any does.
-fn own_places(rule_set: RuleSet) -> Option<Places> {
+fn own_places(rule_set: RuleSet) -> Option<TextPlaces> {
     let ([left, bottom], [width, height]) = rule_set.has_own_layout().then(|| rule_set.extent())?;
     let top = bottom + height;
     let at_size = |columns: usize| {
@@ -80,7 +80,7 @@ fn own_places(rule_set: RuleSet) -> Option<Places> {
                 (((top - y) * scale / 3.0).round() as usize, ((x - left) * scale).round() as usize),
             ))
         };
-        rule_set.points().filter_map(place).collect::<Places>()
+        rule_set.points().filter_map(place).collect::<TextPlaces>()
     };
     let are_apart = |a: &(usize, usize), b: &(usize, usize)| {
         a.0.abs_diff(b.0) > 1 || a.1.abs_diff(b.1) > LABEL_WIDTH + 1

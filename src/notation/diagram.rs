@@ -196,7 +196,7 @@ fn write_line(f: &mut Formatter<'_>, ends: [(f32, f32); 2], ink: &str, width: f3
 }
 
 /// A part of a board's drawing.
-pub(super) enum Shape {
+pub(super) enum Figure {
     Line([(f32, f32); 2]),
     /// A centre and a radius.
     Ring((f32, f32), f32),
@@ -204,18 +204,18 @@ pub(super) enum Shape {
 }
 
 /// The lines and then the points, given where each point lies.
-pub(super) fn shapes(rule_set: RuleSet, place: impl Fn(Point) -> (f32, f32)) -> Vec<Shape> {
+pub(super) fn shapes(rule_set: RuleSet, place: impl Fn(Point) -> (f32, f32)) -> Vec<Figure> {
     let mut shapes = Vec::new();
     for line in rule_set.lines() {
         match Circle::of(line, |point| Some(<[f32; 2]>::from(place(point)).map(f64::from))) {
             Some(Circle { centre: [x, y], radius }) => {
-                shapes.push(Shape::Ring((x as f32, y as f32), radius as f32));
+                shapes.push(Figure::Ring((x as f32, y as f32), radius as f32));
             }
             None => shapes
-                .extend(line.windows(2).map(|ends| Shape::Line([place(ends[0]), place(ends[1])]))),
+                .extend(line.windows(2).map(|ends| Figure::Line([place(ends[0]), place(ends[1])]))),
         }
     }
-    shapes.extend(rule_set.points().map(|point| Shape::Dot(place(point))));
+    shapes.extend(rule_set.points().map(|point| Figure::Dot(place(point))));
     shapes
 }
 
@@ -266,9 +266,9 @@ impl Sheet {
     fn write_lines(&self, f: &mut Formatter<'_>) -> fmt::Result {
         for shape in shapes(self.rule_set, |point| self.place(point)) {
             match shape {
-                Shape::Line(ends) => write_line(f, ends, INK, 0.7)?,
-                Shape::Ring(centre, radius) => write_ring(f, centre, radius, INK, 0.7)?,
-                Shape::Dot((x, y)) => {
+                Figure::Line(ends) => write_line(f, ends, INK, 0.7)?,
+                Figure::Ring(centre, radius) => write_ring(f, centre, radius, INK, 0.7)?,
+                Figure::Dot((x, y)) => {
                     writeln!(f, r#"<circle cx="{x:.1}" cy="{y:.1}" r="1.6" fill="{INK}"/>"#)?
                 }
             }

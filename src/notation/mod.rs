@@ -15,7 +15,7 @@ mod turn;
 pub(crate) use board_png::board_png;
 pub(crate) use board_text::board_cells;
 pub(crate) use board_text::board_text;
-pub(crate) use diagram::{INK, WOOD, board_svg, escaped, man_svg};
+pub(crate) use diagram::{board_svg, escaped, man_svg};
 pub(crate) use fen::Fen;
 pub use fen::FenError;
 pub(crate) use game_list::{GameList, parse_game_line, play_turns};

@@ -17,8 +17,8 @@ use super::fen::{Fen, FenError, read_start};
 use super::turn::as_typed;
 use crate::board::{Board, Graph, Grid, LineError, Lines, LinesBuilder, ParsePointError, Point};
 use crate::rules::{
-    Army, Definition, KeyKind, Look, Position, RULE_KEYS, RuleKey, RuleSet, Rules, Side, Start,
-    UnknownVariant, Variant,
+    Appearance, Army, Definition, KeyKind, Position, RULE_KEYS, RuleKey, RuleSet, Rules, Side,
+    Start, UnknownVariant, Variant,
 };
 use crate::system::locked;
 
@@ -221,11 +221,11 @@ impl RuleSet {
 
 /// `{}` writes a file but for its name. Stored files hold a hash of this text with the default look,
 /// so it must never change.
-struct RulesText<'a>(&'a Lines, Rules, Start, &'a Look);
+struct RulesText<'a>(&'a Lines, Rules, Start, &'a Appearance);
 
 impl fmt::Display for RulesText<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let RulesText(lines, rules, start, Look { names, places }) = *self;
+        let RulesText(lines, rules, start, Appearance { names, places }) = *self;
         for RuleKey { name, kind, get, .. } in RULE_KEYS {
             match (kind, get(rules)) {
                 (KeyKind::Word(words), word) => {
@@ -265,7 +265,7 @@ fn escaped(text: &str) -> String {
 
 fn define(name: &str, lines: &'static Lines, rules: Rules, start: Start) -> Definition {
     let mut hasher = FnvHasher::default();
-    hasher.write(RulesText(lines, rules, start, &Look::default()).to_string().as_bytes());
+    hasher.write(RulesText(lines, rules, start, &Appearance::default()).to_string().as_bytes());
     Definition {
         name: name.into(),
         variant: None,
@@ -273,7 +273,7 @@ fn define(name: &str, lines: &'static Lines, rules: Rules, start: Start) -> Defi
         rules,
         start,
         fingerprint: hasher.finish(),
-        look: Look::default(),
+        look: Appearance::default(),
     }
 }
 

@@ -13,7 +13,7 @@ pub(crate) use command::{Dialect, Go};
 #[cfg(feature = "cli")]
 pub(crate) use server::serve;
 pub use session::Session;
-pub(crate) use xboard::{Layout, XboardHost};
+pub(crate) use xboard::{XboardHost, XboardLayout};
 
 /// The answer to `go perft`, from the count below each turn and their sum.
 pub(crate) fn perft_reply(counts: Vec<(crate::rules::Turn, u64)>, total: u64) -> String {

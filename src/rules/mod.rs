@@ -25,7 +25,7 @@ pub use partial_turn::PartialTurn;
 pub(crate) use perft::{MAX_PERFT_DEPTH, TooManyCaptures};
 pub use position::Position;
 pub use route::{Continuations, IllegalTurn, Route};
-pub(crate) use rule_set::{Definition, Look, Start};
+pub(crate) use rule_set::{Appearance, Definition, Start};
 pub use rule_set::{RuleSet, UnknownVariant, Variant};
 pub(crate) use setup::MAX_IN_HAND;
 pub use setup::{Mark, Setup, SetupError};

@@ -149,12 +149,12 @@ pub(crate) struct Definition {
     pub rules: Rules,
     pub start: Start,
     pub fingerprint: u64,
-    pub look: Look,
+    pub look: Appearance,
 }
 
 /// What a file says that is no part of the rules.
 #[derive(Clone, Default, PartialEq)]
-pub(crate) struct Look {
+pub(crate) struct Appearance {
     /// White's, then Black's.
     pub names: [Option<Box<str>>; 2],
     /// Of all points or none.
@@ -162,7 +162,7 @@ pub(crate) struct Look {
 }
 
 // Its numbers are finite.
-impl Eq for Look {}
+impl Eq for Appearance {}
 
 impl Hash for Definition {
     fn hash<H: Hasher>(&self, hasher: &mut H) {

@@ -144,11 +144,11 @@ impl CostModel {
 }
 
 /// The base 2 logarithm of a cost.
-type Difficulty = f32;
+type LogCost = f32;
 
 /// For a goal that is as good as proved, and one that is as good as refuted.
-const EASIEST: Difficulty = -30.0;
-const HARDEST: Difficulty = 60.0;
+const EASIEST: LogCost = -30.0;
+const HARDEST: LogCost = 60.0;
 /// In men: what passing up a capture is taken to lose.
 const HUFF: f32 = 1.35;
 /// Positions looked at for one estimate, beyond which captures are no longer played out.
@@ -249,7 +249,7 @@ impl Estimator {
 
     /// Of a position in which the mover steps, perhaps to be huffed for it.
     #[inline(always)]
-    fn difficulty(&self, state: &State, prover_moves: bool, is_huffed: bool) -> Difficulty {
+    fn difficulty(&self, state: &State, prover_moves: bool, is_huffed: bool) -> LogCost {
         let Estimator { rules, weights, terms, .. } = *self;
         let material = state.lead(rules) as f32;
         let position = static_eval(rules, state) as f32 / MAN as f32 - material;
@@ -267,7 +267,7 @@ impl Estimator {
 
     /// The part of the difficulty that does not depend on who is ahead.
     #[inline(always)]
-    fn size(&self, state: &State, prover_moves: bool, is_huffed: bool) -> Difficulty {
+    fn size(&self, state: &State, prover_moves: bool, is_huffed: bool) -> LogCost {
         let (weights, empty) = (self.weights, state.empty(self.rules));
         let opponent = if prover_moves { state.side.opponent() } else { state.side };
         let (own, opposing) = (state.men(opponent.opponent()), state.men(opponent));

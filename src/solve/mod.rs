@@ -59,13 +59,13 @@ pub(crate) struct SolveRun<'a> {
 }
 
 /// A position, then the one after each of its turns.
-struct Question {
+struct Task {
     positions: Vec<Position>,
     /// How many of them, from the first, are to be solved.
     asked: usize,
 }
 
-impl Question {
+impl Task {
     fn asked(&self) -> &[Position] {
         &self.positions[..self.asked]
     }
@@ -90,7 +90,7 @@ impl<'a> SolveRun<'a> {
         let children = position.turns().into_iter().map(|turn| position.after(turn));
         let positions: Vec<_> = [*position].into_iter().chain(children).collect();
         let root =
-            Question { asked: if self.options.all_turns { positions.len() } else { 1 }, positions };
+            Task { asked: if self.options.all_turns { positions.len() } else { 1 }, positions };
 
         let men = self.wanted_men.min(position.state().men_in_all());
         let quick = if self.lacks_tables(men) { self.try_quickly(&root)? } else { None };
@@ -145,7 +145,7 @@ impl<'a> SolveRun<'a> {
     /// The proof of the start is kept beside the tables, for the engine and for the next time.
     fn solve_start(
         &self,
-        root: &Question,
+        root: &Task,
         quick: Option<Certificate>,
         started: Instant,
     ) -> anyhow::Result<Solution> {
@@ -188,7 +188,7 @@ impl<'a> SolveRun<'a> {
     /// Goes on from saved work, unless there is a `quick` proof.
     fn prove(
         &self,
-        root: &Question,
+        root: &Task,
         quick: Option<Certificate>,
         started: Instant,
     ) -> anyhow::Result<Solution> {
@@ -235,7 +235,7 @@ impl<'a> SolveRun<'a> {
         Ok(Solution { unfinished, file_error, ..solution })
     }
 
-    fn try_quickly(&self, root: &Question) -> anyhow::Result<Option<Certificate>> {
+    fn try_quickly(&self, root: &Task) -> anyhow::Result<Option<Certificate>> {
         let (mut solver, is_slow) = (self.solver()?, AtomicBool::new(false));
         let stop = solver.solve(root.asked(), &|| is_slow.load(Relaxed), |solver| {
             is_slow.store(solver.effort.expansions >= QUICK_EXPANSIONS, Relaxed);
@@ -249,7 +249,7 @@ impl<'a> SolveRun<'a> {
         Solver::new(tables, &self.pool, *proof_table_bytes).context("out of memory")
     }
 
-    fn certify(&self, solver: Solver<'_>, root: &Question) -> anyhow::Result<Certificate> {
+    fn certify(&self, solver: Solver<'_>, root: &Task) -> anyhow::Result<Certificate> {
         let mut claims = Vec::new();
         for &position in &root.positions {
             claims.push(Claim { position, bounds: solver.bounds(&position)? });

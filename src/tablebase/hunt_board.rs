@@ -42,7 +42,7 @@ impl HuntBoard {
             let jump = |to| [bit(board.between(from, to)), bit(to)];
             landings(board, from).into_iter().map(jump).collect()
         };
-        let images = |images: &Symmetry| {
+        let images = |images: &SiteImages| {
             let by_byte = |sites: &[Site]| {
                 let keys = Vec::from_iter(sites.iter().map(|site| key(images[site.index()])));
                 std::array::from_fn(|byte| bits(byte as u64).flat_map(|bit| keys.get(bit)).sum())
@@ -125,7 +125,7 @@ pub(super) fn sets_from(first: LayoutKey) -> impl Iterator<Item = LayoutKey> {
 }
 
 /// By site, its image.
-type Symmetry = [Site; 64];
+type SiteImages = [Site; 64];
 
 fn neighbours(board: Board, site: Site) -> Bitboard {
     board.neighbours_of(site) & board.sites()
@@ -137,7 +137,7 @@ fn landings(board: Board, site: Site) -> Bitboard {
 
 /// The permutations that keep every step and jump, the identity first. The names of the points hide
 /// some: a triangle's apex may have no middle file to stand on.
-fn symmetries_of(board: Board) -> Vec<Symmetry> {
+fn symmetries_of(board: Board) -> Vec<SiteImages> {
     let mut search = SymmetrySearch { board, kinds: kinds(board), found: Vec::new() };
     search.extend(Bitboard::EMPTY, Bitboard::EMPTY, &mut [Site::NOWHERE; 64]);
     if search.found.len() > MAX_SYMMETRIES {
@@ -182,12 +182,12 @@ fn kinds(board: Board) -> [u64; 64] {
 struct SymmetrySearch {
     board: Board,
     kinds: [u64; 64],
-    found: Vec<Symmetry>,
+    found: Vec<SiteImages>,
 }
 
 impl SymmetrySearch {
     /// The sites that are `done` have the `images` that are `taken`.
-    fn extend(&mut self, done: Bitboard, taken: Bitboard, images: &mut Symmetry) {
+    fn extend(&mut self, done: Bitboard, taken: Bitboard, images: &mut SiteImages) {
         let (board, rest) = (self.board, self.board.sites() ^ done);
         let Some(site) = (rest & board.neighbours(done)).into_iter().chain(rest).next() else {
             return self.found.push(*images);

@@ -24,7 +24,7 @@ fn at_level(level: usize) -> Engine {
 fn a_level_misses_deep_things_more_often_than_shallow_ones_and_a_higher_one_less() {
     let misses = |level, fen, right: &str| {
         let (mut engine, game) = (at_level(level), set_up(Variant::Optional, fen));
-        let turns = (0..300).map(|_| search(&mut engine, &game, &depth(9)).turn.unwrap());
+        let turns = (0..300).map(|_| search(&mut engine, &game, &depth(9)).turn);
         turns.filter(|turn| turn.to_string() != right).count()
     };
     let capture = |level| misses(level, "3bb/5/5/b4/w3w w", "a1xa3");
@@ -53,13 +53,12 @@ fn a_beginner_beats_level_1_and_has_a_chance_against_the_default() {
             while game.outcome().is_none() {
                 game.push(match game.position().side_to_move() == side {
                     true => beginners_turn(game.position(), &mut rng),
-                    false => search(&mut engine, &game, &depth(9)).turn.unwrap(),
+                    false => search(&mut engine, &game, &depth(9)).turn,
                 });
             }
             game.outcome().unwrap().winner == Some(side)
         };
         sides.filter(is_won).count()
     });
-    println!("{wins:?}"); // TEMP
     assert!(wins[0] > 30 && wins[1] >= 10 && wins[2] < 10, "{wins:?} of 60");
 }

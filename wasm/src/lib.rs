@@ -77,13 +77,13 @@ impl ProtocolSession {
 /// Replies to one of the page's questions about the rules.
 #[wasm_bindgen]
 pub fn answer(question: &str) -> String {
-    core::Worker::answer(question)
+    core::WebWorker::answer(question)
 }
 
 /// Runs the page's jobs.
 #[wasm_bindgen]
 pub struct JobRunner {
-    worker: core::Worker,
+    worker: core::WebWorker,
     listener: Listener,
 }
 
@@ -92,7 +92,7 @@ impl JobRunner {
     /// The listener gets every reply.
     #[wasm_bindgen(constructor)]
     pub fn new(listener: Listener) -> JobRunner {
-        JobRunner { worker: core::Worker::new(Engine::on(JavaScript)), listener }
+        JobRunner { worker: core::WebWorker::new(Engine::on(JavaScript)), listener }
     }
 
     /// Runs a job until it ends, or wants bytes of a table.

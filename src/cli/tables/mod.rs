@@ -53,10 +53,10 @@ enum TablesCommand {
     /// placements that the side to move wins, draws and loses. In a hunt it goes on with the side to
     /// move, w or b, and the men that it and the other side have in hand.
     #[command(after_help = "Example:\n  alquerque-engine tables stats --variant forced")]
-    Stats(Allowance),
+    Stats(BuildLimits),
     /// Check every checksum, value and distance, which takes about as long as building
     #[command(after_help = "Example:\n  alquerque-engine tables verify --dir tables")]
-    Verify(Allowance),
+    Verify(BuildLimits),
     /// Count the positions that whoever is to move loses, with no capture on offer
     ///
     /// Each row has the rule set, the number of men and the count of such placements. Then come the
@@ -67,7 +67,7 @@ enum TablesCommand {
 
 /// What work on whole tables may take.
 #[derive(clap::Args)]
-struct Allowance {
+struct BuildLimits {
     /// Memory to keep within; the disk makes up the rest [default: half of what is free]
     #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(1..))]
     memory: Option<u32>,
@@ -76,7 +76,7 @@ struct Allowance {
     threads: Option<u16>,
 }
 
-impl Allowance {
+impl BuildLimits {
     /// Runs `work` on the threads, and gives it the memory in bytes.
     fn apply(&self, work: &(dyn Fn(Option<u64>) -> Result<()> + Sync)) -> Result<()> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
@@ -160,7 +160,7 @@ struct BuildArgs {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..))]
     men: u32,
     #[command(flatten)]
-    allowance: Allowance,
+    allowance: BuildLimits,
 }
 
 fn build(args: &BuildArgs, folder: &Path, rule_set: RuleSet) -> Result<()> {

@@ -41,7 +41,7 @@ const USUAL_PORT: u16 = 5525;
 const MAX_SOCKETS: usize = 128;
 const POLICY: &str = "default-src 'self'; base-uri 'none'; frame-ancestors 'none'";
 
-pub(crate) struct Server {
+pub(crate) struct BoardServer {
     listener: TcpListener,
     address: SocketAddr,
     secret: Secret,
@@ -52,7 +52,7 @@ pub(crate) struct Server {
     about: Value,
 }
 
-impl Server {
+impl BoardServer {
     /// Fails at once if the port is taken, the engine does not start or no game could be saved.
     pub fn bind(
         port: Option<u16>,
@@ -60,7 +60,7 @@ impl Server {
         engine: EngineCommand,
         level: u8,
         rule_set: Option<RuleSet>,
-    ) -> anyhow::Result<Server> {
+    ) -> anyhow::Result<BoardServer> {
         let ports = port.map_or(vec![USUAL_PORT, 0], |port| vec![port]);
         let addresses: Vec<SocketAddr> =
             ports.iter().map(|&port| (Ipv4Addr::LOCALHOST, port).into()).collect();
@@ -70,7 +70,7 @@ impl Server {
         let games = GameFolder::open(games, MAX_PGN_BYTES)?;
         let mut about = questions::about(&profile, level, rule_set);
         about["gamesFolder"] = games.path().to_string_lossy().into();
-        Ok(Server {
+        Ok(BoardServer {
             address: listener.local_addr()?,
             listener,
             secret: Secret::of_user(),
@@ -126,7 +126,7 @@ async fn guard(request: Request, next: Next) -> Response {
 }
 
 /// A refusal has the page too. That explains it, or else has the secret from an earlier visit.
-async fn front_page(State(server): State<Arc<Server>>, uri: Uri) -> impl IntoResponse {
+async fn front_page(State(server): State<Arc<BoardServer>>, uri: Uri) -> impl IntoResponse {
     let status = if server.secret.is_in(&uri) { StatusCode::OK } else { StatusCode::FORBIDDEN };
     (status, page_file("index.html"))
 }
@@ -147,17 +147,19 @@ fn page_file(name: &str) -> Response {
 }
 
 /// Holds a conversation, on a thread of its own, with each WebSocket that has the secret.
-fn socket(converse: fn(&Server, Channel)) -> MethodRouter<Arc<Server>> {
-    get(move |State(server): State<Arc<Server>>, uri: Uri, upgrade: WebSocketUpgrade| async move {
-        if !server.secret.is_in(&uri) {
-            return StatusCode::FORBIDDEN.into_response();
-        }
-        let Ok(permit) = Arc::clone(&server.sockets).try_acquire_owned() else {
-            return StatusCode::SERVICE_UNAVAILABLE.into_response();
-        };
-        Channel::accept(upgrade, move |channel| {
-            converse(&server, channel);
-            drop(permit);
-        })
-    })
+fn socket(converse: fn(&BoardServer, Channel)) -> MethodRouter<Arc<BoardServer>> {
+    get(
+        move |State(server): State<Arc<BoardServer>>, uri: Uri, upgrade: WebSocketUpgrade| async move {
+            if !server.secret.is_in(&uri) {
+                return StatusCode::FORBIDDEN.into_response();
+            }
+            let Ok(permit) = Arc::clone(&server.sockets).try_acquire_owned() else {
+                return StatusCode::SERVICE_UNAVAILABLE.into_response();
+            };
+            Channel::accept(upgrade, move |channel| {
+                converse(&server, channel);
+                drop(permit);
+            })
+        },
+    )
 }

@@ -22,13 +22,13 @@ struct BytesWanted;
 
 /// What a job has been told, so that running it again repeats no work.
 #[derive(Default)]
-struct Replay<T> {
+struct Rerun<T> {
     answers: Vec<T>,
     /// How many of them this run has had.
     given: usize,
 }
 
-impl<T: Clone> Replay<T> {
+impl<T: Clone> Rerun<T> {
     fn recall(&mut self) -> Option<T> {
         self.answers.get(self.given).cloned().inspect(|_| self.given += 1)
     }
@@ -49,8 +49,8 @@ pub struct LocalDriver {
     rounds: u32,
     /// Why the latest run gave up, if it did.
     pub wanted: Option<BTreeSet<FileRange>>,
-    searches: Replay<(Vec<BestLine>, Option<Turn>)>,
-    values: Replay<Vec<(Turn, Score)>>,
+    searches: Rerun<(Vec<BestLine>, Option<Turn>)>,
+    values: Rerun<Vec<(Turn, Score)>>,
 }
 
 impl LocalDriver {
@@ -63,8 +63,8 @@ impl LocalDriver {
             may_fetch: true,
             rounds: 0,
             wanted: None,
-            searches: Replay::default(),
-            values: Replay::default(),
+            searches: Rerun::default(),
+            values: Rerun::default(),
         }
     }
 

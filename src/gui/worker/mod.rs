@@ -18,7 +18,7 @@ use super::{jobs, questions, wire};
 use crate::engine::{Engine, NEWCOMER_LEVEL};
 
 /// The far end of one of the page's sockets. Requests and replies are the server's own JSON.
-pub struct Worker {
+pub struct WebWorker {
     driver: LocalDriver,
     files: Arc<RemoteFiles>,
     /// The latest job.
@@ -27,12 +27,12 @@ pub struct Worker {
     reported: usize,
 }
 
-impl Worker {
+impl WebWorker {
     /// A worker that runs its jobs on `engine`.
-    pub fn new(engine: Engine) -> Worker {
+    pub fn new(engine: Engine) -> WebWorker {
         let files = Arc::<RemoteFiles>::default();
         let driver = LocalDriver::new(engine, Arc::clone(&files));
-        Worker { driver, files, request: String::new(), reported: 0 }
+        WebWorker { driver, files, request: String::new(), reported: 0 }
     }
 
     /// Replies to a request on `/rules`.

@@ -2,14 +2,14 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::Worker;
+use super::WebWorker;
 use crate::engine::Engine;
 
 const TABLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/tables-v1");
 
 /// Hosts a job as the site does. Returns its replies, and the names of the files that it wanted.
 fn host(job: &Value, folder: Option<&str>) -> (Vec<Value>, Vec<String>) {
-    let (mut worker, mut names) = (Worker::new(Engine::new()), Vec::new());
+    let (mut worker, mut names) = (WebWorker::new(Engine::new()), Vec::new());
     let mut replies = Vec::<Value>::new();
     worker.begin(job.to_string(), &mut |reply| replies.push(reply.parse().unwrap()));
     while let Some(reply) = replies.pop_if(|reply| reply["wanted"].is_array()) {

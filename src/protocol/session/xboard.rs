@@ -11,8 +11,8 @@ use crate::knowledge::Score;
 use crate::notation::Excerpt;
 use crate::notation::pgn::GameResult;
 use crate::protocol::xboard::{
-    Journal, Layout, Marker, Reading, Takings, TimeControl, XboardCommand, XboardMove, XboardReply,
-    is_variant_name, variant_name,
+    Journal, Marker, Reading, Takings, TimeControl, XboardCommand, XboardLayout, XboardMove,
+    XboardReply, is_variant_name, variant_name,
 };
 use crate::rules::{Game, IllegalTurn, Position, Route, RuleSet, Setup, Side, Turn};
 use crate::search::{Clock, Decision, Limits};
@@ -26,9 +26,9 @@ pub(super) struct XboardState {
     /// Under a name that it does not know, XBoard lets `setup` replace a position just loaded.
     may_lose_position: bool,
     /// How the game stands.
-    stage: Stage,
+    stage: ShownGame,
     /// How it stood before each of XBoard's moves.
-    earlier: Vec<Stage>,
+    earlier: Vec<ShownGame>,
     mode: Mode,
     /// What the search that is under way is for.
     purpose: Purpose,
@@ -58,7 +58,7 @@ pub(super) struct XboardState {
 }
 
 #[derive(Clone, Default)]
-struct Stage {
+struct ShownGame {
     /// The game's whole turns.
     turns: usize,
     /// A turn that XBoard has shown only part of.
@@ -87,7 +87,7 @@ impl XboardState {
         XboardState {
             home,
             may_lose_position: false,
-            stage: Stage::default(),
+            stage: ShownGame::default(),
             earlier: Vec::new(),
             mode: Mode::Force,
             purpose: Purpose::Background,
@@ -116,10 +116,10 @@ impl XboardState {
     }
 
     fn alias(&self) -> Option<String> {
-        Layout::of(self.home?).alias()
+        XboardLayout::of(self.home?).alias()
     }
 
-    fn advance(&mut self, stage: Stage) {
+    fn advance(&mut self, stage: ShownGame) {
         self.earlier.push(std::mem::replace(&mut self.stage, stage));
         self.expected = None;
     }
@@ -261,7 +261,7 @@ impl SessionState {
     /// The user's own come first, since XBoard has only so many buttons.
     fn list_variants(&self) -> io::Result<()> {
         let mut offered: Vec<_> =
-            self.rule_sets().filter(|&set| Layout::fit(set).is_ok()).collect();
+            self.rule_sets().filter(|&set| XboardLayout::fit(set).is_ok()).collect();
         offered.sort_by_key(|rule_set| rule_set.variant().is_some());
         let names: Vec<_> =
             offered.into_iter().map(variant_name).chain(self.xboard.alias()).collect();
@@ -315,7 +315,7 @@ impl SessionState {
         let Some(rule_set) = by_alias.or(named.min_by_key(|rule_set| rule_set.name().len())) else {
             return self.refuse(format!("{} is not a rule set", Excerpt::of(name)));
         };
-        if let Err(unfit) = Layout::fit(rule_set) {
+        if let Err(unfit) = XboardLayout::fit(rule_set) {
             return self.refuse(unfit.to_string());
         }
         self.xboard.may_lose_position = self.xboard.home.is_some() && by_alias.is_none();
@@ -331,11 +331,11 @@ impl SessionState {
     fn set_board(&mut self, fen: &str) -> io::Result<Option<GoJob>> {
         self.keep_game(None)?;
         let rule_set = self.rule_set();
-        let setup = match Layout::of(rule_set).read(fen) {
+        let setup = match XboardLayout::of(rule_set).read(fen) {
             Ok(setup) => setup,
             Err(cause) => return self.refuse(format!("Illegal position: {cause}")).map(|()| None),
         };
-        let is_shown = |stage: &Stage| {
+        let is_shown = |stage: &ShownGame| {
             stage.is_pass_due && {
                 let shown =
                     stage.begun.as_ref().map_or_else(|| self.game.start().setup(), Takings::shown);
@@ -408,7 +408,7 @@ impl SessionState {
         }
         xboard.held.extend(square);
         let markers = self.markers();
-        self.say(&XboardReply::Highlight(Layout::of(self.rule_set()), &markers))?;
+        self.say(&XboardReply::Highlight(XboardLayout::of(self.rule_set()), &markers))?;
         Ok(None)
     }
 
@@ -447,7 +447,7 @@ impl SessionState {
     fn play(&mut self, made: &XboardMove) -> Result<(), String> {
         let reading = match *made {
             XboardMove::Pass if self.xboard.stage.is_pass_due => {
-                self.xboard.advance(Stage { is_pass_due: false, ..self.xboard.stage.clone() });
+                self.xboard.advance(ShownGame { is_pass_due: false, ..self.xboard.stage.clone() });
                 return Ok(());
             }
             XboardMove::Pass => return Err("a side may not pass".to_owned()),
@@ -476,7 +476,7 @@ impl SessionState {
             Reading::Part(takings) => Some(takings),
         };
         let turns = self.game.turns().len();
-        self.xboard.advance(Stage { turns, is_pass_due: begun.is_some(), begun });
+        self.xboard.advance(ShownGame { turns, is_pass_due: begun.is_some(), begun });
         Ok(())
     }
 

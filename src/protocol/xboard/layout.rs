@@ -70,7 +70,7 @@ pub(in crate::protocol) enum Marker {
 
 /// The squares that show a rule set's board. Each point is on the square of its name.
 #[derive(Clone, Copy)]
-pub(crate) struct Layout {
+pub(crate) struct XboardLayout {
     rule_set: RuleSet,
     pub files: u8,
     pub ranks: u8,
@@ -78,19 +78,19 @@ pub(crate) struct Layout {
     pub margin: u8,
 }
 
-impl Layout {
-    /// XBoard's names for the pieces that stand in for men, by [`Layout::piece`].
+impl XboardLayout {
+    /// XBoard's names for the pieces that stand in for men, by [`Seating::piece`].
     pub const PIECES: [&str; 4] = ["Knight", "Bishop", "Rook", "Queen"];
 
     /// The squares, whether or not XBoard has room for them.
-    pub(in crate::protocol) fn of(rule_set: RuleSet) -> Layout {
+    pub(in crate::protocol) fn of(rule_set: RuleSet) -> XboardLayout {
         let [_, far] = rule_set.rules().board.corners();
         let [files, ranks] = [far.file(), far.rank()].map(|last| MIN_SQUARES.max(last + 1));
-        Layout { rule_set, files, ranks, margin: if rule_set.has_hands() { 2 } else { 0 } }
+        XboardLayout { rule_set, files, ranks, margin: if rule_set.has_hands() { 2 } else { 0 } }
     }
 
-    pub fn fit(rule_set: RuleSet) -> Result<Layout, Unfit> {
-        let (layout, start) = (Layout::of(rule_set), Position::start(rule_set));
+    pub fn fit(rule_set: RuleSet) -> Result<XboardLayout, Unfit> {
+        let (layout, start) = (XboardLayout::of(rule_set), Position::start(rule_set));
         let room = MAX_FILES - 2 * layout.margin;
         let cause = if !lies_on_grid(rule_set) {
             UnfitCause::OffGrid
@@ -132,9 +132,9 @@ impl Layout {
         is_herd(Side::White) + 2 * is_herd(Side::Black)
     }
 
-    /// XBoard's letters for its pawn, the [`Layout::PIECES`] and its king: White's, then Black's.
+    /// XBoard's letters for its pawn, the [`Seating::PIECES`] and its king: White's, then Black's.
     pub fn piece_letters(self) -> String {
-        let mut white = ['.'; Layout::PIECES.len() + 2];
+        let mut white = ['.'; XboardLayout::PIECES.len() + 2];
         white[1 + self.piece()] = 'M';
         white.into_iter().chain(white.map(|letter| letter.to_ascii_lowercase())).collect()
     }

@@ -9,7 +9,7 @@ mod reply;
 
 pub(super) use command::{TimeControl, XboardCommand};
 pub(super) use journal::Journal;
-pub(crate) use layout::Layout;
+pub(crate) use layout::XboardLayout;
 pub(super) use layout::{Marker, is_variant_name, variant_name};
 pub(super) use moves::{Reading, Takings, XboardMove};
 pub(super) use reply::XboardReply;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{ENGINE_NAME, Layout, Marker, XboardMove};
+use super::{ENGINE_NAME, Marker, XboardLayout, XboardMove};
 use crate::board::Point;
 use crate::knowledge::Score;
 use crate::notation::pgn::{GameResult, one_line};
@@ -27,7 +27,7 @@ pub(in crate::protocol) enum XboardReply<'a> {
     Variants(&'a [String]),
     Setup(&'a Position),
     SetupAgain(&'a Position),
-    Highlight(Layout, &'a [(Point, Marker)]),
+    Highlight(XboardLayout, &'a [(Point, Marker)]),
     Move(&'a XboardMove),
     /// While it ponders, the line follows the `expected` turn.
     Thinking {
@@ -64,11 +64,16 @@ impl fmt::Display for XboardReply<'_> {
             }
             Self::Variants(names) => write!(f, "feature variants=\"{}\"", names.join(",")),
             Self::Setup(position) => {
-                write!(f, "setup {}", Layout::of(position.rule_set()).definition(position, None))
+                write!(
+                    f,
+                    "setup {}",
+                    XboardLayout::of(position.rule_set()).definition(position, None)
+                )
             }
             Self::SetupAgain(position) => {
                 // XBoard heeds a second `setup` only if it names another kind of chess.
-                let detour = Layout::of(position.rule_set()).definition(position, Some("normal"));
+                let detour =
+                    XboardLayout::of(position.rule_set()).definition(position, Some("normal"));
                 write!(f, "setup {detour}\n{}", Self::Setup(position))
             }
             Self::Highlight(layout, markers) => write!(f, "highlight {}", layout.markers(markers)),

@@ -10,9 +10,9 @@ use rayon::prelude::*;
 
 use super::hunt::{self, HuntLayers};
 use super::layer::{Batches, Layer, NOT_LOST, WON};
-use super::layers::Layers;
+use super::layers::LayerStack;
 use super::needs::Needs;
-use super::pack::{CodedChunk, Solution, encode};
+use super::pack::{CodedChunk, SolvedLayer, encode};
 use super::scratch::Scratch;
 use crate::board::Bitboard;
 use crate::rules::{Position, Rules, Setup, Side, State};
@@ -82,7 +82,7 @@ impl Tablebase {
         // Damage shows at once, not after hours.
         self.layers.iter().flat_map(LayerFiles::both).try_for_each(TableFile::check_groups)?;
         let scratch = Scratch::new(folder, self.rule_set, u64::MAX);
-        let mut layers = Layers::new(self.rules(), &scratch, needs.memory);
+        let mut layers = LayerStack::new(self.rules(), &scratch, needs.memory);
         needs.on_threads(|| {
             let mut hunt = HuntLayers::new(self.rules(), &scratch);
             for files in &self.layers {
@@ -90,7 +90,7 @@ impl Tablebase {
                 match &files.index {
                     LayerIndex::Layouts(index) => {
                         let compare =
-                            |solution: &dyn Solution| self.compare(files, index, solution);
+                            |solution: &dyn SolvedLayer| self.compare(files, index, solution);
                         layers.solve(index, index.men < self.max_men(), &report, &compare)?;
                     }
                     LayerIndex::Materials(index) => {
@@ -112,7 +112,7 @@ impl Tablebase {
 
     /// Bytes that are the solution's own, packed by the file's model, need no unpacking. Some are
     /// unpacked all the same, since that is another way through the format.
-    fn compare(&self, files: &LayerFiles, index: &Index, solution: &dyn Solution) -> Result<()> {
+    fn compare(&self, files: &LayerFiles, index: &Index, solution: &dyn SolvedLayer) -> Result<()> {
         let predictor = |file: &TableFile| {
             anyhow::Ok((file.identity.content, Predictor::new(file.model()?.clone())))
         };
@@ -253,7 +253,7 @@ impl Tablebase {
         let tasks: Vec<_> = kept.map(|files| (&files.index, false)).collect();
         let needs = Needs::of(self.rules(), &tasks, memory, u64::MAX).check_room(folder)?;
         let scratch = Scratch::new(folder, self.rule_set, u64::MAX);
-        let mut layers = Layers::new(self.rules(), &scratch, needs.memory);
+        let mut layers = LayerStack::new(self.rules(), &scratch, needs.memory);
         needs.on_threads(|| {
             self.layers.iter().try_for_each(|files| match &files.index {
                 LayerIndex::Layouts(index) => {

@@ -16,6 +16,13 @@ use crate::system::huge_pages;
 use crate::tablebase::index::Index;
 use crate::tablebase::mask::MASK_MEN;
 
+/// What one sweep over a layer settles.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Seeking {
+    Losses,
+    Wins,
+}
+
 /// For 64 colourings, those that are won and those that are not lost. The better of two values is
 /// their bitwise or.
 pub(super) type Pair = [u64; 2];

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::layer::{Layer, Pair};
 use super::moves::MoveMaker;
 use super::needs::Footprint;
-use super::pack::{OnProgress, Solution};
+use super::pack::{OnProgress, SolvedLayer};
 use super::quiet;
 use super::scratch::Scratch;
 use super::sweeps::CodeFile;
@@ -21,7 +21,7 @@ const LONG_LAYOUT_MEN: u32 = 12;
 /// The part of a layer's solving that its captures take.
 const CAPTURES_SHARE: f64 = 0.2;
 
-pub(super) struct Layers<'a> {
+pub(super) struct LayerStack<'a> {
     rules: Rules,
     scratch: &'a Scratch,
     /// The bytes that may be in memory at once.
@@ -29,9 +29,9 @@ pub(super) struct Layers<'a> {
     layers: Vec<Layer>,
 }
 
-impl<'a> Layers<'a> {
-    pub fn new(rules: Rules, scratch: &'a Scratch, memory: u64) -> Layers<'a> {
-        Layers { rules, scratch, memory, layers: Vec::new() }
+impl<'a> LayerStack<'a> {
+    pub fn new(rules: Rules, scratch: &'a Scratch, memory: u64) -> LayerStack<'a> {
+        LayerStack { rules, scratch, memory, layers: Vec::new() }
     }
 
     pub fn last(&self) -> &Layer {
@@ -58,14 +58,14 @@ impl<'a> Layers<'a> {
         index: &Index,
         is_kept: bool,
         on_progress: OnProgress<'_>,
-        use_solution: &dyn Fn(&dyn Solution) -> Result<()>,
+        use_solution: &dyn Fn(&dyn SolvedLayer) -> Result<()>,
     ) -> Result<bool> {
         let smaller = self.layers.last().map(|layer| &layer.index);
         let footprint =
             Footprint::of_solving(self.rules, index, smaller, rayon::current_num_threads());
         let on_progress =
             &|fraction| on_progress(CAPTURES_SHARE + (1.0 - CAPTURES_SHARE) * fraction);
-        let (solution, layer): (Box<dyn Solution>, _) = if quiet::suits(self.rules) {
+        let (solution, layer): (Box<dyn SolvedLayer>, _) = if quiet::suits(self.rules) {
             let is_in_memory = self.make_room_for_layer(index, &footprint)?;
             let mut layer = self.layer_of_captures(index, is_in_memory, None)?;
             tracing::debug!(men = index.men, is_in_memory, "captures");

@@ -37,9 +37,9 @@ use crate::rules::RuleSet;
 use crate::system::lock;
 pub(crate) use audit::{Counts, LayerSummary, Zugzwangs};
 use hunt::HuntLayers;
-use layers::Layers;
+use layers::LayerStack;
 pub(crate) use needs::{Needs, most_men, most_men_within};
-use pack::{CONTENTS, OnProgress, Solution, write_files};
+use pack::{CONTENTS, OnProgress, SolvedLayer, write_files};
 pub(crate) use scratch::unmapped_folder;
 use scratch::{CHECKPOINT_POSITIONS, Scratch};
 
@@ -112,7 +112,8 @@ impl BuildPlan {
         };
         let (total, mut done) = (self.layers.iter().map(work).sum::<f64>(), 0.0);
         self.needs.on_threads(|| {
-            let mut layers = Layers::new(self.rule_set.rules(), &self.scratch, self.needs.memory);
+            let mut layers =
+                LayerStack::new(self.rule_set.rules(), &self.scratch, self.needs.memory);
             let mut hunt = HuntLayers::new(self.rule_set.rules(), &self.scratch);
             for layer @ (index, lacking) in &self.layers {
                 if !goes_on() {
@@ -138,7 +139,7 @@ impl BuildPlan {
         &self,
         index: &LayerIndex,
         lacking: &[Content],
-        (layers, hunt): (&mut Layers<'_>, &mut HuntLayers<'_>),
+        (layers, hunt): (&mut LayerStack<'_>, &mut HuntLayers<'_>),
         report: OnProgress<'_>,
     ) -> Result<()> {
         let BuildPlan { rule_set, ref folder, ref scratch, .. } = *self;
@@ -148,7 +149,7 @@ impl BuildPlan {
         let values = || index.open(&unmapped_folder(folder), rule_set, Content::Values);
         match index {
             LayerIndex::Layouts(index) => {
-                let write = |solution: &dyn Solution| {
+                let write = |solution: &dyn SolvedLayer| {
                     write_files(folder, rule_set, index, lacking, solution, scratch, &packing)
                 };
                 let is_added =

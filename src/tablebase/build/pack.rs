@@ -34,7 +34,7 @@ pub(super) fn loss_code(distance: u32) -> Code {
     distance.min(LONGEST_STORED_DISTANCE).saturating_sub(SHORTEST_STORED_DISTANCE) as Code
 }
 
-pub(super) trait Solution: Sync {
+pub(super) trait SolvedLayer: Sync {
     fn longest(&self) -> LongestWin;
 
     /// The chunks of `blocks`, which lie in one group.
@@ -110,7 +110,7 @@ pub(super) fn write_files(
     rule_set: RuleSet,
     index: &Index,
     contents: &[Content],
-    solution: &dyn Solution,
+    solution: &dyn SolvedLayer,
     scratch: &Scratch,
     on_progress: OnProgress<'_>,
 ) -> Result<()> {
@@ -172,7 +172,7 @@ pub(super) fn for_each_in_order<T: Send>(
 fn fit(
     index: &Index,
     contents: &[Content],
-    solution: &dyn Solution,
+    solution: &dyn SolvedLayer,
 ) -> Result<Vec<(Content, Predictor)>> {
     let mut trainers: Vec<_> = contents
         .iter()

@@ -10,9 +10,9 @@ use anyhow::Result;
 use tempfile::{TempDir, tempdir};
 
 use super::hunt::HuntLayers;
-use super::layers::Layers;
+use super::layers::LayerStack;
 use super::needs::Needs;
-use super::pack::{CONTENTS, CodedChunk, DRAW, Solution, write_files};
+use super::pack::{CONTENTS, CodedChunk, DRAW, SolvedLayer, write_files};
 use super::scratch::Scratch;
 use super::{BuildLock, BuildPlan};
 use crate::rules::{Position, RuleSet, Variant};
@@ -214,9 +214,9 @@ fn the_documented_whole_builds_fit_their_memory_on_any_number_of_processors() {
 }
 
 /// Makes one loss last a turn longer.
-struct Falsified<'a>(&'a dyn Solution);
+struct Falsified<'a>(&'a dyn SolvedLayer);
 
-impl Solution for Falsified<'_> {
+impl SolvedLayer for Falsified<'_> {
     fn longest(&self) -> LongestWin {
         self.0.longest()
     }
@@ -237,9 +237,9 @@ fn verify_finds_one_wrong_distance_under_sound_checksums() {
     let folder = build(rule_set, 7);
     let (folder, rules) = (folder.path(), rule_set.rules());
     let scratch = Scratch::new(folder, rule_set, u64::MAX);
-    let mut layers = Layers::new(rules, &scratch, u64::MAX);
+    let mut layers = LayerStack::new(rules, &scratch, u64::MAX);
     for index in Index::up_to(rules.board, 7) {
-        let falsify = |solution: &dyn Solution| match index.men {
+        let falsify = |solution: &dyn SolvedLayer| match index.men {
             7 => write_files(
                 folder,
                 rule_set,

@@ -32,7 +32,8 @@ const SLOT_MATERIAL: usize = SLOT_HISTORY + 256 * 9;
 /// A byte for each of the lowest eight bits.
 #[inline(always)]
 fn widen(bits: u64) -> Octet {
-    (((bits & 0xFF) * ONES & 0x8040_2010_0804_0201) + 0x7F * ONES) >> 7 & ONES
+    let spread = ((bits & 0xFF) * ONES) & 0x8040_2010_0804_0201;
+    (spread + 0x7F * ONES) >> 7 & ONES
 }
 
 #[inline(always)]
@@ -60,12 +61,12 @@ pub(in crate::tablebase) fn walk_values(
                 let (slots, [across, further]) = ((run.slots - 8 * place).min(8), *earlier);
                 let used = Octet::MAX >> (64 - 8 * slots);
                 let known =
-                    2 * ONES - widen(lost[at] >> shift) - widen(not_won[at] >> shift) & used;
-                let flat = last as Octet * ONES & used;
+                    (2 * ONES - widen(lost[at] >> shift) - widen(not_won[at] >> shift)) & used;
+                let flat = (last as Octet * ONES) & used;
                 let look = |octet: Octet| match octet {
                     ABSENT => 0,
                     _ if octet == flat => 1,
-                    _ => 2 + usize::from(octet != (octet & 0xFF) * ONES & used),
+                    _ => 2 + usize::from(octet != ((octet & 0xFF) * ONES) & used),
                 };
                 let features = [
                     OCTET_HISTORY + ((look(across) * 4 + look(further)) * 27 + kinds) * 3 + last,
@@ -158,7 +159,7 @@ pub(in crate::tablebase) fn walk_distances(
                     let feature = LOW_DIGIT + context * 2 + usize::from(high > 0);
                     let error = 4 * high + u32::from(code(&[feature as u16], (known % 4) as u8));
                     let half = guess.wrapping_add(error >> 1 ^ (error & 1).wrapping_neg());
-                    last = half << 1 | kind as u32 % 2;
+                    last = 2 * half + kind as u32 % 2;
                 }
                 distances[at] = last;
             }

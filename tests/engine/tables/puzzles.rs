@@ -84,7 +84,8 @@ fn puzzles_are_exact_distinct_and_in_the_form_of_a_probe() {
     assert_eq!(folder.succeed(&probe), short);
     let (engine, rule_set) = (folder.engine(), Variant::Forced.into());
     full.lines().for_each(|line| check(&engine, rule_set, line));
-    let shapes: HashSet<_> = full.lines().map(|line| canonical(&start_of(rule_set, line))).collect();
+    let shapes: HashSet<_> =
+        full.lines().map(|line| canonical(&start_of(rule_set, line))).collect();
     assert_eq!(shapes.len(), 12);
 
     let medium = make(&["--full", "--difficulty", "MEDIUM", "--seed", "2"]);

@@ -15,7 +15,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::layer::Plane;
+use super::layer::{Plane, Seeking};
 use super::pack::{OnProgress, for_each_in_order};
 use super::scratch::{Gaps, Scratch, ScratchFile};
 use crate::rules::Rules;
@@ -212,7 +212,7 @@ impl<'a> HuntLayers<'a> {
     ) -> Result<u32> {
         let mut longest_loss = 0;
         // Of one side's wins and the other's losses, and then the other way round.
-        let mut frontiers = [(); 2].map(|()| [Frontier::Whole, Frontier::Whole]);
+        let mut frontiers = [(); 2].map(|()| [ChunkSet::Whole, ChunkSet::Whole]);
         for distance in SHORTEST_STORED_DISTANCE.. {
             // A rough guess at the rate at which the sweeps shorten.
             on_progress(1.0 - 0.97_f64.powi(distance as i32));
@@ -250,15 +250,15 @@ impl<'a> HuntLayers<'a> {
         &self,
         own: &Unsettled,
         other: &Unsettled,
-        frontier: &Frontier,
+        frontier: &ChunkSet,
         seeking: Seeking,
-    ) -> (Vec<Findings>, Frontier) {
+    ) -> (Vec<Findings>, ChunkSet) {
         let index = &own.values.index;
         if frontier.words() == 0 {
-            return (Vec::new(), Frontier::blank(0));
+            return (Vec::new(), ChunkSet::blank(0));
         }
         let near = self.predecessors(index, frontier);
-        let (seeks_wins, settled) = (seeking == Seeking::Wins, Frontier::blank(index.words));
+        let (seeks_wins, settled) = (seeking == Seeking::Wins, ChunkSet::blank(index.words));
         let targets = if seeks_wins { &other.values.lost } else { &other.values.not_won }.words();
         let [lost, not_won, closed] =
             [&own.values.lost, &own.values.not_won, &own.closed].map(Plane::words);
@@ -316,11 +316,11 @@ impl<'a> HuntLayers<'a> {
 
     /// The chunks that may have a step into a frontier. A step can be taken back, so they are those
     /// that the steps from it lead to.
-    fn predecessors(&self, index: &MaterialIndex, frontier: &Frontier) -> Frontier {
+    fn predecessors(&self, index: &MaterialIndex, frontier: &ChunkSet) -> ChunkSet {
         if frontier.words() > index.words / SPARSE {
-            return Frontier::Whole;
+            return ChunkSet::Whole;
         }
-        let near = Frontier::blank(index.words);
+        let near = ChunkSet::blank(index.words);
         (0..index.group_count()).into_par_iter().filter(|&it| frontier.reaches(it)).for_each(
             |group| {
                 let mut allowing = Vec::new();
@@ -448,12 +448,6 @@ struct Unsettled {
     losses: Vec<Vec<LossExtent>>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Seeking {
-    Losses,
-    Wins,
-}
-
 /// The positions that a sweep settles in a group. It has no words if there are none.
 #[derive(Default)]
 struct Findings {
@@ -487,19 +481,19 @@ impl Findings {
 }
 
 /// Some chunks of a material, each known by its first word.
-enum Frontier {
+enum ChunkSet {
     Whole,
     Part { first_words: Vec<AtomicU64>, words: AtomicU64 },
 }
 
-impl Frontier {
-    fn blank(words: usize) -> Frontier {
+impl ChunkSet {
+    fn blank(words: usize) -> ChunkSet {
         let first_words = (0..words.div_ceil(64)).map(|_| AtomicU64::new(0)).collect();
-        Frontier::Part { first_words, words: AtomicU64::new(0) }
+        ChunkSet::Part { first_words, words: AtomicU64::new(0) }
     }
 
     fn add(&self, first_word: usize, count: usize) {
-        if let Frontier::Part { first_words, words } = self {
+        if let ChunkSet::Part { first_words, words } = self {
             first_words[first_word / 64].fetch_or(1 << (first_word % 64), Relaxed);
             words.fetch_add(count as u64, Relaxed);
         }
@@ -507,19 +501,19 @@ impl Frontier {
 
     fn words(&self) -> usize {
         match self {
-            Frontier::Whole => usize::MAX,
-            Frontier::Part { words, .. } => words.load(Relaxed) as usize,
+            ChunkSet::Whole => usize::MAX,
+            ChunkSet::Part { words, .. } => words.load(Relaxed) as usize,
         }
     }
 
     #[inline(always)]
     fn has(&self, first_word: usize) -> bool {
-        let Frontier::Part { first_words, .. } = self else { return true };
+        let ChunkSet::Part { first_words, .. } = self else { return true };
         first_words[first_word / 64].load(Relaxed) >> (first_word % 64) & 1 != 0
     }
 
     fn reaches(&self, group: usize) -> bool {
-        let Frontier::Part { first_words, .. } = self else { return true };
+        let ChunkSet::Part { first_words, .. } = self else { return true };
         let mut own = first_words.iter().skip(group * GROUP_WORDS / 64).take(GROUP_WORDS / 64);
         own.any(|word| word.load(Relaxed) != 0)
     }

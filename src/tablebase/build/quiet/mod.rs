@@ -19,7 +19,7 @@ use rayon::prelude::*;
 
 use super::layer::{self, Layer, Pair};
 use super::moves::MoveMaker;
-use super::pack::{Code, CodedChunk, DRAW, OnProgress, Solution, WIN, loss_code};
+use super::pack::{Code, CodedChunk, DRAW, OnProgress, SolvedLayer, WIN, loss_code};
 use crate::board::{Bitboard, Board, Grid};
 use crate::rules::{Rules, Side, State};
 use crate::simd::vectorized;
@@ -277,7 +277,7 @@ impl QuietSolver {
     }
 }
 
-impl Solution for QuietSolver {
+impl SolvedLayer for QuietSolver {
     fn longest(&self) -> LongestWin {
         self.longest
     }

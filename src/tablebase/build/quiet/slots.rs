@@ -69,7 +69,7 @@ pub(super) struct Located {
 pub(super) struct LayoutSlots {
     pub first_slot: u32,
     occupied: Points,
-    chains: Chains,
+    chains: SlotChains,
 }
 
 impl LayoutSlots {
@@ -101,7 +101,7 @@ pub(crate) fn estimate_slots(index: &Index) -> u64 {
     const SAMPLES: u64 = 2000;
     let layouts = index.layout_count() as u64;
     let slots = |sample| {
-        u64::from(Chains::of(occupied(index, (sample * layouts / SAMPLES) as usize)).count())
+        u64::from(SlotChains::of(occupied(index, (sample * layouts / SAMPLES) as usize)).count())
     };
     (0..SAMPLES).map(slots).sum::<u64>() * layouts / SAMPLES * 9 / 8
 }
@@ -112,7 +112,7 @@ impl Numbering {
         let mut memory = huge_pages(index.layout_count() * size_of::<PlaceValues>())?;
         let layouts: &mut [PlaceValues] = bytemuck::cast_slice_mut(&mut memory);
         layouts.par_iter_mut().enumerate().for_each(|(layout_number, weights)| {
-            let chains = Chains::of(occupied(&index, layout_number));
+            let chains = SlotChains::of(occupied(&index, layout_number));
             for (man, weight) in chains.weights() {
                 weights[image(&images, 0, man).trailing_zeros() as usize] = weight;
             }
@@ -132,7 +132,7 @@ impl Numbering {
         LayoutSlots {
             first_slot: self.weights()[number][FIRST],
             occupied,
-            chains: Chains::of(occupied),
+            chains: SlotChains::of(occupied),
         }
     }
 
@@ -241,18 +241,18 @@ struct ChainLink {
 /// the second too. Along a chain of such implications the mover's men are a leading run, so `k` men
 /// have `k + 1` colourings instead of `2^k`. One digit for each chain numbers them all. The
 /// implications between chains are ignored, which wastes about a third of the numbers.
-struct Chains {
+struct SlotChains {
     /// Each implies those before it in its chain.
     links: ArrayVec<ChainLink, MEN>,
     lengths: ArrayVec<u32, MEN>,
 }
 
-impl Chains {
-    pub fn of(occupied: Points) -> Chains {
+impl SlotChains {
+    pub fn of(occupied: Points) -> SlotChains {
         let implied = implications(occupied);
         let mut men: ArrayVec<usize, MEN> = bits(occupied.into()).collect();
         men.sort_by_key(|&man| implied[man].count_ones());
-        let mut chains = Chains { links: ArrayVec::new(), lengths: ArrayVec::new() };
+        let mut chains = SlotChains { links: ArrayVec::new(), lengths: ArrayVec::new() };
         let (mut ends, mut linked) = ([0; MEN], 0);
         for man in men {
             if linked >> man & 1 != 0 {
@@ -417,7 +417,7 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
         #[test]
         fn every_quiet_colouring_is_listed_at_its_number(occupied in 1..1_u32 << 25) {
-            let (chains, mut boards) = (Chains::of(occupied), Vec::new());
+            let (chains, mut boards) = (SlotChains::of(occupied), Vec::new());
             chains.list(|men| men, &mut boards);
             prop_assert_eq!(boards.len(), chains.count() as usize);
             let subsets = std::iter::successors(Some(occupied), |us| Some(us.checked_sub(1)? & occupied));

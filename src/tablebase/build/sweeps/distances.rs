@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::rules::Rules;
 use crate::tablebase::build::layer::Batches;
-use crate::tablebase::build::pack::{CodedChunk, DRAW, Solution, WIN, loss_code};
+use crate::tablebase::build::pack::{CodedChunk, DRAW, SolvedLayer, WIN, loss_code};
 use crate::tablebase::build::scratch::{
     CODES, Gaps, Scratch, ScratchFile, places, put_set, take_set,
 };
@@ -254,7 +254,7 @@ fn write_batch(
     }
 }
 
-impl Solution for CodeFile {
+impl SolvedLayer for CodeFile {
     fn longest(&self) -> LongestWin {
         self.longest.map_or(LongestWin::NONE, |(distance, Reverse((chunk, colouring)))| {
             LongestWin::new(distance, self.index.chunk(chunk).layout.state(colouring))

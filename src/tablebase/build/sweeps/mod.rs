@@ -17,7 +17,7 @@ use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 
 use super::gather::{has_any, set_of};
-use super::layer::{Batches, Layer, NOT_LOST, Pair, Plane, WON};
+use super::layer::{Batches, Layer, NOT_LOST, Pair, Plane, Seeking, WON};
 use super::moves::{LayoutStep, MoveMaker, Origin, retain_steps};
 use super::pack::OnProgress;
 use super::scratch::Scratch;
@@ -259,12 +259,6 @@ impl<'a> Sweep<'a> {
         let layer = self.after_huff?;
         Some((&layer.index, layer.pairs().expect("the layer after a huff is in memory"), half))
     }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Seeking {
-    Losses,
-    Wins,
 }
 
 /// One thread's share of a sweep.
