@@ -279,7 +279,7 @@ fn goes_on_with(turn: &str, word: &str) -> bool {
 }
 
 /// Whether it could be a turn or the beginning of one, in some position.
-fn is_turn(text: &str) -> bool {
+pub(super) fn is_turn(text: &str) -> bool {
     !text.is_empty() && parse_route(text).is_ok()
 }
 

@@ -1,12 +1,11 @@
 //! Reads games one at a time, and plays each by its rules.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 use std::io::Read;
 use std::mem::{replace, take};
 use std::slice;
 
-use super::draft::{Draft, Item};
+use super::draft::{Draft, Item, is_turn};
 use super::error::{PgnCause, PgnError};
 use super::lexer::Lexer;
 use super::record::{GameResult, Glyph, NodeId, Record};
@@ -271,13 +270,16 @@ impl<'a> Replay<'a> {
         let position = self.record.position(self.line.end);
         // A space may have cut a turn after its first point, as in `c2 c3`.
         let is_cut = first.len() == 2 && !position.state().is_placing(position.rules());
-        let text: &Cow<'_, str> = &match self.items.as_slice() {
+        let whole = match self.items.as_slice() {
             [(_, rest @ Item::Turn(_)), ..] if is_cut => {
-                self.items.next();
-                [first, self.draft.spelling(rest)].concat().into()
+                Some([first, self.draft.spelling(rest)].concat()).filter(|whole| is_turn(whole))
             }
-            _ => first.into(),
+            _ => None,
         };
+        if whole.is_some() {
+            self.items.next();
+        }
+        let text = whole.as_deref().unwrap_or(first);
         match position.parse_turn(text) {
             Ok(turn) => self.add_turn(line, text, turn),
             Err(error) if self.outer_lines.is_empty() => return Err(error.into()),

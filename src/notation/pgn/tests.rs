@@ -249,6 +249,7 @@ fn what_cannot_be_placed_is_kept_as_a_comment_with_a_warning() {
             "1. c2-c3 ({(d2c3)} 1. b2-c3) *",
             "this variation follows no turn",
         ),
+        ("c2c3 (b2 is better) *", "1. c2-c3 {(b2 is better)} *", "\"b2\" is"),
         ("$1 c2c3 *", "{$1} 1. c2-c3 *", "\"$1\" is no mark"),
         ("c2c3!!! *", "1. c2-c3 {!!!} *", "\"!!!\" is no mark"),
     ] {
