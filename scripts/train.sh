@@ -51,6 +51,12 @@ catch-the-hare | adugo | aadu-puli-attam)
     first_wide=1
     set -- --slips 6 --turns 80
     ;;
+optional)
+    self_taught="4:3000:200"
+    table_taught="1:6000:200 1:20000:200"
+    men=13
+    set -- --slips 8 --turns 70
+    ;;
 pretwa)
     table_taught="1:2000:100 1:10000:150"
     set -- --slips 8 --turns 60

@@ -46,10 +46,7 @@ fn each_rule_set_has_weights_of_its_own_and_most_are_trained() {
     for variant in RuleSet::built_in() {
         let weights = Weights::built_in(variant);
         assert_eq!(weights.rule_set, variant);
-        let is_untrained = variant == Variant::Felli
-            || variant == Variant::Peralikatuma
-            || variant.rules().is_hunt()
-            || variant == Variant::Pretwa;
+        let is_untrained = variant == Variant::Felli || variant == Variant::Peralikatuma;
         assert_eq!(weights.layers.is_zero(), is_untrained, "{variant}");
     }
 }
@@ -62,6 +59,8 @@ fn a_users_rule_set_gets_the_nearest_weights_that_suit_it() {
         ("chain = 'to-the-end'", Some(Variant::Huffing)),
         ("steps = 'forward'", Some(Variant::Forward)),
         ("base = 'codecup'\nsteps = 'free'", Some(Variant::CodeCup)),
+        ("base = 'catch-the-hare'\nchain = 'may-stop'", Some(Variant::CatchTheHare)),
+        ("base = 'bagh-chal'\nwhite = { captures = false, fewest = 15 }", None),
         ("base = 'forced'\nsteps = 'no-return'", None),
         ("base = 'codecup'\nsteps = 'forward'", None),
         ("lines = ['a1 b1 c1']\nstart = 'w1b w'", None),

@@ -124,7 +124,7 @@ const WIDE_VERSION: u16 = 3;
 /// Nothing longer is read, whatever the path names.
 const MAX_BYTES: u64 = 1 << 20;
 
-static BUILT_IN: [(Variant, &[u8]); 9] = [
+static BUILT_IN: [(Variant, &[u8]); 14] = [
     (Variant::Huffing, include_bytes!("../../weights/huffing.weights")),
     (Variant::Forced, include_bytes!("../../weights/forced.weights")),
     (Variant::Forward, include_bytes!("../../weights/forward.weights")),
@@ -134,6 +134,11 @@ static BUILT_IN: [(Variant, &[u8]); 9] = [
     (Variant::LauKataKati, include_bytes!("../../weights/lau-kata-kati.weights")),
     (Variant::DashGuti, include_bytes!("../../weights/dash-guti.weights")),
     (Variant::Awithlaknannai, include_bytes!("../../weights/awithlaknannai.weights")),
+    (Variant::Pretwa, include_bytes!("../../weights/pretwa.weights")),
+    (Variant::BaghChal, include_bytes!("../../weights/bagh-chal.weights")),
+    (Variant::CatchTheHare, include_bytes!("../../weights/catch-the-hare.weights")),
+    (Variant::Adugo, include_bytes!("../../weights/adugo.weights")),
+    (Variant::AaduPuliAttam, include_bytes!("../../weights/aadu-puli-attam.weights")),
 ];
 
 #[derive(Clone, Debug, PartialEq)]
