@@ -37,9 +37,6 @@ impl Sparring {
         for (engine, level) in engines.iter_mut().zip(levels) {
             engine.set_hash(1 + (nodes >> 17).min(63) as usize)?;
             engine.set_level(level)?;
-            if let Ok(file) = std::env::var("WEIGHTS") {
-                engine.set_eval_file(Some(file.as_ref()))?;
-            } // TEMP
         }
         Ok(Sparring { engines, nodes, rng })
     }
@@ -96,6 +93,6 @@ impl fmt::Display for Scoresheet {
         let [shortest, longest] = [lengths().min(), lengths().max()].map(Option::unwrap_or_default);
         let endings = self.endings.iter().map(|(ending, count)| format!("{ending} {count}"));
         let endings = Vec::from_iter(endings).join(", ");
-        write!(f, "{mean:.0} turns on average, from {shortest} to {longest}; {endings}")
+        write!(f, "Turns: {mean:.0} on average, from {shortest} to {longest}. Endings: {endings}")
     }
 }

@@ -5,7 +5,7 @@ use rand::RngExt;
 use rand::rngs::SmallRng;
 use rand::seq::SliceRandom;
 
-use crate::rules::{Position, Turn};
+use crate::rules::{Position, Rules, Turn};
 use crate::search::{Decision, Limits, MaterialSearch, Report, SearchRequest, Searcher};
 
 /// The level at which the board and `play` begin.
@@ -30,31 +30,41 @@ pub(super) struct Handicap {
 /// The turns that each kind of glance looks at. From two on, the last is a run of captures.
 const SIGHTS: [u32; 4] = [0, 1, 2, 4];
 
-const LEVELS: [(u32, [u32; 4]); 9] = [
+/// The depth and the glances of each level below full strength.
+type Ladder = [(u32, [u32; 4]); 9];
+
+const LADDER: Ladder = [
     (1, [80, 480, 740, 810]),
     (1, [45, 360, 640, 740]),
-    (2, [25, 270, 550, 670]),
+    (2, [30, 300, 580, 690]),
     (2, [12, 195, 460, 600]),
-    (2, [5, 135, 380, 540]),
-    (2, [0, 88, 300, 470]),
-    (3, [0, 50, 220, 390]),
-    (3, [0, 22, 140, 300]),
+    (2, [4, 125, 365, 525]),
+    (2, [0, 72, 270, 440]),
+    (3, [0, 42, 200, 370]),
+    (3, [0, 20, 130, 290]),
     (4, [0, 6, 70, 200]),
 ];
-/// A side that cannot capture never wins a man back, so it glances only this often, in percent.
-/// Else the hunters would win every game between weak levels.
-const HERDS_SHARE: u32 = 25;
+/// Where the sides are unlike, one glance mostly decides the game, so they must grow rare sooner.
+const HUNT_LADDER: Ladder = [
+    (1, [100, 580, 890, 970]),
+    (1, [47, 380, 670, 780]),
+    (2, [22, 245, 495, 600]),
+    (2, [8, 130, 310, 410]),
+    (2, [2, 55, 160, 230]),
+    (3, [0, 55, 160, 230]),
+    (3, [0, 12, 45, 90]),
+    (4, [0, 10, 40, 80]),
+    (5, [0, 2, 15, 40]),
+];
+/// A side that cannot capture never wins a man back, so it glances this many times less often.
+/// Else the beasts would win every game between weak levels.
+const HERDS_CARE: u32 = 4;
 
 impl Handicap {
     /// `None` at full strength.
-    pub fn of_level(level: usize) -> Option<Handicap> {
-        if let Ok(text) = std::env::var("LEVELS") {
-            // TEMP
-            let row = text.split(';').nth(level - 1)?; // TEMP
-            let n: Vec<u32> = row.split_whitespace().map(|n| n.parse().unwrap()).collect(); // TEMP
-            return Some(Handicap { depth: n[0], glances: [n[1], n[2], n[3], n[4]] }); // TEMP
-        } // TEMP
-        LEVELS.get(level - 1).map(|&(depth, glances)| Handicap { depth, glances })
+    pub fn of_level(level: usize, rules: Rules) -> Option<Handicap> {
+        let ladder = if rules.has_unlike_sides() { &HUNT_LADDER } else { &LADDER };
+        ladder.get(level - 1).map(|&(depth, glances)| Handicap { depth, glances })
     }
 
     pub fn search(
@@ -66,14 +76,7 @@ impl Handicap {
     ) -> Decision {
         let position = request.game.position();
         let is_herd = !position.rules().may_capture(position.side_to_move());
-        let roll = rng.random_range(0..1000) * 100 / if is_herd { HERDS_SHARE } else { 100 };
-        let roll = if is_herd {
-            roll * HERDS_SHARE / std::env::var("HERD").map_or(HERDS_SHARE, |n| n.parse().unwrap())
-        } else if !position.rules().may_capture(position.side_to_move().opponent()) {
-            roll * 100 / std::env::var("HUNT").map_or(100, |n| n.parse().unwrap())
-        } else {
-            roll
-        }; // TEMP
+        let roll = rng.random_range(0..1000) * if is_herd { HERDS_CARE } else { 1 };
         if let Some(kind) = self.glances.iter().position(|&share| roll < share) {
             request.turns.shuffle(rng);
             // The search then only finds a score and a line to report.

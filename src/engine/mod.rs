@@ -54,7 +54,7 @@ pub struct Engine {
     hash_mib: usize,
     line_count: usize,
     move_overhead: Duration,
-    handicap: Option<Handicap>,
+    level: usize,
     tablebases: Arc<Tablebases>,
     plays_by_tables: bool,
     conversions: ConversionTable,
@@ -81,7 +81,7 @@ impl Engine {
             hash_mib: HASH_MIB.default,
             line_count: MULTI_PV.default,
             move_overhead: Duration::from_millis(MOVE_OVERHEAD_MS.default as u64),
-            handicap: None,
+            level: LEVEL.max,
             tablebases: Arc::default(),
             overrides: Overrides::default(),
             conversions: ConversionTable::default(),
@@ -121,7 +121,7 @@ impl Engine {
 
     /// Sets the strength, from 1 (a beginner's) to 10 (full). Below 10, play varies at random.
     pub fn set_level(&mut self, level: usize) -> Result<(), OptionError> {
-        self.handicap = Handicap::of_level(LEVEL.check(level)?);
+        self.level = LEVEL.check(level)?;
         // What a deeper search left in the table would let a weak level see further.
         self.forget();
         Ok(())
@@ -331,7 +331,7 @@ impl Engine {
     /// A table's answer would hide how soon the game can be ended, which `win_in` asks.
     fn is_exact(&self, limits: &Limits, turns: &[Turn]) -> bool {
         self.plays_by_tables
-            && self.handicap.is_none()
+            && self.level == LEVEL.max
             && limits.win_in.is_none()
             && !turns.is_empty()
     }
@@ -390,7 +390,7 @@ impl Engine {
             line_count,
             tablebase,
         };
-        let decision = match self.handicap {
+        let decision = match Handicap::of_level(self.level, rule_set.rules()) {
             Some(level) => level.search(&mut self.searcher, request, &mut self.rng, on_report),
             None => {
                 let answer = self.searcher.search(request, on_report);

@@ -40,7 +40,7 @@ fn a_check_finds_the_unfairness_that_a_match_hides() {
 fn a_check_says_why_it_has_no_value_or_no_games() {
     let folder = Folder::new();
     let small = "lines = ['a1 b1 c1 d1 e1', 'a1 a2', 'e1 e2']\nquiet_limit = 6";
-    folder.write("a.toml", format!("name = 'a'\nsteps = 'no-return'\n{small}\nstart = 'w3b/5 w'"));
+    folder.write("a.toml", format!("name = 'a'\nsteps = 'no-return'\n{small}\nstart = 'wb/5 w'"));
     let text = folder.run("variants a.toml --check --games 2");
     assert!(text.contains("Exact value: not known, since "), "{text}");
     folder.write("b.toml", "name = 'b'\nstart = '5/5/5/5/w4 b'");

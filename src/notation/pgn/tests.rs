@@ -122,7 +122,7 @@ fn results_are_read_as_people_write_them() {
     ] {
         let tagged = spellings.iter().chain(only_in_tags).map(|s| format!("[Result \"{s}\"] c2c3"));
         let closing =
-            spellings.iter().flat_map(|s| [format!("{s}"), format!("{s}."), format!("({s})")]);
+            spellings.iter().flat_map(|s| [s.to_string(), format!("{s}."), format!("({s})")]);
         for text in tagged.chain(closing.map(|end| format!("1. c2-c3 {end}\n"))) {
             assert_eq!(rewritten(&text), [format!("1. c2-c3 {result}")], "{text}");
             assert_eq!(warnings(&text), [""; 0], "{text}");
