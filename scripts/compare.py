@@ -107,9 +107,9 @@ def compare_speed(new: Path, old: Path, pairs: int, other_perft: Path | None) ->
     for variant in PERFT_DEPTHS:
         title = f"`{variant}`: benches a minute, two threads against one"
         print_ratio(title, pairs, *(partial(benches_a_minute, new, variant, n) for n in (2, 1)))
-    for variant in "optional", "sholo-guti":
-        title = f"`{variant}` against `codecup`: million nodes a second"
-        print_ratio(title, pairs, *(partial(search_speed, new, v) for v in (variant, "codecup")))
+    for rule_sets in ("optional", "codecup"), ("sholo-guti", "codecup"), ("bagh-chal", "optional"):
+        title = "`{}` against `{}`: million nodes a second".format(*rule_sets)
+        print_ratio(title, pairs, *(partial(search_speed, new, variant) for variant in rule_sets))
 
 
 def suite_errors(scorer: Path, engine: Path, suite: Path, *limits: object) -> dict[str, int]:
@@ -157,14 +157,14 @@ def compare_strength(new: Path, old: Path, games: int, other_engine: Path | None
     print_match(title, new, games, "--variant", "sholo-guti", *engines)
 
 
-def count_results_given_away(engine: Path, tables: Path, games: int) -> None:
-    """Plays `optional` against whole tables, and compares each result with its opening's value."""
-    rules = ["--variant", "optional"]
+def count_results_given_away(engine: Path, variant: str, tables: Path, games: int) -> None:
+    """Plays against whole tables, and compares each result with its opening's value."""
+    rules = ["--variant", variant]
     with tempfile.TemporaryDirectory() as folder:
         record = Path(folder) / "games.pgn"
         ours = [*player(engine), "--name", "search", "--pgn", record]
         theirs = [*player(engine, tables), "--name", "tables"]
-        print_match("`optional`, against whole tables", engine, games, *rules, *ours, *theirs)
+        print_match(f"`{variant}`, against whole tables", engine, games, *rules, *ours, *theirs)
         given_away = 0
         for text in record.read_text().split("[Event ")[1:]:
             tags = dict(re.findall(r'^\[(\w+) "(.*)"\]$', text, re.MULTILINE))
@@ -195,7 +195,7 @@ def main() -> None:
         help="a program that takes VARIANT DEPTH FEN and prints `N M/s` on standard error",
     )
     parser.add_argument("--other-engine", type=existing, help="an opponent for `codecup`")
-    parser.add_argument("--tables", type=existing, help="a folder with all of `optional`")
+    parser.add_argument("--tables", type=existing, help="a folder with all of `optional` or `bagh-chal`")
     parser.add_argument(
         "--suite",
         type=existing,
@@ -210,8 +210,9 @@ def main() -> None:
     compare_errors(new, old, args.suite or sorted(CHECKOUT.glob("books/best_moves_*.tsv")))
     if args.games > 0:
         compare_strength(new, old, args.games, args.other_engine)
-    if args.tables:
-        count_results_given_away(new, args.tables, args.games)
+    for variant in "optional", "bagh-chal":
+        if args.tables and (args.tables / f"{variant}-24.values").exists():
+            count_results_given_away(new, variant, args.tables, args.games)
 
 
 if __name__ == "__main__":
