@@ -205,6 +205,20 @@ test("the present game is listed once and stays as it stands when chosen", async
   assert.equal((await listed(tab)).length, 1);
 });
 
+test("a reload makes no second file, though the clock runs on while the game is put away", async (t) => {
+  const tab = await open(t);
+  await tab.newGame({ who: "Two people", clock: "5 min + 3 s" });
+  await tab.type("c2-c3");
+  await tab.page.evaluate(() => {
+    let now = performance.now();
+    performance.now = () => (now += 5);
+    // As when the page is gone before the server has heard of its last change.
+    WebSocket.prototype.send = () => {};
+  });
+  await tab.reload();
+  assert.equal((await listed(tab)).length, 1);
+});
+
 test("a game is found by its words, and deleted only by the user", async (t) => {
   const tab = await open(t);
   for (const turn of ["c2-c3", "d2-c3"]) {

@@ -66,6 +66,13 @@ export function standingOf(game) {
   return { place, isChanged: asOpened === null, isWaiting: waiting.has(place) };
 }
 
+/**
+ * What a tab keeps of its game. While a change waits it is that very record: with a later reading
+ * of the clock, the next visit would find two versions, and make two files of them.
+ * @param {Game} game
+ */
+export const latestRecord = (game) => waiting.get(placeOf(game))?.record ?? recordOf(game);
+
 /** The file of a collection's game, if it has been changed. @param {string} origin */
 export const editedName = (origin) => browser.read("sessionStorage", EDITED_PREFIX + origin);
 

@@ -1,7 +1,7 @@
 // Keeps all that a tab shows across a reload.
 
 import { Draft } from "../game/draft.js";
-import { gameOf, recordOf } from "../game/record.js";
+import { gameOf } from "../game/record.js";
 import * as browser from "./browser.js";
 import * as games from "./games.js";
 
@@ -29,7 +29,7 @@ const VERSION = 3;
 
 /** @type {(session: Session, link: string) => void} */
 export function save({ game, node, states, draft, flipped }, link) {
-  const [record, standing] = [recordOf(game), games.standingOf(game)];
+  const [record, standing] = [games.latestRecord(game), games.standingOf(game)];
   const shown = game.root.subtree().indexOf(node);
   const saved = { version: VERSION, record, standing, link, shown, states, draft, flipped };
   // Or a reload would go back to an earlier state of the game.
