@@ -74,11 +74,9 @@ fn roll_dice(out: &mut impl io::Write) -> io::Result<Side> {
 
 const THINKING_TIME: Duration = Duration::from_secs(1);
 
-const HELP_OPENING: &str = "\
-Step along a line to an empty point, or jump over an enemy man to take it.";
-const HELP_ON_TURNS: &str = "  c2-c3        a step (c2c3 will do, in either letter case)
-  b4xd2xd4     a capture, naming every point landed on
-";
+const HELP_ON_STEPS: &str = "  c2-c3        a step (c2c3 will do, in either letter case)\n";
+const HELP_ON_JUMPS: &str = "  b4xd2        a capture\n";
+const HELP_ON_CHAINS: &str = "  b4xd2xd4     a capture, naming every point landed on\n";
 const HELP_ON_HANDS: &str =
     "  c3           place a man there, as you must while you have one in hand\n";
 const HELP_ON_HUFFS: &str = "  xb2,c2-c3    a huff of b2, then a step\n";
@@ -144,9 +142,21 @@ impl<W: Write> TerminalGame<W> {
     fn help(&mut self) -> io::Result<()> {
         let variant = self.game.position().rule_set();
         let huffs = if variant.rules().has_huffs() { HELP_ON_HUFFS } else { "" };
-        writeln!(self.out, "{HELP_OPENING}\nYou win {}\n", variant.way_to_win(self.person))?;
+        let (or_jump, jumps) = match variant.may_capture(self.person) {
+            false => ("", ""),
+            true => (
+                ", or jump over an enemy man to take it",
+                if variant.rules().has_chains() { HELP_ON_CHAINS } else { HELP_ON_JUMPS },
+            ),
+        };
+        writeln!(self.out, "Step along a line to an empty point{or_jump}.")?;
+        writeln!(self.out, "You win {}\n", variant.way_to_win(self.person))?;
         let hands = if variant.has_hands() { HELP_ON_HANDS } else { "" };
-        writeln!(self.out, "{hands}{HELP_ON_TURNS}{huffs}{HELP_ON_COMMANDS}\n{}", variant.summary())
+        writeln!(
+            self.out,
+            "{hands}{HELP_ON_STEPS}{jumps}{huffs}{HELP_ON_COMMANDS}\n{}",
+            variant.summary()
+        )
     }
 
     fn enter(&mut self, text: &str) -> io::Result<()> {

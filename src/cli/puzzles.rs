@@ -10,7 +10,7 @@ use super::console::{commentary, say, until_reader_leaves};
 use super::status_line::StatusLine;
 use super::suite::SourceArgs;
 use crate::batch::SeededRng;
-use crate::exercises::{Composer, Finder, write_worksheet};
+use crate::exercises::{Composer, Finder, check_men, write_worksheet};
 use crate::puzzle::{Difficulty, Puzzle, built_in_lines};
 use crate::storage::Folder;
 use crate::system::{check_writable, write_whole};
@@ -69,13 +69,16 @@ fn check_sheet(path: &Path) -> Result<()> {
 
 fn print(args: &Args, out: &mut dyn Write, keep: &mut dyn FnMut(Puzzle)) -> Result<()> {
     let (Args { source, count, difficulty, full, .. }, status) = (args, StatusLine::with_bar()?);
+    source.men.iter().try_for_each(|men| check_men(source.rules.variant, men))?;
     let mut print_all = |next: &mut dyn FnMut() -> Result<Option<Puzzle>>| {
         for printed in 0..*count {
             status.advance("Playing", f64::from(printed) / f64::from(*count));
             let puzzle = next()?.with_context(|| {
-                format!(
-                    "only {printed} puzzles were found, not {count}: tables of more men give more"
-                )
+                let remedy = match source.men {
+                    Some(_) => "a wider range of --men gives more",
+                    None => "tables of more men, if the game has more, give more",
+                };
+                format!("only {printed} puzzles were found, not {count}: {remedy}")
             })?;
             status.aside(|| {
                 if *full { writeln!(out, "{puzzle:#}") } else { writeln!(out, "{puzzle}") }

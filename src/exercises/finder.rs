@@ -8,9 +8,9 @@ use rustc_hash::FxHashSet;
 use crate::batch::SeededRng;
 use crate::board::{Bitboard, Site};
 use crate::engine::Engine;
-use crate::rules::{Game, Position, Rules, Setup, Side, State, Turn, mix};
+use crate::rules::{Game, Position, RuleSet, Rules, Setup, Side, State, Turn, mix};
 use crate::search::{Limits, Signals};
-use crate::tablebase::Tablebase;
+use crate::tablebase::{Tablebase, table_men};
 
 const DEPTH: u32 = 2;
 /// One turn in this many is random.
@@ -19,6 +19,18 @@ const SLIP_SHARE: usize = 8;
 const MAX_TURNS: usize = 400;
 /// After this many games in a row that give nothing, there is taken to be no more.
 const MAX_BARREN_GAMES: u32 = 3000;
+
+/// Refuses a range that no unfinished game is in.
+pub(crate) fn check_men(rule_set: RuleSet, men: &RangeInclusive<u32>) -> Result<()> {
+    let least = Side::BOTH.map(|side| rule_set.fewest(side)).iter().sum::<u32>();
+    let (least, most) =
+        (least.max(*table_men(rule_set).start()), Position::start(rule_set).state().men_in_all());
+    ensure!(
+        *men.start() <= most && *men.end() >= least,
+        "a game of {rule_set} has from {least} to {most} men, on the board and in hand"
+    );
+    Ok(())
+}
 
 pub(crate) struct Finder<'a> {
     tables: &'a Tablebase,
@@ -32,9 +44,7 @@ pub(crate) struct Finder<'a> {
 impl<'a> Finder<'a> {
     /// It offers positions that have so many `men`, on the board and in hand.
     pub fn new(tables: &'a Tablebase, men: RangeInclusive<u32>, seed: u64) -> Result<Finder<'a>> {
-        let (rule_set, least) = (tables.rule_set, *men.start());
-        let most = Position::start(rule_set).state().men_in_all();
-        ensure!(least <= most, "a game of {rule_set} has at most {most} men, not {least}");
+        check_men(tables.rule_set, &men)?;
         let mut engine = Engine::new();
         engine.set_hash(1)?;
         Ok(Finder { tables, men, engine, rng: SeededRng::new(seed), seen: FxHashSet::default() })

@@ -14,11 +14,11 @@ const STYLE: &str = "
 body { width: 184mm; margin: 0 auto; font: 11pt/1.25 Georgia, serif; color: #000; background: #fff }
 section + section { break-before: page }
 @media screen { section { margin: 12mm 0 } }
-header { height: 17mm; overflow: hidden }
+header { height: 20mm; overflow: hidden }
 h1 { margin: 0; font-size: 15pt }
 header p { margin: 1mm 0 0; font-size: 9pt }
 .name { float: right; width: 70mm; margin: 0; padding-top: 1mm; border-bottom: 0.2mm solid }
-.puzzles { display: grid; grid: repeat(3, 77mm) / 92mm 92mm }
+.puzzles { display: grid; grid: repeat(3, 76mm) / 92mm 92mm }
 figure { margin: 0; text-align: center; overflow: hidden }
 svg { display: block; width: 84mm; height: 63mm; margin: 0 auto 1mm; font-size: 9px }
 tspan { font-size: 7px }
@@ -32,7 +32,9 @@ pub(crate) fn write_worksheet(
     rule_set: RuleSet,
     puzzles: &[Puzzle],
 ) -> io::Result<()> {
-    let (title, rules) = (format!("Puzzles: {rule_set}"), escaped(&rule_set.summary()));
+    let goals = rule_set.ways_to_win().into_iter().map(|way| format!(" Win {way}"));
+    let rules = escaped(&goals.fold(rule_set.summary(), |text, goal| text + &goal));
+    let title = format!("Puzzles: {rule_set}");
     writeln!(out, "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">")?;
     writeln!(out, "<title>{title}</title>\n<style>{STYLE}</style>")?;
     for (page, puzzles) in puzzles.chunks(PUZZLES_A_PAGE).enumerate() {

@@ -90,6 +90,8 @@ enum RuleFileCause {
     SamePlace(Point, Point),
     #[error("at needs all points or none, and lacks {0}")]
     Unplaced(Point),
+    #[error("{0:?} could mean either side: give each a name of its own")]
+    AmbiguousSide(Box<str>),
     #[error("this process has read {0} different {1}, which is all that it keeps: start another")]
     TooMany(usize, &'static str),
 }
@@ -405,6 +407,16 @@ impl<'a> RuleFile<'a> {
         for (index, army) in [&mut rules.white, &mut rules.black].into_iter().enumerate() {
             if let Some(side) = self.part(SIDE_KEYS[index], "{ name = \"goats\", fewest = 16 }")? {
                 (*army, look.names[index]) = side.army()?;
+            }
+        }
+        for (index, name) in look.names.iter().enumerate() {
+            let Some(name) = name else { continue };
+            let others = [Some(SIDE_KEYS[1 - index]), look.names[1 - index].as_deref()];
+            if others.into_iter().flatten().any(|other| other.to_lowercase() == name.to_lowercase())
+            {
+                return Err(
+                    self.error_in(SIDE_KEYS[index], RuleFileCause::AmbiguousSide(name.clone()))
+                );
             }
         }
         match self.part("at", "{ a1 = [0, 0], b1 = [1.5, 0] }")? {

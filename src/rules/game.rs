@@ -4,7 +4,7 @@ use std::fmt;
 
 use rustc_hash::FxHashMap;
 
-use super::words::{capitalised, turns};
+use super::words::turns;
 use super::{IllegalTurn, Position, RuleSet, Rules, Side, State, Turn};
 
 /// Why a game ended. `{}` names it in a word or two, such as `no men`.
@@ -19,7 +19,7 @@ pub enum Ending {
     FullBoard,
     /// The same men, side to move and marks for the third time.
     Repetition,
-    /// Too many turns in a row in which no man left the board: 100 in the built-in rule sets.
+    /// Too many turns in a row in which no man left the board or was placed: see `quiet_limit`.
     NoProgress,
     /// The rule set's last move has been played.
     MoveLimit,
@@ -97,12 +97,12 @@ impl fmt::Display for Outcome {
             (Some(winner), None) => write!(f, "{winner} wins: {} ", winner.opponent())?,
             // A name may be singular or plural, so no verb here has to agree with one.
             (Some(winner), Some(rule_set)) => {
-                let [winner, loser] =
-                    [winner, winner.opponent()].map(|side| rule_set.side_name(side));
-                write!(f, "{} won: ", capitalised(winner))?;
+                let loser = winner.opponent();
+                let (men, loser) = (rule_set.men_name(loser), rule_set.side_name(loser));
+                write!(f, "{} won: ", rule_set.side_title(winner))?;
                 return match self.ending {
-                    Ending::NoMen => write!(f, "no {loser} left"),
-                    Ending::TooFewMen => write!(f, "fewer than {limit} {loser} left"),
+                    Ending::NoMen => write!(f, "no {men} left"),
+                    Ending::TooFewMen => write!(f, "fewer than {limit} {men} left"),
                     _ => write!(f, "{loser} cannot move"),
                 };
             }

@@ -7,7 +7,7 @@ pub(super) fn turns(count: u32) -> String {
     if count == 1 { "1 turn".to_owned() } else { format!("{count} turns") }
 }
 
-pub(super) fn capitalised(text: &str) -> String {
+fn capitalised(text: &str) -> String {
     let mut rest = text.chars();
     rest.next().into_iter().flat_map(char::to_uppercase).chain(rest).collect()
 }
@@ -16,6 +16,13 @@ impl RuleSet {
     /// A side's name, to begin a sentence or stand alone.
     pub(crate) fn side_title(self, side: Side) -> String {
         capitalised(self.side_name(side))
+    }
+
+    /// What a side's men are called, within a sentence.
+    pub(super) fn men_name(self, side: Side) -> &'static str {
+        self.0.look.names[side as usize]
+            .as_deref()
+            .unwrap_or(["white men", "black men"][side as usize])
     }
 
     /// Who may not jump, as a sentence after a space, or nothing.
@@ -88,10 +95,7 @@ impl RuleSet {
                            then you neither step nor jump.";
             paragraphs.insert(0, ("Place", placing.to_owned()));
         }
-        match Side::BOTH.map(|side| (self.side_name(side), self.way_to_win(side))) {
-            [(_, way), (_, other)] if way == other => paragraphs.push(("Win", way)),
-            ways => paragraphs.extend(ways.map(|(side, way)| ("Win", format!("as {side} {way}")))),
-        }
+        paragraphs.extend(self.ways_to_win().into_iter().map(|way| ("Win", way)));
         let draws = [
             rules.repetition.then(|| "when a position comes for the third time".to_owned()),
             rules.quiet_limit.map(|limit| {
@@ -124,6 +128,14 @@ impl RuleSet {
     /// The duty to capture, as a file gives it.
     pub(crate) fn capture_word(self) -> &'static str {
         CAPTURE_WORDS[self.rules().capturing as usize]
+    }
+
+    /// One for both sides, or one for each, to follow "Win".
+    pub(crate) fn ways_to_win(self) -> Vec<String> {
+        match Side::BOTH.map(|side| (self.side_name(side), self.way_to_win(side))) {
+            [(_, way), (_, other)] if way == other => vec![way],
+            ways => ways.map(|(side, way)| format!("as {side} {way}")).into(),
+        }
     }
 
     /// How a side wins from the start, to follow "Win".

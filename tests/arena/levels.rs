@@ -37,6 +37,12 @@ fn a_check_finds_the_unfairness_that_a_match_hides() {
 }
 
 #[test]
+fn a_match_calls_the_sides_by_their_names() {
+    let text = Folder::new().run("match --variant adugo --games 2 --nodes 30");
+    assert!(text.contains("By colour: jaguar won ") && text.contains(", as dogs +"), "{text}");
+}
+
+#[test]
 fn a_check_says_why_it_has_no_value_or_no_games() {
     let folder = Folder::new();
     let small = "lines = ['a1 b1 c1 d1 e1', 'a1 a2', 'e1 e2']\nquiet_limit = 6";

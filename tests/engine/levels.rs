@@ -27,7 +27,7 @@ fn a_level_misses_deep_things_more_often_than_shallow_ones_and_a_higher_one_less
         let turns = (0..300).map(|_| search(&mut engine, &game, &depth(9)).turn);
         turns.filter(|turn| turn.to_string() != right).count()
     };
-    let capture = |level| misses(level, "3bb/5/5/b4/w3w w", "a1xa3");
+    let capture = |level| misses(level, "5/5/5/b4/w3w w", "a1xa3");
     let fork = |level| misses(level, "2b1w/b4/5/bw1w1/4w w", "b2-a3");
     let counts = [capture(4), capture(1), fork(8), fork(4), fork(1)];
     assert!(counts.is_sorted_by(|a, b| a < b), "{counts:?}");

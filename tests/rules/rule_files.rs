@@ -71,6 +71,8 @@ fn each_bad_file_gets_its_line_and_cause() {
         ),
         ("base = 'bagh-chal'\ncapture = 'huffed'", "line 3: a rule set with captures = false"),
         ("start = '5/5/5/5/w4[256b] w'", "men in hand are written as [20w] or [5w6b], up to 255"),
+        ("base = 'bagh-chal'\nwhite.name = 'Tigers'", "line 3: \"Tigers\" could mean either side"),
+        ("white.name = 'black'", "line 2: \"black\" could mean either side"),
         ("at.a1 = [0, 0]", "line 2: at needs all points or none, and lacks a2"),
         ("[at]\nf1 = [0, 0]", "line 3: at has f1, which is not on the board"),
         ("at.a1 = [0, nan]", "line 2: at takes [x, y] for a point"),

@@ -15,7 +15,7 @@ const focus = (tab) => tab.page.evaluate(() => document.activeElement?.ariaLabel
 test("a turn can be played and stepped through by keyboard alone", async (t) => {
   const tab = await open(t);
   await tab.newGame({ who: "Two people" });
-  await tab.keys("Tab Tab Tab Tab Tab ArrowDown Enter ArrowUp Space");
+  await tab.keys("Tab Tab Tab Tab Tab Tab Tab ArrowDown Enter ArrowUp Space");
   await tab.sees("#last-turn", "White stepped from c2 to c3");
   await tab.keys("Tab ArrowLeft");
   await tab.hears("c3, empty");

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use super::statistics::{Estimate, Hypothesis, SprtState};
 use crate::batch::Shard;
+use crate::rules::Side;
 use pairing::{Category, Pairing, Results};
 use tally::Standing;
 pub(crate) use tally::Tally;
@@ -106,9 +107,13 @@ fn write_pairing(f: &mut fmt::Formatter<'_>, pairing: &Pairing) -> fmt::Result {
         all if all == pairing.games() => "from the openings".to_owned(),
         some => format!("{some} of them from openings"),
     };
+    let [white, black] = Side::BOTH.map(|side| match pairing.category {
+        Category::RuleSet(rule_set) => rule_set.side_name(side).to_owned(),
+        Category::Unstated { .. } => side.to_string(),
+    });
     writeln!(
         f,
-        "  By colour: White won {white_wins}, Black won {black_wins}; White scored {:.1}%, {origin}",
+        "  By colour: {white} won {white_wins}, {black} won {black_wins}; {white} scored {:.1}%, {origin}",
         100.0 * white_score
     )?;
     if pairing.from_openings > 0 {
@@ -117,7 +122,7 @@ fn write_pairing(f: &mut fmt::Formatter<'_>, pairing: &Pairing) -> fmt::Result {
             "    That does not say who is favoured at the start: `variants NAME --check` does"
         )?;
     }
-    writeln!(f, "  {first} as White {as_white}, as Black {as_black}")?;
+    writeln!(f, "  {first} as {white} {as_white}, as {black} {as_black}")?;
     let (mean, shortest, longest) =
         (pairing.mean_length(), pairing.lengths.shortest, pairing.lengths.longest);
     writeln!(f, "  Length: {mean:.1} turns on average, from {shortest} to {longest}")?;

@@ -143,7 +143,9 @@ fn open_all(folder: &Path, only: Option<RuleSet>) -> Result<Vec<Tablebase>> {
 
 fn no_tables(folder: &Path, of: Option<RuleSet>) -> String {
     let name = of.map(|rule_set| format!("{rule_set} ")).unwrap_or_default();
-    format!("{} has no {name}tables: make them with `tables build`", folder.display())
+    let least = of.map_or(0, |rule_set| *table_men(rule_set).start());
+    let flag = if least > 1 { format!(" --men {least}` or more") } else { "`".to_owned() };
+    format!("{} has no {name}tables: make them with `tables build{flag}", folder.display())
 }
 
 const BUILD_EXAMPLES: &str = "\

@@ -112,6 +112,7 @@ fn a_worksheet_of_a_users_hunt_has_six_to_a_page_and_then_the_answers() {
     assert_eq!(Vec::from_iter(pages.iter().map(|page| page.matches("<svg").count())), [6, 1, 0]);
     assert!(html.contains("&lt;sheep&gt;") && !html.contains("<sheep>"));
     assert_eq!(html.matches(" to play and ").count(), 7);
+    assert!(html.contains("Win as wolves by taking 2 of the &lt;sheep&gt;"));
     for (line, answer) in lines.lines().zip(pages[2].split("<li>").skip(1)) {
         assert!(answer.starts_with(&format!("<b>{}</b>", line.split('\t').nth(2).unwrap())));
     }
@@ -126,6 +127,8 @@ fn what_cannot_be_done_is_refused_and_leaves_no_sheet() {
         (&["--sheet", &format!("{html}/b.html")], "cannot write"),
         (&["--sheet", &html, "--variant", "optional"], "has no optional tables"),
         (&["--variant", "forward"], "forward has no tables"),
+        (&["--variant", "adugo"], "`tables build --men 11` or more"),
+        (&["--variant", "bagh-chal", "--men", "7-10"], "has from 20 to 24 men"),
     ] {
         let error = folder.fail(&[&["puzzles"], flags].concat());
         assert!(error.contains(cause), "{error}");

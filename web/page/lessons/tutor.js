@@ -9,6 +9,7 @@ import { keepingFocus } from "../panels/controls.js";
 import { showSeats } from "../panels/seats.js";
 import { guidance } from "../panels/status.js";
 import * as rules from "../rules.js";
+import * as address from "../storage/address.js";
 import * as browser from "../storage/browser.js";
 import { account, instruction, sentence } from "../text.js";
 import { listenToLessonsDialog, nextPuzzle } from "./dialog.js";
@@ -67,7 +68,12 @@ export class Tutor {
     session.addEventListener("change", () => {
       if (this.current && this.current.beneath !== session.game) this.#end();
     });
-    addEventListener("hashchange", ({ newURL }) => this.#arrive(linkedIn(newURL)));
+    addEventListener("hashchange", ({ newURL }) => {
+      const subject = linkedIn(newURL);
+      // Or a reload would go back to this puzzle from any later one.
+      if (subject) address.follow(session);
+      this.#arrive(subject);
+    });
     const saved = browser.read("sessionStorage", KEY);
     // A link to a game takes the place of the tab's lesson.
     const resumes = saved?.version === VERSION && !FIRST_ADDRESS.includes("#");
