@@ -195,7 +195,7 @@ def main() -> None:
         help="a program that takes VARIANT DEPTH FEN and prints `N M/s` on standard error",
     )
     parser.add_argument("--other-engine", type=existing, help="an opponent for `codecup`")
-    parser.add_argument("--tables", type=existing, help="a folder with all of `optional` or `bagh-chal`")
+    parser.add_argument("--tables", type=existing, help="whole tables of `optional` or `bagh-chal`")
     parser.add_argument(
         "--suite",
         type=existing,
