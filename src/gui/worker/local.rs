@@ -13,8 +13,9 @@ use crate::protocol::{Dialect, Go};
 use crate::rules::{Game, RuleSet, Turn, Variant};
 use crate::search::Signals;
 
-/// The round trips that one position is worth. Looking a position up in a proof takes the most.
-const MAX_ROUNDS: u32 = 40;
+/// The round trips that one position is worth. A proof takes many, and so do the files' headers
+/// and an exchange of captures that has to be played out.
+const MAX_ROUNDS: u32 = 200;
 
 #[derive(Debug, thiserror::Error)]
 #[error("waits for its tables")]
