@@ -138,8 +138,8 @@ impl<'a> Composer<'a> {
     fn punishment(&mut self, mut game: Game, wins: bool) -> Result<Vec<Turn>> {
         let (start, mut line) = (*game.position(), Vec::new());
         while line.len() < if wins { MAX_REFUTATION_TURNS } else { 1 } {
-            let right = self.judge.verdict(&game)?.map(|verdict| verdict.right_turns());
-            let Some(turn) = self.best_among(&game, right.unwrap_or_default()) else { break };
+            let right = self.judge.sure_turns(&game)?;
+            let Some(turn) = self.best_among(&game, right) else { break };
             game.push(turn);
             line.push(turn);
             if line.len() % 2 == 1 && is_gain_plain(&start, &game) {

@@ -39,7 +39,17 @@ impl<'a> Judge<'a> {
         Ok(score.filter(|_| is_whole).map(|score| Verdict { score, turns }))
     }
 
-    /// The same, but only for a plain win or draw that at most `most` turns keep.
+    /// The best of the turns whose values are settled, though those of others may not be.
+    pub fn sure_turns(&mut self, game: &Game) -> Result<Vec<Turn>> {
+        let turns = Inquiry::new(&self.oracle, game, &mut self.table).briefly().turn_scores()?;
+        let values = turns.into_iter().filter_map(|(turn, score)| Some((turn, score?.value()?)));
+        let values: Vec<_> = values.collect();
+        let best = values.iter().map(|&(_, value)| value).max();
+        let keeping = values.into_iter().filter(|&(_, value)| Some(value) == best);
+        Ok(keeping.map(|(turn, _)| turn).collect())
+    }
+
+    /// A verdict, but only for a plain win or draw that at most `most` turns keep.
     pub fn narrow_verdict(&mut self, position: Position, most: usize) -> Result<Option<Verdict>> {
         // Most positions fail at a few look-ups, which ignore the limits.
         let (tables, state) = (self.oracle.tablebase, position.state());
