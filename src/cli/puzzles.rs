@@ -10,7 +10,7 @@ use super::console::{commentary, say, until_reader_leaves};
 use super::status_line::StatusLine;
 use super::suite::SourceArgs;
 use crate::batch::SeededRng;
-use crate::exercises::{Composer, Finder, check_men, write_worksheet};
+use crate::exercises::{Composer, Finder, Sampling, write_worksheet};
 use crate::puzzle::{Difficulty, Puzzle, built_in_lines};
 use crate::storage::Folder;
 use crate::system::{check_writable, write_whole};
@@ -69,7 +69,7 @@ fn check_sheet(path: &Path) -> Result<()> {
 
 fn print(args: &Args, out: &mut dyn Write, keep: &mut dyn FnMut(Puzzle)) -> Result<()> {
     let (Args { source, count, difficulty, full, .. }, status) = (args, StatusLine::with_bar()?);
-    source.men.iter().try_for_each(|men| check_men(source.rules.variant, men))?;
+    source.check_men()?;
     let mut print_all = |next: &mut dyn FnMut() -> Result<Option<Puzzle>>| {
         for printed in 0..*count {
             status.advance("Playing", f64::from(printed) / f64::from(*count));
@@ -95,8 +95,8 @@ fn print(args: &Args, out: &mut dyn Write, keep: &mut dyn FnMut(Puzzle)) -> Resu
         });
     }
     let (tables, men) = source.tables()?;
-    let (mut finder, mut composer) =
-        (Finder::new(&tables, men, source.seed)?, Composer::new(&tables)?);
+    let mut finder = Finder::new(&tables, men, Sampling::Varied, source.seed)?;
+    let mut composer = Composer::new(&tables)?;
     print_all(&mut || {
         let mut puzzle = finder.find(|position| composer.compose(position, *difficulty))?;
         puzzle.iter_mut().filter(|_| *full).try_for_each(|puzzle| composer.refute(puzzle))?;

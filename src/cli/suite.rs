@@ -15,7 +15,7 @@ use super::status_line::StatusLine;
 use super::tables::open_some;
 use super::values::value_line;
 use crate::arena::{EngineConfig, Limit, Player};
-use crate::exercises::{Finder, Judge, Suite, critical};
+use crate::exercises::{Finder, Judge, Sampling, Suite, check_men, critical};
 use crate::notation::read_text;
 use crate::protocol::client::EngineCommand;
 use crate::rules::RuleSet;
@@ -67,6 +67,10 @@ fn men(text: &str) -> Result<RangeInclusive<u32>> {
 const CACHE_BYTES: u64 = 512 << 20;
 
 impl SourceArgs {
+    pub fn check_men(&self) -> Result<()> {
+        self.men.iter().try_for_each(|men| check_men(self.rules.variant, men))
+    }
+
     /// The tables, and the men that they are to be asked about.
     pub fn tables(&self) -> Result<(Tablebase, RangeInclusive<u32>)> {
         let (rule_set, folder) = (self.rules.variant, self.folder.path()?);
@@ -85,8 +89,10 @@ impl SourceArgs {
 }
 
 pub fn run(Args { source, count }: &Args) -> Result<()> {
+    source.check_men()?;
     let (tables, men) = source.tables()?;
-    let (mut finder, mut judge) = (Finder::new(&tables, men, source.seed)?, Judge::new(&tables));
+    let mut finder = Finder::new(&tables, men, Sampling::AsPlayed, source.seed)?;
+    let mut judge = Judge::new(&tables);
     let status = StatusLine::with_bar()?;
     writeln!(io::stdout(), "{}", Suite::heading(tables.rule_set))?;
     for printed in 0..*count {

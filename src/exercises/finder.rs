@@ -19,6 +19,8 @@ const SLIP_SHARE: usize = 8;
 const MAX_TURNS: usize = 400;
 /// After this many games in a row that give nothing, there is taken to be no more.
 const MAX_BARREN_GAMES: u32 = 3000;
+/// After this many, games are taken to end before so few men are left.
+const BARREN_GAMES_OF_PLAIN_PLAY: u32 = 100;
 
 /// Refuses a range that no unfinished game is in.
 pub(crate) fn check_men(rule_set: RuleSet, men: &RangeInclusive<u32>) -> Result<()> {
@@ -32,9 +34,22 @@ pub(crate) fn check_men(rule_set: RuleSet, men: &RangeInclusive<u32>) -> Result<
     Ok(())
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Sampling {
+    /// One find from each game, and the games are kept level, so that the finds differ.
+    Varied,
+    /// Every find of each game, so that each kind is as common as it is in play.
+    AsPlayed,
+}
+
 pub(crate) struct Finder<'a> {
     tables: &'a Tablebase,
     men: RangeInclusive<u32>,
+    sampling: Sampling,
+    /// Whether a side that is ahead plays at random while there are too many men.
+    gives_men_back: bool,
+    /// Those of the last game that are yet to be offered.
+    positions: Vec<Position>,
     engine: Engine,
     rng: SeededRng,
     /// The [`shape`] of each position that has been offered.
@@ -43,23 +58,42 @@ pub(crate) struct Finder<'a> {
 
 impl<'a> Finder<'a> {
     /// It offers positions that have so many `men`, on the board and in hand.
-    pub fn new(tables: &'a Tablebase, men: RangeInclusive<u32>, seed: u64) -> Result<Finder<'a>> {
-        check_men(tables.rule_set, &men)?;
+    pub fn new(
+        tables: &'a Tablebase,
+        men: RangeInclusive<u32>,
+        sampling: Sampling,
+        seed: u64,
+    ) -> Result<Finder<'a>> {
         let mut engine = Engine::new();
         engine.set_hash(1)?;
-        Ok(Finder { tables, men, engine, rng: SeededRng::new(seed), seen: FxHashSet::default() })
+        Ok(Finder {
+            tables,
+            men,
+            sampling,
+            gives_men_back: sampling == Sampling::Varied,
+            positions: Vec::new(),
+            engine,
+            rng: SeededRng::new(seed),
+            seen: FxHashSet::default(),
+        })
     }
 
     /// The next thing that `make` makes of a position, which has the counters of a new game.
-    /// Each comes from a game of its own, and no two from positions that are alike.
+    /// No two come from positions that are alike.
     pub fn find<T>(
         &mut self,
         mut make: impl FnMut(Position) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
-        for _ in 0..MAX_BARREN_GAMES {
-            let mut positions = self.play();
-            while !positions.is_empty() {
-                let position = positions.swap_remove(self.rng.below(positions.len()));
+        if self.sampling == Sampling::Varied {
+            self.positions.clear();
+        }
+        for barren_games in 0..MAX_BARREN_GAMES {
+            self.gives_men_back |= barren_games == BARREN_GAMES_OF_PLAIN_PLAY;
+            if self.positions.is_empty() {
+                self.positions = self.play();
+            }
+            while !self.positions.is_empty() {
+                let position = self.positions.swap_remove(self.rng.below(self.positions.len()));
                 if self.seen.insert(shape(position.rules(), position.state()))
                     && let Some(found) = make(position)?
                 {
@@ -89,8 +123,8 @@ impl<'a> Finder<'a> {
 
     fn choose(&mut self, game: &Game) -> Turn {
         let (rules, state) = (game.position().rules(), game.position().state());
-        // Or else a side that is ahead would have won before so few men are left.
-        let gives_men_back = state.men_in_all() > *self.men.end()
+        let gives_men_back = self.gives_men_back
+            && state.men_in_all() > *self.men.end()
             && state.lead(rules) > 0
             && rules.may_capture(state.side.opponent());
         if gives_men_back || self.rng.below(SLIP_SHARE) == 0 {

@@ -8,7 +8,7 @@ mod suite;
 mod worksheet;
 
 pub(crate) use composer::Composer;
-pub(crate) use finder::{Finder, check_men};
+pub(crate) use finder::{Finder, Sampling, check_men};
 pub(crate) use judge::Judge;
 pub(crate) use suite::{Suite, critical};
 pub(crate) use worksheet::write_worksheet;
