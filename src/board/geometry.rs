@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use fearless_simd::Simd;
+
+use super::pair::Pair;
 use super::{Bitboard, Direction, Graph, Grid, Point, Site, Symmetry, grid};
 
 /// Its functions are inlined, so that a constant square board compiles to shifts alone.
@@ -153,18 +156,39 @@ impl Board {
         }
     }
 
+    /// The same for each of two sides, against the other.
+    #[inline(always)]
+    pub fn safe_steps_of_both(
+        self,
+        simd: impl Simd,
+        [us, them]: [Bitboard; 2],
+        open: Bitboard,
+    ) -> [Bitboard; 2] {
+        if let Board::Other(_) = self {
+            return [self.safe_steps(us, them, open), self.safe_steps(them, us, open)];
+        }
+        let men = Pair::new(simd, [us, them]);
+        grid::safe_steps(men, men.swapped(), Pair::new(simd, [open; 2])).sets()
+    }
+
     /// For each side, the sites of `open` that it reaches first: those one step away, and those two.
     #[inline(always)]
     pub fn territories(
         self,
-        us: Bitboard,
-        them: Bitboard,
+        simd: impl Simd,
+        men: [Bitboard; 2],
         open: Bitboard,
     ) -> ([Bitboard; 2], [Bitboard; 2]) {
-        let (our_steps, their_steps) = (self.neighbours(us) & open, self.neighbours(them) & open);
-        let (ours, theirs) = (our_steps & !their_steps, their_steps & !our_steps);
-        let unclaimed = open & !(our_steps | their_steps);
-        ([ours, theirs], [unclaimed & self.neighbours(ours), unclaimed & self.neighbours(theirs)])
+        let steps = self.neighbours_of_both(simd, Pair::new(simd, men)) & open;
+        let (near, unclaimed) = (steps & !steps.swapped(), !(steps | steps.swapped()) & open);
+        (near.sets(), (unclaimed & self.neighbours_of_both(simd, near)).sets())
+    }
+
+    #[inline(always)]
+    fn neighbours_of_both<S: Simd>(self, simd: S, both: Pair<S>) -> Pair<S> {
+        let Board::Other(graph) = self else { return grid::neighbours(both) };
+        let [first, second] = both.sets();
+        Pair::new(simd, [graph.neighbours_of_all(first), graph.neighbours_of_all(second)])
     }
 
     /// A site's neighbours along its rank, the left one first. Either set may lie off the board, or

@@ -4,6 +4,7 @@
 //! that leaves the board lands on them, even when it wraps around the word, so one mask after the
 //! shift is all the edge handling needed.
 
+use super::pair::Sets;
 use super::{Bitboard, Lines, LinesBuilder, Point, Site};
 
 impl Bitboard {
@@ -95,6 +96,16 @@ impl Direction {
         visit(Direction(9));
     }
 
+    /// The points that `points` gives for any direction in which they have a line.
+    #[inline(always)]
+    fn union<T: Sets>(points: impl Fn(Direction) -> T) -> T {
+        let straight = points(Direction(-1)) | points(Direction(1));
+        let diagonal = points(Direction(-7)) | points(Direction(7));
+        let straight = straight | points(Direction::LEFT) | points(Direction::RIGHT);
+        let diagonal = diagonal | points(Direction(-9)) | points(Direction(9));
+        straight | diagonal & Bitboard::WITH_DIAGONALS
+    }
+
     /// The direction of a step between two neighbours.
     #[inline(always)]
     pub const fn of_step(from: Site, to: Site) -> Direction {
@@ -126,6 +137,12 @@ impl Direction {
         (prey & self.leading_to(open)).shifted(-self.0)
     }
 
+    /// Where `men` land that can jump in this direction.
+    #[inline(always)]
+    pub fn landings(self, men: Bitboard) -> Bitboard {
+        men.shifted(2 * self.0)
+    }
+
     /// Where `men` step to in this direction, unless one of `hunters` stands straight ahead, and
     /// could jump onto the point just left.
     #[inline(always)]
@@ -140,19 +157,19 @@ impl Direction {
 }
 
 #[inline(always)]
-fn straight_neighbours(points: Bitboard) -> Bitboard {
+fn straight_neighbours<T: Sets>(points: T) -> T {
     points.shifted(1) | points.shifted(-1) | points.shifted(8) | points.shifted(-8)
 }
 
 #[inline(always)]
-fn diagonal_neighbours(points: Bitboard) -> Bitboard {
+fn diagonal_neighbours<T: Sets>(points: T) -> T {
     let beside = points.shifted(8) | points.shifted(-8);
     beside.shifted(1) | beside.shifted(-1)
 }
 
 /// The points joined by a line to any of `points`. Some lie off the board: mask the result.
 #[inline(always)]
-pub(crate) fn neighbours(points: Bitboard) -> Bitboard {
+pub(crate) fn neighbours<T: Sets>(points: T) -> T {
     straight_neighbours(points) | diagonal_neighbours(points & Bitboard::WITH_DIAGONALS)
 }
 
@@ -171,26 +188,21 @@ pub(crate) fn launch_points(prey: Bitboard, open: Bitboard) -> Bitboard {
 
 /// The points where a man could be jumped by one of `hunters` landing on `open`.
 #[inline(always)]
-pub(crate) fn exposed_points(hunters: Bitboard, open: Bitboard) -> Bitboard {
-    let mut points = Bitboard::EMPTY;
-    Direction::each(
+pub(crate) fn exposed_points<T: Sets>(hunters: T, open: T) -> T {
+    Direction::union(
         #[inline(always)]
-        |direction| {
-            points |= direction.on_line(hunters.shifted(direction.0) & open.shifted(-direction.0));
-        },
-    );
-    points
+        |Direction(offset)| hunters.shifted(offset) & open.shifted(-offset),
+    )
 }
 
 /// The points of `open` that one of `men` can step to and not be jumped there by one of `hunters`.
 #[inline(always)]
-pub(super) fn safe_steps(men: Bitboard, hunters: Bitboard, open: Bitboard) -> Bitboard {
-    let mut points = Bitboard::EMPTY;
-    Direction::each(
+pub(super) fn safe_steps<T: Sets>(men: T, hunters: T, open: T) -> T {
+    let unopposed = Direction::union(
         #[inline(always)]
-        |direction| points |= direction.unopposed(men, hunters),
+        |Direction(offset)| men.shifted(offset) & !hunters.shifted(-offset),
     );
-    points & open & !exposed_points(hunters, open)
+    unopposed & open & !exposed_points(hunters, open)
 }
 
 /// The points of `open` that a man on `from` reaches by one jump over `prey`.

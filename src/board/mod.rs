@@ -6,6 +6,7 @@ mod geometry;
 mod graph;
 mod grid;
 mod lines;
+mod pair;
 mod point;
 
 pub(crate) use bitboard::{Bitboard, Site};

@@ -151,7 +151,7 @@ struct FitArgs {
     out: PathBuf,
     #[command(flatten)]
     start: StartArgs,
-    /// Fit a wide network: twice as slow, and wiser if there are games enough [default: the shape
+    /// Fit a wide network: slower, and wiser if there are games enough [default: the shape
     /// of the weights begun with]
     #[arg(long)]
     wide: bool,

@@ -1,6 +1,8 @@
 //! What the network is told of a position, and the sum that it adds to. Weights depend on all of it,
 //! so a change here is a new version of their format.
 
+use fearless_simd::{Fallback, Simd};
+
 use super::Shape;
 use crate::board::{Bitboard, Board};
 use crate::rules::{Rules, Side, State};
@@ -26,8 +28,12 @@ impl Inputs {
         }
     }
 
-    #[inline(always)]
     pub fn of(rules: Rules, state: &State) -> Inputs {
+        Inputs::with_vectors(Fallback::new(), rules, state)
+    }
+
+    #[inline(always)]
+    pub(super) fn with_vectors(simd: impl Simd, rules: Rules, state: &State) -> Inputs {
         if rules.is_hunt() {
             return Inputs::of_hunt(rules, state);
         }
@@ -35,19 +41,20 @@ impl Inputs {
         let (planes, room, [threats, freedom]) = if rules.goes_forward() {
             let room =
                 [rules.ranks_to_cross(us, side), rules.ranks_to_cross(them, side.opponent())];
+            let room = [room[0].min(63), room[1].min(63)];
             let state = going_up(board, state);
             let safe = [state.safe_steps(rules), state.passed().safe_steps(rules)];
             (forward_planes(board, &state, safe), room, tactics(rules, &state, safe))
         } else {
             let (empty, none) = (state.empty(rules), Bitboard::EMPTY);
-            let safe = [board.safe_steps(us, them, empty), board.safe_steps(them, us, empty)];
-            let (near, far) = board.territories(us, them, empty);
+            let safe = board.safe_steps_of_both(simd, [us, them], empty);
+            let (near, far) = board.territories(simd, [us, them], empty);
             let room = [(near[0] | far[0]).len(), (near[1] | far[1]).len()];
             ([us, them, safe[0], safe[1], none, none], room, tactics(rules, state, safe))
         };
         let lead = state.lead(rules).clamp(-8, 8) + 8;
-        let count = |number: u32| number.min(63) as u8;
-        let [men, ours, theirs] = [count(state.men_in_all()), count(room[0]), count(room[1])];
+        let men = (us | them).len().min(63) as u8;
+        let [ours, theirs] = [room[0] as u8, room[1] as u8];
         Inputs { planes, counts: [lead as u8, men, ours, theirs, threats, freedom] }
     }
 
@@ -186,7 +193,7 @@ pub(crate) fn progress(rules: Rules, state: &State, inputs: &Inputs) -> i32 {
 
 /// The whole evaluation, where nothing has been learned.
 #[inline(always)]
-pub(super) fn untrained(rules: Rules, state: &State) -> i32 {
+pub(super) fn untrained(simd: impl Simd, rules: Rules, state: &State) -> i32 {
     let scale = if rules.is_hunt() { UNTRAINED_HUNT_SCALE } else { 1 };
-    scale * progress(rules, state, &Inputs::of(rules, state))
+    scale * progress(rules, state, &Inputs::with_vectors(simd, rules, state))
 }

@@ -4,6 +4,8 @@
 mod inputs;
 mod network;
 mod odds;
+mod orientation;
+mod slicing;
 #[cfg(test)]
 pub(crate) mod tests;
 mod weights;
@@ -14,6 +16,7 @@ pub(crate) use network::MAX_GAIN;
 pub(crate) use network::{MAX_EVALUATION, Network, Networks};
 pub use odds::Wdl;
 pub(crate) use odds::{InTime, Odds};
+pub(crate) use orientation::Orienter;
 pub(crate) use weights::{INPUT_ONE, NEURONS, WEIGHT_ONE, squash};
 pub(crate) use weights::{Layers, Shape};
 pub(crate) use weights::{Weights, WeightsError};

@@ -10,10 +10,11 @@ use fearless_simd::prelude::*;
 use fearless_simd::{i16x32, i32x16};
 
 use super::inputs::untrained;
+use super::slicing::Slicing;
 use super::weights::{INPUT_ONE, NEURONS, WEIGHT_ONE, squash};
-use super::{Inputs, Layers, Odds, Shape, Weights, progress};
-use crate::board::{Bitboard, Board};
-use crate::rules::{RuleSet, Rules, State};
+use super::{Inputs, Odds, Orienter, Shape, Weights, progress};
+use crate::board::{Board, Grid};
+use crate::rules::{RuleSet, Rules, RulesType, State};
 use crate::system::locked;
 
 /// No evaluation is larger than this.
@@ -37,39 +38,6 @@ impl<const VECTORS: usize> Row<VECTORS> {
             *sum = sum.wrapping_add(term);
         }
         self
-    }
-}
-
-/// How the planes are cut up for look-ups: into files, on a square board.
-#[derive(Clone, Copy)]
-struct Slicing {
-    planes: usize,
-    slices: usize,
-    /// In bits: from one slice to the next, and the length of each.
-    stride: usize,
-    length: usize,
-}
-
-impl Slicing {
-    #[inline(always)]
-    fn of(rules: Rules, shape: Shape) -> Slicing {
-        let (slices, stride, length) = match rules.board {
-            Board::Square(grid) => (grid.size.into(), 8, grid.size.into()),
-            Board::Other(_) => (rules.board.sites().len().div_ceil(7) as usize, 7, 7),
-        };
-        Slicing { planes: Inputs::planes_in_use(rules, shape), slices, stride, length }
-    }
-
-    /// One more than a slice has sets, or the empty sets of all slices would compete for the same
-    /// lines of the cache.
-    #[inline(always)]
-    fn rows_for_slice(self) -> usize {
-        (1 << self.length) + 1
-    }
-
-    #[inline(always)]
-    fn rows(self) -> usize {
-        self.planes * self.slices * self.rows_for_slice()
     }
 }
 
@@ -117,7 +85,8 @@ enum Learned {
 }
 
 struct PlayingLayers<const VECTORS: usize> {
-    /// By plane, slice and set of points.
+    orienter: Option<Orienter>,
+    /// A table for each plane.
     slices: Vec<Row<VECTORS>>,
     /// By count and value. The first count's include the bias.
     counts: Vec<Row<VECTORS>>,
@@ -130,48 +99,66 @@ struct PlayingLayers<const VECTORS: usize> {
 }
 
 impl Network {
-    pub fn new(&Weights { rule_set, odds, par, ref layers }: &Weights) -> Network {
-        let rules = rule_set.rules();
+    pub fn new(weights @ &Weights { rule_set, odds, par, ref layers, .. }: &Weights) -> Network {
         let learned = match layers.shape {
             _ if layers.is_zero() => Learned::Nothing,
-            Shape::Narrow => Learned::Narrow(Box::new(PlayingLayers::new(rules, layers))),
-            Shape::Wide => Learned::Wide(Box::new(PlayingLayers::new(rules, layers))),
+            Shape::Narrow => Learned::Narrow(Box::new(PlayingLayers::new(weights))),
+            Shape::Wide => Learned::Wide(Box::new(PlayingLayers::new(weights))),
         };
         Network { rule_set, odds, par, learned }
     }
 
     /// `rules` are those of the network's rule set.
     #[inline(always)]
-    pub fn evaluate<S: Simd>(&self, simd: S, rules: Rules, state: &State) -> i32 {
-        debug_assert!(rules.plays_like(self.rule_set.rules()));
-        let as_trained =
-            if rules.has_unlike_sides() { Rules { par: self.par, ..rules } } else { rules };
-        // Each arm works out only the inputs that it needs.
+    pub fn evaluate<S: Simd>(&self, simd: S, rules: &impl RulesType, state: &State) -> i32 {
+        debug_assert!(rules.get().plays_like(self.rule_set.rules()));
         match &self.learned {
-            Learned::Nothing => untrained(rules, state),
-            Learned::Narrow(layers) => layers.evaluate(simd, as_trained, state),
-            Learned::Wide(layers) => simd.vectorize(
+            Learned::Nothing => simd.vectorize(
                 #[inline(always)]
-                || layers.evaluate(simd, as_trained, state),
+                || untrained(simd, rules.get(), state),
             ),
+            Learned::Narrow(layers) => self.evaluate_by(simd, layers, rules, state),
+            Learned::Wide(layers) => self.evaluate_by(simd, layers, rules, state),
         }
+    }
+
+    #[inline(always)]
+    fn evaluate_by<S: Simd, R: RulesType, const VECTORS: usize>(
+        &self,
+        simd: S,
+        layers: &PlayingLayers<VECTORS>,
+        rules: &R,
+        state: &State,
+    ) -> i32 {
+        simd.vectorize(
+            #[inline(always)]
+            move || {
+                let mut rules = rules.get();
+                if rules.has_unlike_sides() {
+                    rules.par = self.par;
+                }
+                // On a constant board the loops unroll.
+                match rules.board {
+                    Board::Square(Grid::SMALL) if !R::KNOWS_BOARD => {
+                        layers.evaluate(simd, rules.on(Board::Square(Grid::SMALL)), state)
+                    }
+                    _ => layers.evaluate(simd, rules, state),
+                }
+            },
+        )
     }
 }
 
 impl<const VECTORS: usize> PlayingLayers<VECTORS> {
     const SHAPE: Shape = Shape::of_width(VECTORS * LANES);
 
-    fn new(rules: Rules, layers: &Layers<i16>) -> Self {
-        let (shape, slicing) = (Self::SHAPE, Slicing::of(rules, Self::SHAPE));
+    fn new(Weights { rule_set, is_oriented, layers, .. }: &Weights) -> Self {
+        let (shape, rules) = (Self::SHAPE, rule_set.rules());
         let rows: Vec<&[i16]> = layers.rows.chunks(shape.width()).collect();
-        let mut slices = vec![Row::ZERO; slicing.rows()];
-        for (index, sums) in slices.chunks_mut(slicing.rows_for_slice()).enumerate() {
-            let (plane, slice) = (index / slicing.slices, index % slicing.slices);
-            for set in 1..1 << slicing.length {
-                let (site, _) = Bitboard((set as u64) << (slicing.stride * slice)).split_first();
-                sums[set] = sums[set & (set - 1)].plus(rows[Shape::site_row(plane, site)]);
-            }
-        }
+        let slices = (0..Inputs::planes_in_use(rules, shape)).flat_map(|plane| {
+            let add = |sum: Row<VECTORS>, site| sum.plus(rows[Shape::site_row(plane, site)]);
+            Slicing::of(rules.board).table(rules.board, Row::ZERO, add)
+        });
         let count_rows = &rows[shape.count_row(0, 0)..shape.bias_row()];
         let mut counts: Vec<_> = count_rows.iter().map(|row| Row::ZERO.plus(row)).collect();
         counts[..64].iter_mut().for_each(|row| *row = row.plus(rows[shape.bias_row()]));
@@ -183,7 +170,8 @@ impl<const VECTORS: usize> PlayingLayers<VECTORS> {
             }
         }
         PlayingLayers {
-            slices,
+            orienter: is_oriented.then(|| Orienter::new(rules)),
+            slices: slices.collect(),
             counts,
             hidden,
             hidden_bias: layers.hidden_bias.map(|bias| i32::from(bias) * INPUT_ONE),
@@ -195,9 +183,12 @@ impl<const VECTORS: usize> PlayingLayers<VECTORS> {
 
     #[inline(always)]
     fn evaluate<S: Simd>(&self, simd: S, rules: Rules, state: &State) -> i32 {
-        let inputs = Inputs::of(rules, state);
+        let mut inputs = Inputs::with_vectors(simd, rules, state);
+        if let Some(orienter) = &self.orienter {
+            orienter.orient(simd, rules, Self::SHAPE, &mut inputs);
+        }
         let progress = progress(rules, state, &inputs);
-        let activations = self.first_layer(simd, Slicing::of(rules, Self::SHAPE), &inputs);
+        let activations = self.first_layer(simd, rules, &inputs);
         // From memory, a pair reaches every lane by a load alone. The compiler would use shuffles.
         let gain = self.gains.of(self.later_layers(simd, black_box(&activations)));
         progress + Inputs::viewpoint(rules, state) * gain
@@ -208,18 +199,18 @@ impl<const VECTORS: usize> PlayingLayers<VECTORS> {
     fn first_layer<S: Simd>(
         &self,
         simd: S,
-        slicing: Slicing,
+        rules: Rules,
         inputs: &Inputs,
     ) -> [[i32; LANES / 2]; VECTORS] {
-        let slices = &self.slices[..slicing.rows()];
+        let (slicing, planes) =
+            (Slicing::of(rules.board), Inputs::planes_in_use(rules, Self::SHAPE));
+        let slices = &self.slices[..planes * slicing.entries()];
         let counts = &self.counts[..64 * Self::SHAPE.counts()];
         let mut sums = [i16x32::splat(simd, 0); VECTORS];
-        for plane in 0..slicing.planes {
+        for plane in 0..planes {
             for slice in 0..slicing.slices {
-                let set = (inputs.planes[plane].0 >> (slicing.stride * slice)) as usize
-                    % (1 << slicing.length);
-                let first_row = (plane * slicing.slices + slice) * slicing.rows_for_slice();
-                add(simd, &mut sums, &slices[first_row + set]);
+                let entry = plane * slicing.entries() + slicing.entry(inputs.planes[plane], slice);
+                add(simd, &mut sums, &slices[entry]);
             }
         }
         for count in 0..Self::SHAPE.counts() {

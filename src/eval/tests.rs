@@ -1,12 +1,12 @@
-use fearless_simd::Simd;
+use fearless_simd::{Fallback, Simd};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::prelude::*;
 
 use super::weights::WeightsCause;
 use super::*;
-use crate::board::Bitboard;
-use crate::rules::{Position, RuleSet, RulesType, Specialized, State, Variant};
+use crate::board::{Bitboard, Symmetry};
+use crate::rules::{Position, RuleSet, Rules, RulesType, Specialized, State, Variant};
 use crate::simd::wide_vectors;
 use crate::storage::FormatError;
 
@@ -29,13 +29,14 @@ impl Specialized for Scores<'_> {
     type Output = Vec<i32>;
 
     fn run<R: RulesType, S: Simd>(self, rules: R, simd: S) -> Vec<i32> {
-        let score = |state| simd.vectorize(|| self.0.evaluate(simd, rules.get(), state));
+        let score = |state| self.0.evaluate(simd, &rules, state);
         self.1.iter().map(score).collect()
     }
 }
 
-fn noise(variant: RuleSet, shape: Shape) -> Weights {
-    let mut weights = Weights { layers: Layers::zero(shape), ..Weights::blank(variant) };
+fn noise(variant: RuleSet, shape: Shape, is_oriented: bool) -> Weights {
+    let mut weights =
+        Weights { layers: Layers::zero(shape), is_oriented, ..Weights::blank(variant) };
     let mut rng = StdRng::seed_from_u64(7);
     weights.layers.parts_mut().into_iter().for_each(|part| part.fill_with(|| rng.random()));
     weights
@@ -75,7 +76,8 @@ fn a_users_rule_set_gets_the_nearest_weights_that_suit_it() {
 #[test]
 fn any_weights_give_every_processor_the_same_bounded_scores() {
     for variant in RuleSet::built_in() {
-        let noisy = [Shape::Narrow, Shape::Wide].map(|shape| Network::new(&noise(variant, shape)));
+        let noisy =
+            [Shape::Narrow, Shape::Wide].map(|shape| Network::new(&noise(variant, shape, true)));
         for network in noisy.iter().chain([&Network::new(&Weights::built_in(variant))]) {
             let states = states(variant);
             let scores = variant.specialize(Scores(network, &states));
@@ -111,6 +113,57 @@ fn forward_looks_the_same_from_either_side() {
     assert_eq!(white.counts[..4], [8 + 1, 5, 11, 7]);
 }
 
+fn oriented(orienter: &Orienter, rules: Rules, state: &State) -> Inputs {
+    let mut inputs = Inputs::of(rules, state);
+    orienter.orient(Fallback::new(), rules, Shape::Wide, &mut inputs);
+    inputs
+}
+
+#[test]
+fn the_images_of_a_position_are_turned_to_one_of_them() {
+    for variant in RuleSet::built_in().filter(|variant| !variant.rules().goes_forward()) {
+        let (rules, states) = (variant.rules(), states(variant));
+        let (orienter, mut ties) = (Orienter::new(rules), 0);
+        for state in &states {
+            let image = |symmetry: Symmetry| {
+                let [us, them] = [state.us, state.them].map(|men| {
+                    men.into_iter().map(|man| rules.board.image(symmetry, man)).collect()
+                });
+                State { us, them, ..*state }
+            };
+            let images: Vec<_> = rules.board.symmetries().into_iter().map(image).collect();
+            let chosen = oriented(&orienter, rules, state);
+            assert!(images.iter().any(|image| Inputs::of(rules, image) == chosen), "{variant}");
+            ties += usize::from(images.iter().any(|it| oriented(&orienter, rules, it) != chosen));
+        }
+        assert!(2 * ties < states.len(), "{variant}: {ties} of {}", states.len());
+    }
+}
+
+#[test]
+fn a_mirror_takes_a_bar_to_the_other_side() {
+    let [plain, mirrored] =
+        [("1b3/3b1/5/w4/2ww1 w", "a2b2"), ("3b1/1b3/5/4w/1ww2 w", "e2d2")].map(|(fen, step)| {
+            let position = Position::from_fen(Variant::Forward, fen).unwrap();
+            let (rules, after) =
+                (position.rules(), position.after(position.parse_turn(step).unwrap()));
+            oriented(&Orienter::new(rules), rules, after.state())
+        });
+    assert!(plain == mirrored && plain.planes[2] != plain.planes[3]);
+}
+
+#[test]
+fn both_sides_at_once_are_as_each_alone() {
+    for variant in [Variant::Forced, Variant::CodeCup].map(RuleSet::from) {
+        let (board, rules) = (variant.rules().board, variant.rules());
+        for state @ State { us, them, .. } in states(variant) {
+            let empty = state.empty(rules);
+            let alone = [board.safe_steps(us, them, empty), board.safe_steps(them, us, empty)];
+            assert_eq!(board.safe_steps_of_both(Fallback::new(), [us, them], empty), alone);
+        }
+    }
+}
+
 #[test]
 fn a_safe_step_is_a_legal_one_that_cannot_be_jumped() {
     let forward = RuleSet::from(Variant::Forward);
@@ -140,8 +193,8 @@ fn a_lead_wins_only_if_the_move_limit_leaves_time() {
 #[test]
 fn a_later_version_is_named() {
     let mut bytes = Weights::blank(Variant::Forced.into()).encode();
-    bytes[8] = 4;
-    assert!(matches!(Weights::decode(&bytes), Err(WeightsCause::Format(FormatError::Version(4)))));
+    bytes[8] = 5;
+    assert!(matches!(Weights::decode(&bytes), Err(WeightsCause::Format(FormatError::Version(5)))));
 }
 
 #[test]
@@ -157,8 +210,8 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
     #[test]
-    fn weights_are_read_only_as_written(place: prop::sample::Index, change in 1..=255_u8, variant in prop::sample::select(Variant::ALL), is_wide: bool) {
-        let weights = noise(variant.into(), if is_wide { Shape::Wide } else { Shape::Narrow });
+    fn weights_are_read_only_as_written(place: prop::sample::Index, change in 1..=255_u8, variant in prop::sample::select(Variant::ALL), is_wide: bool, is_oriented: bool) {
+        let weights = noise(variant.into(), if is_wide { Shape::Wide } else { Shape::Narrow }, is_oriented);
         let mut bytes = weights.encode();
         prop_assert!(Weights::decode(&bytes).unwrap() == weights);
         let place = place.index(bytes.len());

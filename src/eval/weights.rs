@@ -118,9 +118,11 @@ impl<T: Copy + Default + PartialEq> Layers<T> {
     }
 }
 
-const FORMAT: Format = Format { magic: b"ALQWEIGH", noun: "a file of weights", latest_version: 3 };
+const FORMAT: Format = Format { magic: b"ALQWEIGH", noun: "a file of weights", latest_version: 4 };
 /// The earlier ones hold a narrow network.
 const WIDE_VERSION: u16 = 3;
+/// It holds an oriented network, and gives the width.
+const ORIENTED_VERSION: u16 = 4;
 /// Nothing longer is read, whatever the path names.
 const MAX_BYTES: u64 = 1 << 20;
 
@@ -147,6 +149,8 @@ pub(crate) struct Weights {
     pub odds: Odds,
     /// That of the rules that they were fitted under, which may have had another start.
     pub par: i16,
+    /// Whether the network knows a position only as an [`Orienter`](super::Orienter) turns it.
+    pub is_oriented: bool,
     pub layers: Layers<i16>,
 }
 
@@ -172,6 +176,7 @@ impl Weights {
             rule_set,
             odds: Odds { even: 150, spread: 60 },
             par: rule_set.rules().par,
+            is_oriented: false,
             layers: Layers::zero(Shape::Narrow),
         }
     }
@@ -234,9 +239,14 @@ impl Weights {
     }
 
     pub fn encode(&self) -> Vec<u8> {
-        let version = if self.layers.shape == Shape::Wide { WIDE_VERSION } else { 1 };
+        let version = match self.layers.shape {
+            _ if self.is_oriented => ORIENTED_VERSION,
+            Shape::Wide => WIDE_VERSION,
+            Shape::Narrow => 1,
+        };
         let mut bytes = FORMAT.header_with_rules(self.rule_set, version);
         bytes.extend([self.odds.even, self.odds.spread].map(u16::to_le_bytes).as_flattened());
+        bytes.extend(self.is_oriented.then_some(self.layers.shape.width() as u8));
         bytes.extend(self.layer_bytes());
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
@@ -246,8 +256,11 @@ impl Weights {
         let rest = &mut &bytes[..];
         let (version, rule_set) = FORMAT.read_header_with_rules(rest)?;
         let [even, spread] = [take(rest)?, take(rest)?].map(u16::from_le_bytes);
-        let mut layers =
-            Layers::zero(if version < WIDE_VERSION { Shape::Narrow } else { Shape::Wide });
+        let mut layers = Layers::zero(match version {
+            ..WIDE_VERSION => Shape::Narrow,
+            WIDE_VERSION => Shape::Wide,
+            _ => Shape::of_width(u8::from_le_bytes(take(rest)?).into()),
+        });
         for weight in layers.parts_mut().into_iter().flatten() {
             *weight = i16::from_le_bytes(take(rest)?);
         }
@@ -259,6 +272,7 @@ impl Weights {
             Err(FormatError::TooLong)?;
         }
         let rule_set = rule_set.ok_or(WeightsCause::UnknownRuleSet)?;
-        Ok(Weights { rule_set, odds: Odds { even, spread }, par: rule_set.rules().par, layers })
+        let (odds, is_oriented) = (Odds { even, spread }, version >= ORIENTED_VERSION);
+        Ok(Weights { rule_set, odds, par: rule_set.rules().par, is_oriented, layers })
     }
 }

@@ -83,7 +83,7 @@ impl State {
 
     /// On a square board: the men that can step in `direction`, were there no capture to make.
     #[inline(always)]
-    fn steppers(&self, rules: Rules, direction: Direction) -> Bitboard {
+    pub(super) fn steppers(&self, rules: Rules, direction: Direction) -> Bitboard {
         let men = self.us & direction.leading_to(self.empty(rules));
         match rules.stepping {
             Stepping::Free => men,

@@ -3,6 +3,7 @@
 mod game;
 mod generate;
 mod keys;
+mod move_counter;
 mod partial_turn;
 mod perft;
 mod position;
@@ -31,5 +32,5 @@ pub(crate) use setup::MAX_IN_HAND;
 pub use setup::{Mark, Setup, SetupError};
 pub(crate) use specialize::{RulesType, Specialized};
 pub(crate) use spill_vec::SpillVec;
-pub(crate) use state::{Move, State, mix};
+pub(crate) use state::{Move, State, mix, widening_mul};
 pub use turn::Turn;

@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use fearless_simd::Simd;
 
 use super::generate::MAX_CHAINS;
-use super::{Allowance, Position, RulesType, Specialized, SpillVec, State};
+use super::move_counter::MoveCounter;
+use super::{Allowance, Position, RulesType, Side, Specialized, SpillVec, State};
 
 /// Deeper counts are refused: none would finish, and each level takes stack.
 pub(crate) const MAX_PERFT_DEPTH: u32 = 64;
@@ -51,14 +52,18 @@ impl Specialized for Perft<'_> {
     fn run<R: RulesType, S: Simd>(self, rules: R, simd: S) -> Self::Output {
         let is_stopped = || self.stop.load(Ordering::Relaxed);
         let allowance = Allowance::new(rules.get(), &is_stopped);
-        let counter = PerftCounter { rules, simd, stop: self.stop, allowance };
-        let count = match self.depth {
-            0 => 1,
-            _ if self.state.is_decided(rules.get()) => 0,
+        let last_mover = Side::BOTH[(self.state.side as usize + self.depth as usize + 1) % 2];
+        let batch = MoveCounter::new(last_mover);
+        let mut counter =
+            PerftCounter { rules, simd, stop: self.stop, allowance: &allowance, batch, count: 0 };
+        match self.depth {
+            0 => return Ok(1),
+            _ if self.state.is_decided(rules.get()) => {}
             1 => counter.count_turns(&self.state),
             depth => counter.count_sequences(&self.state, depth),
-        };
-        if counter.allowance.is_spent() && !is_stopped() { Err(TooManyCaptures) } else { Ok(count) }
+        }
+        counter.count_batch();
+        if allowance.is_spent() && !is_stopped() { Err(TooManyCaptures) } else { Ok(counter.count) }
     }
 }
 
@@ -66,60 +71,83 @@ struct PerftCounter<'a, R, S> {
     rules: R,
     simd: S,
     stop: &'a AtomicBool,
-    allowance: Allowance<'a>,
+    allowance: &'a Allowance<'a>,
+    batch: MoveCounter,
+    count: u64,
 }
 
 impl<R: RulesType, S: Simd> PerftCounter<'_, R, S> {
     #[inline(always)]
-    fn count_turns(&self, state: &State) -> u64 {
+    fn count_turns(&mut self, state: &State) {
         let rules = self.rules.get();
         self.allowance.renew(rules);
         // Elsewhere a beaten side has no men, and so no turns, without being asked.
         if rules.is_hunt() && state.is_beaten(rules) {
-            return 0;
+            return;
         }
-        let mut count = state.count_moves(rules, &self.allowance);
+        self.count_moves(state);
         if rules.has_huffs() && !state.is_beaten(rules) {
             for man in state.marked {
                 let rest = state.after_huff(rules, Some(man));
-                count += if rest.is_opponent_beaten(rules) {
-                    1
+                if rest.is_opponent_beaten(rules) {
+                    self.count += 1
                 } else {
-                    rest.count_moves(rules, &self.allowance)
-                };
+                    self.count_moves(&rest)
+                }
             }
         }
-        count
+    }
+
+    #[inline(always)]
+    fn count_moves(&mut self, state: &State) {
+        let rules = self.rules.get();
+        if !self.uses_batch() {
+            self.count += state.count_moves(rules, self.allowance);
+        } else if self.batch.add(rules, state) {
+            self.count_batch();
+        }
+    }
+
+    /// Only constant rules turn into vector code.
+    #[inline(always)]
+    fn uses_batch(&self) -> bool {
+        R::KNOWS_BOARD && !self.rules.get().is_hunt()
+    }
+
+    #[inline(always)]
+    fn count_batch(&mut self) {
+        if self.uses_batch() {
+            self.count += self.batch.take_count(self.simd, self.rules, self.allowance);
+        }
     }
 
     /// For a depth of 2 or more.
     #[inline(always)]
-    fn count_sequences(&self, state: &State, depth: u32) -> u64 {
+    fn count_sequences(&mut self, state: &State, depth: u32) {
         if self.rules.get().is_hunt() && state.is_beaten(self.rules.get()) {
-            0
-        } else if depth == 2 {
-            self.sum_over_children(
+            return;
+        }
+        if depth == 2 {
+            self.for_each_child(
                 state,
                 #[inline(always)]
-                |child| self.count_turns(child),
-            )
-        } else if self.stop.load(Ordering::Relaxed) || self.allowance.is_spent() {
-            0
-        } else {
-            self.sum_over_children(
+                |counter, child| counter.count_turns(child),
+            );
+        } else if !(self.stop.load(Ordering::Relaxed) || self.allowance.is_spent()) {
+            self.for_each_child(
                 state,
                 #[inline(always)]
-                move |child| self.count_sequences(child, depth - 1),
-            )
+                move |counter, child| counter.count_sequences(child, depth - 1),
+            );
         }
     }
 
     #[inline(always)]
-    fn sum_over_children(&self, state: &State, count: impl Fn(&State) -> u64) -> u64 {
+    fn for_each_child(&mut self, state: &State, visit: impl Fn(&mut Self, &State)) {
         self.simd.vectorize(
             #[inline(always)]
             move || {
-                let (rules, mut sum, mut huffs) = (self.rules.get(), 0, state.huff_choices());
+                let (rules, mut huffs) = (self.rules.get(), state.huff_choices());
                 let mut huff = if rules.has_huffs() { huffs.next().flatten() } else { None };
                 loop {
                     let state = state.after_huff(rules, huff);
@@ -131,28 +159,26 @@ impl<R: RulesType, S: Simd> PerftCounter<'_, R, S> {
                         state.for_each_capture_within(
                             rules,
                             launch_points,
-                            &self.allowance,
+                            self.allowance,
                             &mut |capture| captures.push(capture),
                         );
                         for &capture in captures.iter() {
-                            sum += count(&state.after_capture(rules, capture));
+                            visit(self, &state.after_capture(rules, capture));
                         }
                     }
                     if state.may_step(rules, launch_points) {
                         state.for_each_step(
                             rules,
                             #[inline(always)]
-                            |from, to| {
-                                sum += count(&state.after_step(rules, from, to, jumpers));
-                            },
+                            |from, to| visit(self, &state.after_step(rules, from, to, jumpers)),
                         );
                     }
                     if huff.is_none() {
-                        return sum;
+                        return;
                     }
                     huff = huffs.next().flatten();
                 }
             },
-        )
+        );
     }
 }

@@ -8,6 +8,9 @@ use crate::simd;
 
 /// Rules that hot code is generic over: a constant in a type of no size, or [`Rules`] themselves.
 pub(crate) trait RulesType: Copy + Send + Sync + 'static {
+    /// Whether the board is a constant.
+    const KNOWS_BOARD: bool = false;
+
     fn get(&self) -> Rules;
 }
 
@@ -54,6 +57,8 @@ pub(super) const COMPILED: [Rules; 4] = [HUFFING, FORCED, FORWARD, CODECUP];
 struct Compiled<const INDEX: usize>;
 
 impl<const INDEX: usize> RulesType for Compiled<INDEX> {
+    const KNOWS_BOARD: bool = true;
+
     #[inline(always)]
     fn get(&self) -> Rules {
         const { COMPILED[INDEX] }
@@ -89,6 +94,8 @@ impl RulesType for Hunt {
 struct SquareHunt(Rules);
 
 impl RulesType for SquareHunt {
+    const KNOWS_BOARD: bool = true;
+
     #[inline(always)]
     fn get(&self) -> Rules {
         let Rules { board, capturing, stepping, black, .. } = Rules::PLAIN;

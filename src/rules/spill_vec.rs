@@ -21,7 +21,9 @@ impl<T: Copy> SpillVec<T> {
     #[inline(always)]
     pub fn push(&mut self, item: T) {
         if self.inline.try_push(item).is_err() {
-            self.spill(item);
+            // Handed to a cold function, the item would always go by way of the stack.
+            self.spill();
+            self.spilled.push(item);
         }
     }
 
@@ -38,11 +40,10 @@ impl<T: Copy> SpillVec<T> {
 
     #[cold]
     #[inline(never)]
-    fn spill(&mut self, item: T) {
+    fn spill(&mut self) {
         if !self.has_spilled() {
             self.spilled.extend_from_slice(&self.inline);
         }
-        self.spilled.push(item);
     }
 }
 

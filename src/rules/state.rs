@@ -364,6 +364,20 @@ impl State {
 /// Hashes two words: both halves of a product, so that every input bit reaches every output bit.
 #[inline(always)]
 pub(crate) fn mix(a: u64, b: u64) -> u64 {
-    let product = u128::from(a ^ 0xA076_1D64_78BD_642F) * u128::from(b ^ 0xE703_7ED1_A0B4_28DB);
-    product as u64 ^ (product >> 64) as u64
+    let (low, high) = widening_mul(a ^ 0xA076_1D64_78BD_642F, b ^ 0xE703_7ED1_A0B4_28DB);
+    low ^ high
+}
+
+/// The low and the high half of a product.
+#[inline(always)]
+pub(crate) fn widening_mul(a: u64, b: u64) -> (u64, u64) {
+    if !cfg!(target_family = "wasm") {
+        let product = u128::from(a) * u128::from(b);
+        return (product as u64, (product >> 64) as u64);
+    }
+    // WebAssembly has no such instruction, and the compiler would call a function.
+    let [[a_low, a_high], [b_low, b_high]] = [[a << 32 >> 32, a >> 32], [b << 32 >> 32, b >> 32]];
+    let first = a_high * b_low + ((a_low * b_low) >> 32);
+    let second = a_low * b_high + (first << 32 >> 32);
+    (a.wrapping_mul(b), a_high * b_high + (first >> 32) + (second >> 32))
 }

@@ -19,6 +19,8 @@ use crate::rules::{Move, Rules, RulesType, SpillVec, State};
 
 /// Declining a huff is seldom right, so it is first tried this much shallower.
 const DECLINED_HUFF_REDUCTION: i32 = 3;
+/// Each side must step, and step back.
+const SHORTEST_CYCLE: u32 = 4;
 const PREFETCHED_CAPTURES: usize = 4;
 /// How far past its depth a search is taken to see, through captures and the transposition table.
 const SIGHT_PAST_DEPTH: usize = 12;
@@ -43,9 +45,9 @@ impl<R: RulesType, S: Simd> Worker<'_, R, S> {
         }
 
         // 1. Draws by count and by repetition.
-        let key = Key::of(rules, &node.state);
+        let may_repeat = rules.draws_by_repetition() && node.quiet_turns >= SHORTEST_CYCLE;
         if rules.quiet_limit().is_some() && node.quiet_turns >= self.quiet_limit
-            || rules.draws_by_repetition() && self.path.repeats(key)
+            || may_repeat && self.path.repeats(Key::of(rules, &node.state))
         {
             self.count_node();
             // A block comes before these draws, and the move limit before a block.
@@ -61,6 +63,7 @@ impl<R: RulesType, S: Simd> Worker<'_, R, S> {
 
         // 3. The choice of a huff, if there is one.
         self.count_node();
+        let key = Key::of(rules, &node.state);
         if rules.draws_by_repetition() {
             self.path.push(key);
         }

@@ -1,11 +1,12 @@
 //! The tables that all threads share. An entry is one atomic word, so none is ever torn and no
 //! lock is needed.
 
+use std::hint::select_unpredictable;
 use std::io;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
 use crate::board::Site;
-use crate::rules::{Move, Rules, State, mix};
+use crate::rules::{Move, Rules, State, mix, widening_mul};
 use crate::system::SharedArray;
 
 /// A hash of a position, and of whatever else its score depends on.
@@ -90,8 +91,8 @@ impl TtEntry {
     }
 
     #[inline(always)]
-    fn is_for(self, key: Key) -> bool {
-        (self.0 ^ key.0 << CHECK_SHIFT) >> CHECK_SHIFT == 0 && self.0 != 0
+    fn has_check_of(self, key: Key) -> bool {
+        self.0 ^ key.0 << CHECK_SHIFT < 1 << CHECK_SHIFT
     }
 }
 
@@ -123,7 +124,7 @@ impl TranspositionTable {
     #[inline(always)]
     fn bucket(&self, key: Key) -> &Bucket {
         let buckets = self.words.as_chunks().0;
-        &buckets[((u128::from(key.0) * buckets.len() as u128) >> 64) as usize]
+        &buckets[widening_mul(key.0, buckets.len() as u64).1 as usize]
     }
 
     pub fn clear(&mut self) {
@@ -139,15 +140,19 @@ impl TranspositionTable {
     /// Starts fetching the key's bucket, so that a later probe need not wait for memory.
     #[inline(always)]
     pub fn prefetch(&self, key: Key) {
-        prefetch_index::prefetch_index(self.bucket(key), 0);
+        // WebAssembly cannot, and is spared working out the key.
+        if !cfg!(target_family = "wasm") {
+            prefetch_index::prefetch_index(self.bucket(key), 0);
+        }
     }
 
     #[inline(always)]
     pub fn probe(&self, key: Key) -> Option<TtEntry> {
         let mut found = TtEntry(0);
-        for slot in self.bucket(key) {
+        // An empty slot may seem to fit, but those come last.
+        for slot in self.bucket(key).iter().rev() {
             let entry = TtEntry(slot.load(Relaxed));
-            found = std::hint::select_unpredictable(entry.is_for(key), entry, found);
+            found = select_unpredictable(entry.has_check_of(key), entry, found);
         }
         (found.0 != 0).then_some(found)
     }
@@ -162,12 +167,12 @@ impl TranspositionTable {
             let entry = TtEntry(slot.load(Relaxed));
             let staleness = i32::from(self.age.wrapping_sub(entry.age()) % AGES);
             let worth = if entry.0 == 0 { -100 } else { entry.depth() - 4 * staleness };
-            let worth = std::hint::select_unpredictable(entry.is_for(key), -200, worth);
+            let worth = select_unpredictable(entry.has_check_of(key), -200, worth);
             cheapest = cheapest.min(worth << 2 | index as i32);
         }
         let slot = &bucket[cheapest as usize % 4];
         let old = TtEntry(slot.load(Relaxed));
-        if old.is_for(key) && old.depth() > depth + 3 && old.age() == self.age {
+        if old.has_check_of(key) && old.depth() > depth + 3 && old.age() == self.age {
             return;
         }
         let word = u64::from(score as u16)

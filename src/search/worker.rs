@@ -159,22 +159,16 @@ impl<'a, R: RulesType, S: Simd> Worker<'a, R, S> {
         if self.tuning.material_only {
             return MAN * state.lead(self.rules());
         }
-        match wide_vectors() {
-            Some(simd) => self.evaluate_with(simd, state),
-            None => self.evaluate_with(self.simd, state),
-        }
-    }
-
-    #[inline(always)]
-    fn evaluate_with(&self, simd: impl Simd, state: &State) -> i32 {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                let bias =
-                    if let Some(bias) = &self.bias { bias.of(self.rules(), state) } else { 0 };
-                bias + self.network.evaluate(simd, self.rules(), state)
-            },
-        )
+        let learned = match wide_vectors() {
+            Some(simd) => self.network.evaluate(simd, &self.rules, state),
+            None => self.network.evaluate(self.simd, &self.rules, state),
+        };
+        let Some(bias) = &self.bias else { return learned };
+        learned
+            + self.simd.vectorize(
+                #[inline(always)]
+                || bias.of(self.rules(), state),
+            )
     }
 
     /// Checks the limits, and whether another thread has finished this one's task.

@@ -1,5 +1,7 @@
 //! Guesses how much work a proof will take. The guesses only steer: no value rests on them.
 
+use fearless_simd::Fallback;
+
 use super::goal::Goal;
 use super::proof_table::Cost;
 use crate::board::{Bitboard, Board};
@@ -364,7 +366,7 @@ fn surplus(ours: Bitboard, theirs: Bitboard) -> i32 {
 fn space(rules: Rules, state: &State, weights: &EvalTerms) -> i32 {
     let empty = state.empty(rules);
     let ([our_near, their_near], [our_far, their_far]) =
-        rules.board.territories(state.us, state.them, empty);
+        rules.board.territories(Fallback::new(), [state.us, state.them], empty);
     let (our_steps, their_steps) =
         (rules.board.neighbours(state.us) & empty, rules.board.neighbours(state.them) & empty);
     let our_safe = our_steps & !rules.board.exposed_points(state.them, empty);

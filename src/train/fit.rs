@@ -1,21 +1,20 @@
 //! Fits the network to samples by gradient descent.
 
 use anyhow::{Result, ensure};
+use fearless_simd::Fallback;
 use rayon::prelude::*;
 
-use super::model::{
-    LIMITS, Model, NARROW, View, WIDE, gains, random_layers, to_floats, to_integers, views,
-};
+use super::model::{LIMITS, Model, NARROW, WIDE, gains, random_layers, to_floats, to_integers};
 use super::samples::{TrainingSample, TrainingSet};
 use crate::batch::SeededRng;
-use crate::eval::{Layers, Shape, Weights};
+use crate::eval::{Layers, Orienter, Shape, Weights};
 use crate::simd::vectorized;
 
 const BATCH: usize = 4096;
 /// A batch is split the same way whatever the threads, so they do not change the result.
 const PARTS: usize = 4;
 /// The learning rate falls evenly from this to 0.
-const FIRST_RATE: f32 = 0.006;
+const FIRST_RATE: f32 = 0.01;
 
 pub(crate) struct Fitter {
     pub epochs: u32,
@@ -38,17 +37,17 @@ impl Fitter {
         samples: TrainingSet,
         on_epoch: &mut dyn FnMut(u32, EpochErrors),
     ) -> Result<Weights> {
-        let TrainingSet { variant, mut training, validation, .. } = samples;
+        let TrainingSet { variant, mut training, mut validation, .. } = samples;
         ensure!(
             !training.is_empty() && !validation.is_empty(),
             "there are too few games to keep some apart: play at least 100, and give every shard"
         );
-        let (mut rng, views) = (SeededRng::new(self.seed), views(variant.rules()));
+        let (mut rng, orienter) = (SeededRng::new(self.seed), Orienter::new(variant.rules()));
+        training.par_iter_mut().chain(&mut validation).for_each(|sample| {
+            orienter.orient(Fallback::new(), variant.rules(), Shape::Wide, &mut sample.inputs);
+        });
         let mut layers = to_floats(&start.layers);
-        on_epoch(
-            0,
-            EpochErrors { training: None, validation: mean_error(&layers, &validation, &views[0]) },
-        );
+        on_epoch(0, EpochErrors { training: None, validation: mean_error(&layers, &validation) });
         if start.layers.is_zero() || start.layers.shape != self.shape {
             layers = random_layers(variant.rules(), self.shape, &mut rng);
         }
@@ -66,7 +65,7 @@ impl Fitter {
             }
             let mut error = 0.0;
             for batch in training.chunks(BATCH) {
-                error += find_gradient(&layers, batch, &views, &mut gradients);
+                error += find_gradient(&layers, batch, &mut gradients);
                 let rate = FIRST_RATE * steps_left as f32 / steps as f32;
                 vectorized(
                     #[inline(always)]
@@ -75,13 +74,14 @@ impl Fitter {
                 steps_left -= 1;
             }
             // What counts is the network that will play, rounded.
-            let validation = mean_error(&to_floats(&to_integers(&layers)), &validation, &views[0]);
+            let validation = mean_error(&to_floats(&to_integers(&layers)), &validation);
             on_epoch(
                 epoch,
                 EpochErrors { training: Some(error / training.len() as f64), validation },
             );
         }
-        Ok(Weights { layers: to_integers(&layers), par: variant.rules().par, ..*start })
+        let (layers, par) = (to_integers(&layers), variant.rules().par);
+        Ok(Weights { layers, par, is_oriented: true, ..*start })
     }
 }
 
@@ -89,7 +89,6 @@ impl Fitter {
 fn find_gradient<const WIDTH: usize>(
     layers: &Layers<f32>,
     batch: &[TrainingSample],
-    views: &[View],
     gradients: &mut [Layers<f32>],
 ) -> f64 {
     let model = Model::<WIDTH>::new(layers);
@@ -100,9 +99,8 @@ fn find_gradient<const WIDTH: usize>(
             #[inline(always)]
             || {
                 let mut squares = 0.0;
-                // The samples are shuffled, so taking the views in turn is as good as at random.
-                for (sample, view) in samples.iter().zip(views.iter().cycle()) {
-                    let trace = model.trace(sample, view);
+                for sample in samples {
+                    let trace = model.trace(sample);
                     let error = trace.gain - sample.target;
                     model.add_gradient(&trace, error, gradient);
                     squares += f64::from(error * error);
@@ -121,8 +119,8 @@ fn find_gradient<const WIDTH: usize>(
     errors.iter().sum()
 }
 
-fn mean_error(layers: &Layers<f32>, samples: &[TrainingSample], view: &View) -> f64 {
-    let gains = gains(layers, samples, view).into_iter().zip(samples);
+fn mean_error(layers: &Layers<f32>, samples: &[TrainingSample]) -> f64 {
+    let gains = gains(layers, samples).into_iter().zip(samples);
     let squares = gains.map(|(gain, sample)| f64::from(gain - sample.target).powi(2));
     squares.sum::<f64>() / samples.len() as f64
 }

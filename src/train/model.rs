@@ -6,7 +6,6 @@ use arrayvec::ArrayVec;
 
 use super::samples::TrainingSample;
 use crate::batch::SeededRng;
-use crate::board::{Board, Symmetry};
 use crate::eval::{INPUT_ONE, Inputs, Layers, NEURONS, Shape, WEIGHT_ONE, squash};
 use crate::rules::Rules;
 
@@ -17,40 +16,6 @@ pub(super) const WIDE: usize = Shape::Wide.width();
 const ONES: [i32; 5] = [INPUT_ONE, WEIGHT_ONE, WEIGHT_ONE, WEIGHT_ONE, WEIGHT_ONE];
 /// The largest sizes. The sum of 106 rows, more than a game selects, fits 16 bits.
 pub(super) const LIMITS: [f32; 5] = [1.2, 4.0, 4.0, 4.0, 4.0];
-
-/// For each row of a plane, the one that takes its place when the board is turned or mirrored.
-pub(super) type View = Vec<u16>;
-
-/// Those that the rules allow, the plain one first.
-pub(super) fn views(rules: Rules) -> Vec<View> {
-    let is_forward = rules.goes_forward();
-    let view = |symmetry: Symmetry| {
-        let mut view = vec![0; Shape::Wide.count_row(0, 0)];
-        // A mirror turns a bar on the left into one on the right.
-        let swaps_bars = is_forward
-            && matches!(rules.board, Board::Square(_))
-            && symmetry == Symmetry::MIRROR_FILES;
-        for (plane, image) in [0, 1, 2 + usize::from(swaps_bars), 3 - usize::from(swaps_bars), 4, 5]
-            .into_iter()
-            .enumerate()
-        {
-            for site in rules.board.sites() {
-                view[Shape::site_row(plane, site)] =
-                    Shape::site_row(image, rules.board.image(symmetry, site)) as u16;
-            }
-        }
-        view
-    };
-    let keeps_ranks =
-        |symmetry: &Symmetry| [Symmetry::IDENTITY, Symmetry::MIRROR_FILES].contains(symmetry);
-    rules
-        .board
-        .symmetries()
-        .into_iter()
-        .filter(|symmetry| !is_forward || keeps_ranks(symmetry))
-        .map(view)
-        .collect()
-}
 
 pub(super) fn random_layers(rules: Rules, shape: Shape, rng: &mut SeededRng) -> Layers<f32> {
     let mut layers = Layers::zero(shape);
@@ -90,10 +55,10 @@ fn convert<A: Copy + Default + PartialEq, B: Copy + Default + PartialEq>(
     converted
 }
 
-pub(super) fn gains(layers: &Layers<f32>, samples: &[TrainingSample], view: &View) -> Vec<f32> {
+pub(super) fn gains(layers: &Layers<f32>, samples: &[TrainingSample]) -> Vec<f32> {
     match layers.shape {
-        Shape::Narrow => Model::<NARROW>::new(layers).gains(samples, view),
-        Shape::Wide => Model::<WIDE>::new(layers).gains(samples, view),
+        Shape::Narrow => Model::<NARROW>::new(layers).gains(samples),
+        Shape::Wide => Model::<WIDE>::new(layers).gains(samples),
     }
 }
 
@@ -124,20 +89,16 @@ impl<'a, const WIDTH: usize> Model<'a, WIDTH> {
         Model { layers, rows, hidden, by_input }
     }
 
-    fn gains(&self, samples: &[TrainingSample], view: &View) -> Vec<f32> {
-        samples.iter().map(|sample| self.trace(sample, view).gain).collect()
+    fn gains(&self, samples: &[TrainingSample]) -> Vec<f32> {
+        samples.iter().map(|sample| self.trace(sample).gain).collect()
     }
 
     #[inline(always)]
-    pub fn trace(
-        &self,
-        TrainingSample { inputs, .. }: &TrainingSample,
-        view: &View,
-    ) -> Trace<WIDTH> {
+    pub fn trace(&self, TrainingSample { inputs, .. }: &TrainingSample) -> Trace<WIDTH> {
         let (shape, mut rows) = (Self::SHAPE, ArrayVec::new());
         for (plane, &sites) in inputs.planes[..shape.planes()].iter().enumerate() {
             for site in sites {
-                rows.push(view[Shape::site_row(plane, site)]);
+                rows.push(Shape::site_row(plane, site) as u16);
             }
         }
         for (count, &value) in inputs.counts[..shape.counts()].iter().enumerate() {

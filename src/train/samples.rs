@@ -20,10 +20,9 @@ const DISCOUNT: f32 = 0.995;
 /// The part of a target that an exact value takes.
 const EXACT_SHARE: f32 = 0.5;
 
-/// From each position that the tables label, so many lines of so many random turns are labelled
-/// too. A search must tell a good turn from its siblings, and most of what it meets was never played.
-const DETOURS: usize = 2;
-const DETOUR_TURNS: usize = 2;
+/// The most random turns from a position of a game to its sibling, the next quiet one. A search must
+/// tell the two apart, though the sibling was never played.
+const MAX_DETOUR_TURNS: usize = 8;
 /// The gain of a win that ends at once, and how much less one gets that is very far off.
 const QUICKEST_WIN: f32 = 0.95;
 const SLOWNESS: f32 = 0.4;
@@ -165,16 +164,13 @@ impl TrainingSet {
         samples.extend(samples_of(record, |state| !is_covered(state)));
 
         let (rules, mut rng) = (self.variant.rules(), SeededRng::new(self.games));
-        for moment in record.moments.iter().filter(|moment| is_covered(moment.position.state())) {
-            let mut states = vec![*moment.position.state()];
-            for _ in 0..DETOURS {
-                let line = std::iter::successors(Some(states[0]), |at| detour(rules, at, &mut rng));
-                states.extend(line.skip(1).take(DETOUR_TURNS));
-            }
-            states.retain(|state| {
-                is_evaluated(rules, state) && !self.excluded.contains(&[state.us, state.them])
-            });
-            self.unlabelled.extend(states.into_iter().map(|state| (state, is_kept_apart)));
+        let played = record.moments.iter().map(|moment| *moment.position.state());
+        for state in played.filter(|state| is_covered(state) && is_evaluated(rules, state)) {
+            let line = std::iter::successors(Some(state), |at| detour(rules, at, &mut rng));
+            let sibling = line.skip(1).take(MAX_DETOUR_TURNS).find(|at| is_evaluated(rules, at));
+            let sibling = sibling.filter(|at| !self.excluded.contains(&[at.us, at.them]));
+            let both = [state].into_iter().chain(sibling);
+            self.unlabelled.extend(both.map(|state| (state, is_kept_apart)));
         }
     }
 }
@@ -209,10 +205,11 @@ fn detour(rules: Rules, state: &State, rng: &mut SeededRng) -> Option<State> {
     turns.get(rng.below(turns.len().max(1))).map(|&turn| state.after(rules, turn))
 }
 
-/// Whether a search may ask the network about it.
+/// Whether a search takes the network's word for it. Where a capture may be passed up, the search
+/// tries that itself, and to teach its worth would only waste the network.
 fn is_evaluated(rules: Rules, state: &State) -> bool {
-    let may_stand = rules.is_capture_optional() || state.jumpers(rules).is_empty();
-    may_stand && state.marked.is_empty() && !state.is_decided(rules) && state.can_step(rules)
+    let is_quiet = (state.marked | state.jumpers(rules)).is_empty();
+    is_quiet && !state.is_decided(rules) && state.can_step(rules)
 }
 
 /// The game's quiet positions that are wanted, last first.

@@ -1,12 +1,15 @@
+use fearless_simd::Fallback;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::model::{Model, NARROW, WIDE, gains, random_layers, to_floats, views};
+use super::model::{Model, NARROW, WIDE, gains, random_layers, to_floats};
 use super::samples::TrainingSample;
 use super::*;
 use crate::batch::SeededRng;
 use crate::eval::tests::{Scores, states};
-use crate::eval::{InTime, Inputs, Layers, MAX_GAIN, Network, Odds, Shape, Weights, progress};
+use crate::eval::{
+    InTime, Inputs, Layers, MAX_GAIN, Network, Odds, Orienter, Shape, Weights, progress,
+};
 use crate::rules::{Position, RuleSet, Side, Variant};
 use crate::tablebase::Value;
 
@@ -41,14 +44,16 @@ fn random_record(variant: RuleSet, seed: u64) -> TrainingGame {
 fn play_evaluates_as_training_does() {
     for variant in RuleSet::built_in() {
         let (rules, states) = (variant.rules(), states(variant));
-        let layers = to_floats(&Weights::built_in(variant).layers);
-        let samples: Vec<_> = states
-            .iter()
-            .map(|state| TrainingSample { inputs: Inputs::of(rules, state), target: 0.0 })
-            .collect();
-        let gains = gains(&layers, &samples, &views(rules)[0]);
-        let scores =
-            variant.specialize(Scores(&Network::new(&Weights::built_in(variant)), &states));
+        let (weights, orienter) = (Weights::built_in(variant), Orienter::new(rules));
+        let sample = |state| {
+            let mut inputs = Inputs::of(rules, state);
+            if weights.is_oriented {
+                orienter.orient(Fallback::new(), rules, Shape::Wide, &mut inputs);
+            }
+            TrainingSample { inputs, target: 0.0 }
+        };
+        let gains = gains(&to_floats(&weights.layers), &Vec::from_iter(states.iter().map(sample)));
+        let scores = variant.specialize(Scores(&Network::new(&weights), &states));
         for ((state, score), gain) in states.iter().zip(scores).zip(gains) {
             let expected = MAX_GAIN * gain * Inputs::viewpoint(rules, state) as f32;
             let learned = score - progress(rules, state, &Inputs::of(rules, state));
@@ -66,13 +71,13 @@ fn the_gradient_is_the_slope_of_the_output() {
 fn check_gradient<const WIDTH: usize>() {
     let position = position(Variant::Forced, "1bb2/3b1/5/w4/2ww1 w");
     let (sample, rules, shape) = (sample(position), position.rules(), Shape::of_width(WIDTH));
-    let (layers, view) = (random_layers(rules, shape, &mut SeededRng::new(3)), &views(rules)[0]);
+    let layers = random_layers(rules, shape, &mut SeededRng::new(3));
     let output = |layers: &Layers<f32>| {
-        let gain = gains(layers, &[sample], view)[0];
+        let gain = gains(layers, &[sample])[0];
         gain / (1.0 - gain * gain).sqrt()
     };
     let (model, mut gradient) = (Model::<WIDTH>::new(&layers), Layers::zero(shape));
-    model.add_gradient(&model.trace(&sample, view), 1.0, &mut gradient);
+    model.add_gradient(&model.trace(&sample), 1.0, &mut gradient);
     for (part, slopes) in gradient.parts().into_iter().enumerate() {
         let steepest =
             (0..slopes.len()).max_by(|&a, &b| slopes[a].abs().total_cmp(&slopes[b].abs()));
@@ -80,27 +85,6 @@ fn check_gradient<const WIDTH: usize>() {
         moved.parts_mut()[part][index] += 0.001;
         let measured = (output(&moved) - output(&layers)) / 0.001;
         assert!((measured / slopes[index] - 1.0).abs() < 0.02, "part {part}");
-    }
-}
-
-#[test]
-fn a_view_is_the_board_mirrored() {
-    for (variant, count) in [(Variant::Forced, 8), (Variant::Forward, 2)] {
-        let layers =
-            random_layers(RuleSet::from(variant).rules(), Shape::Wide, &mut SeededRng::new(3));
-        let model = Model::<WIDE>::new(&layers);
-        // Under `forward`, these steps leave a bar on one side.
-        let after = |fen, step| {
-            let position = position(variant, fen);
-            sample(position.after(position.parse_turn(step).unwrap()))
-        };
-        let (plain, mirrored) =
-            (after("1b3/3b1/5/w4/2ww1 w", "a2b2"), after("3b1/1b3/5/4w/1ww2 w", "e2d2"));
-        let views = views(RuleSet::from(variant).rules());
-        let wanted = model.trace(&mirrored, &views[0]).gain;
-        let alike =
-            views.iter().filter(|view| (model.trace(&plain, view).gain - wanted).abs() < 1e-6);
-        assert_eq!((views.len(), alike.count()), (count, 1));
     }
 }
 
