@@ -7,7 +7,7 @@
 import { download, retry } from "./network.js";
 import { faults, showFault } from "./notes.js";
 
-/** @typedef {{name: string, start: number, end: number}} FileRange `end` is past its last byte. */
+/** @typedef {{name: string, start: number, end: number}} FileRange `end` is past its last byte, and may be past the file's. */
 /** @typedef {FileRange & {size: number | null, bytes: Uint8Array}} Part `size` is the file's, if there is one. */
 
 const FOLDER = new URL("tables/", document.baseURI);
@@ -133,7 +133,7 @@ async function fetchPart({ name, start, end }) {
   if (status === 206) {
     const [, first, size] =
       /^bytes (\d+)-\d+\/(\d+)$/.exec(headers.get("Content-Range") ?? "") ?? [];
-    if (Number(first) !== start || bytes?.length !== end - start)
+    if (Number(first) !== start || bytes?.length !== Math.min(end, Number(size)) - start)
       throw new Error(`the server sent the wrong part of ${name}`);
     keptBytes += bytes.length;
     return { name, start, end, size: Number(size), bytes };
@@ -144,9 +144,9 @@ async function fetchPart({ name, start, end }) {
     keptBytes += bytes.length;
     return fetchPart({ name, start, end });
   }
-  // The first byte asks whether there is such a file. For one that they lack, some hosts answer 403
-  // or with a page. An empty one has no first byte.
-  if (end === 1 && [200, 403, 404, 410].includes(status)) return absent({ name, start, end });
-  if (end === 1 && status === 416) return { ...absent({ name, start, end }), size: 0 };
+  // The first part asks whether there is such a file. For one that they lack, some hosts answer 403
+  // or with a page. An empty one has no first part.
+  if (start === 0 && [200, 403, 404, 410].includes(status)) return absent({ name, start, end });
+  if (start === 0 && status === 416) return { ...absent({ name, start, end }), size: 0 };
   throw new Error(`the server answers ${status} for ${name}`);
 }

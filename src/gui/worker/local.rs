@@ -15,7 +15,7 @@ use crate::search::Signals;
 
 /// The round trips that one position is worth. A proof takes many, and so do the files' headers
 /// and an exchange of captures that has to be played out.
-const MAX_ROUNDS: u32 = 200;
+pub(super) const MAX_ROUNDS: u32 = 200;
 
 #[derive(Debug, thiserror::Error)]
 #[error("waits for its tables")]

@@ -54,10 +54,10 @@ impl WebWorker {
         self.resume(true, reply);
     }
 
-    /// Takes a range that was wanted, with the size of the whole file, or `None` if there is no
+    /// Takes a range that was wanted, as far as the file goes, with the size of the whole file, or `None` if there is no
     /// such file.
     pub fn supply(&mut self, name: &str, size: Option<u64>, start: u64, bytes: Vec<u8>) {
-        self.files.supply(name, size, start, bytes);
+        self.files.supply(name, size, start, &bytes);
     }
 
     /// Goes on with the job. Unless `may_fetch`, it does without the bytes that it still lacks.

@@ -1,4 +1,7 @@
-//! The parts of a web server's files that have arrived, and those that were asked for in vain.
+//! The pages of a web server's files that have arrived, and those that were asked for in vain.
+//!
+//! A round trip costs far more than some kilobytes. So a file is fetched in pages, the first of which
+//! also tells its size, and nothing is asked about a file that may not be needed.
 
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
@@ -12,9 +15,14 @@ use serde::Serialize;
 use crate::storage::{Storage, StoredFile};
 use crate::system::locked;
 
-/// Past this, all ranges are dropped before the next job.
-const MAX_KEPT_BYTES: usize = 32 << 20;
+/// The model of a file of values fits in one.
+const PAGE: u64 = 16 << 10;
+/// Past this, all pages are dropped before the next job.
+const MAX_KEPT_PAGES: usize = 2048;
+/// As many as a browser asks of a server at once.
+const TABLES_AT_A_TIME: u32 = 6;
 
+/// It may reach past the end of the file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct FileRange {
     name: String,
@@ -29,21 +37,22 @@ pub struct RemoteFiles(Mutex<Contents>);
 struct Contents {
     /// `None` for a file that is not there.
     sizes: HashMap<String, Option<u64>>,
-    /// By rule set, the name of its smallest table.
-    smallest: HashMap<String, String>,
-    ranges: HashMap<FileRange, Vec<u8>>,
+    /// By rule set, the men in its smallest table.
+    fewest_men: HashMap<String, u32>,
+    /// By file and number.
+    pages: HashMap<(String, u64), Vec<u8>>,
     wanted: BTreeSet<FileRange>,
     /// Each is a file's name, a colon, and what is wrong with it.
     unusable: Vec<String>,
 }
 
 impl RemoteFiles {
-    pub fn supply(&self, name: &str, size: Option<u64>, start: u64, bytes: Vec<u8>) {
+    pub fn supply(&self, name: &str, size: Option<u64>, start: u64, bytes: &[u8]) {
         let mut contents = locked(&self.0);
         contents.sizes.insert(name.to_owned(), size);
-        contents
-            .ranges
-            .insert(FileRange { name: name.into(), start, end: start + bytes.len() as u64 }, bytes);
+        for (number, page) in (start / PAGE..).zip(bytes.chunks(PAGE as usize)) {
+            contents.pages.insert((name.to_owned(), number), page.to_vec());
+        }
     }
 
     /// What has been missed since the last call.
@@ -61,61 +70,92 @@ impl RemoteFiles {
     }
 
     pub fn trim(&self) {
-        let ranges = &mut locked(&self.0).ranges;
-        if ranges.values().map(Vec::len).sum::<usize>() > MAX_KEPT_BYTES {
-            ranges.clear();
+        let pages = &mut locked(&self.0).pages;
+        if pages.len() > MAX_KEPT_PAGES {
+            pages.clear();
         }
-    }
-
-    /// A file's first byte brings its size along.
-    fn size(&self, name: &str) -> Option<u64> {
-        let mut contents = locked(&self.0);
-        contents.sizes.get(name).copied().unwrap_or_else(|| {
-            contents.wanted.insert(FileRange { name: name.into(), start: 0, end: 1 });
-            None
-        })
     }
 }
 
-/// A file counts as absent until its size has arrived, so that one pass asks after them all.
+impl Contents {
+    fn want(&mut self, name: &str, pages: Range<u64>) {
+        let (start, end) = (pages.start * PAGE, pages.end * PAGE);
+        self.wanted.insert(FileRange { name: name.into(), start, end });
+    }
+
+    /// Tables of values are opened from the smallest up. A site without that one is spared the others,
+    /// and any site those past two that it lacks.
+    fn is_worth_asking(&mut self, name: &str) -> bool {
+        let table = name.strip_suffix(".values").and_then(|stem| stem.rsplit_once('-'));
+        let Some((rule_set, Ok(men))) = table.map(|(rule_set, men)| (rule_set, men.parse())) else {
+            return true;
+        };
+        let fewest = *self.fewest_men.entry(rule_set.into()).or_insert(men);
+        let is_there = |fewer: u32| {
+            let name = format!("{rule_set}-{:02}.values", men.saturating_sub(fewer).max(fewest));
+            self.sizes.get(&name).map(Option::is_some)
+        };
+        let has_ended = (1..men - fewest)
+            .any(|fewer| is_there(fewer) == Some(false) && is_there(fewer + 1) == Some(false));
+        men == fewest
+            || is_there(men) == Some(true) && is_there(TABLES_AT_A_TIME).is_some() && !has_ended
+    }
+
+    fn read(&mut self, name: &str, Range { start, end }: Range<u64>) -> io::Result<Vec<u8>> {
+        match self.sizes.get(name) {
+            Some(None) => return Err(ErrorKind::NotFound.into()),
+            Some(&Some(size)) if start > end || end > size => {
+                return Err(ErrorKind::UnexpectedEof.into());
+            }
+            _ => {}
+        }
+        let numbers = start / PAGE..end.div_ceil(PAGE);
+        let page = |number| self.pages.get(&(name.to_owned(), number));
+        let mut missing = numbers.clone().filter(|&number| page(number).is_none());
+        if let Some(first) = missing.next() {
+            let last = missing.next_back().unwrap_or(first);
+            self.want(name, first..last + 1);
+            return Err(ErrorKind::WouldBlock.into());
+        }
+        let pages = numbers.filter_map(page).map(Vec::as_slice).collect::<Vec<_>>().concat();
+        let within = (start % PAGE) as usize..(start % PAGE + end - start) as usize;
+        Ok(pages.get(within).ok_or(ErrorKind::UnexpectedEof)?.to_vec())
+    }
+}
+
+/// A file counts as absent until its size has arrived, so that one pass asks after several. Distances
+/// are seldom needed, and count as there until they are read.
 impl Storage for Arc<RemoteFiles> {
     fn open(&self, name: &str) -> io::Result<Box<dyn StoredFile>> {
-        // A site with no tables is asked for the smallest, which is opened first, and spared the others.
-        if let Some((stem, _)) = name.rsplit_once('-').filter(|_| !name.ends_with(".proof")) {
-            let smallest =
-                locked(&self.0).smallest.entry(stem.into()).or_insert(name.into()).clone();
-            self.size(&smallest).ok_or(ErrorKind::NotFound)?;
+        let mut contents = locked(&self.0);
+        match contents.sizes.get(name) {
+            Some(Some(_)) => {}
+            Some(None) => return Err(ErrorKind::NotFound.into()),
+            None if name.ends_with(".distances") => {}
+            None => {
+                if contents.is_worth_asking(name) {
+                    contents.want(name, 0..1);
+                }
+                return Err(ErrorKind::NotFound.into());
+            }
         }
-        let size = self.size(name).ok_or(ErrorKind::NotFound)?;
-        Ok(Box::new(RemoteFile { files: Arc::clone(self), name: name.into(), size }))
+        Ok(Box::new(RemoteFile { files: Arc::clone(self), name: name.into() }))
     }
 }
 
 struct RemoteFile {
     files: Arc<RemoteFiles>,
     name: String,
-    size: u64,
 }
 
 impl StoredFile for RemoteFile {
+    /// Until it is known, the most that it can be.
     fn size(&self) -> u64 {
-        self.size
+        locked(&self.files.0).sizes.get(&self.name).copied().flatten().unwrap_or(u64::MAX)
     }
 
-    fn read(&self, Range { start, end }: Range<u64>) -> io::Result<Cow<'_, [u8]>> {
-        if start > end || end > self.size {
-            return Err(ErrorKind::UnexpectedEof.into());
-        }
-        let (range, mut contents) =
-            (FileRange { name: self.name.clone(), start, end }, locked(&self.files.0));
-        match contents.ranges.get(&range) {
-            Some(bytes) => Ok(bytes.clone().into()),
-            None if start == end => Ok(Cow::default()),
-            None => {
-                contents.wanted.insert(range);
-                Err(ErrorKind::WouldBlock.into())
-            }
-        }
+    fn read(&self, range: Range<u64>) -> io::Result<Cow<'_, [u8]>> {
+        locked(&self.files.0).read(&self.name, range).map(Cow::from)
     }
 
     fn is_remote(&self) -> bool {

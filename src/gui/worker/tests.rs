@@ -3,6 +3,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use super::WebWorker;
+use super::local::MAX_ROUNDS;
 use crate::engine::Engine;
 
 const TABLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/tables-v1");
@@ -23,7 +24,7 @@ fn host(job: &Value, folder: Option<&str>) -> (Vec<Value>, Vec<String>) {
                     name,
                     Some(file.len() as u64),
                     start as u64,
-                    file[start..end].to_vec(),
+                    file[start..end.min(file.len())].to_vec(),
                 ),
                 Err(_) => worker.supply(name, None, 0, Vec::new()),
             }
@@ -52,6 +53,25 @@ fn a_job_that_waits_for_tables_reports_everything_once() {
     assert_eq!(plies(&replies), [0, 1, 2, 3]);
     assert_eq!(replies[0]["progress"]["score"]["text"], "1/2");
     assert_eq!(replies.last(), Some(&json!({ "id": 5, "answer": null })));
+}
+
+#[test]
+fn small_tables_take_one_request_each_and_few_absent_ones_are_asked_for() {
+    let (_, mut names) = host(&review(), Some(TABLES));
+    names.retain(|name| name.ends_with(".values"));
+    assert_eq!(names, Vec::from_iter((1..=7).map(|men| format!("forced-{men:02}.values"))));
+}
+
+#[test]
+fn a_job_ends_though_its_bytes_never_come() {
+    let (mut worker, mut replies) = (WebWorker::new(Engine::new()), Vec::<Value>::new());
+    let job = json!({ "id": 1, "ask": "turn", "level": 10, "game": review()["game"] });
+    worker.begin(job.to_string(), &mut |reply| replies.push(reply.parse().unwrap()));
+    for _ in 0..MAX_ROUNDS {
+        assert!(replies.last().unwrap()["wanted"].is_array());
+        worker.resume(true, &mut |reply| replies.push(reply.parse().unwrap()));
+    }
+    assert!(replies.last().unwrap()["answer"].is_string(), "{:?}", replies.last());
 }
 
 #[test]

@@ -50,8 +50,9 @@ async function replyWith(path, { headers: asked }, ignoresRanges) {
       return { status: 200, headers: { ...headers, "Content-Encoding": "gzip" }, body };
     }
     if (ignoresRanges) return { status: 200, headers, body: await file.readFile() };
-    const [first, last] = asked.range.replace("bytes=", "").split("-").map(Number);
+    const [first, wantedLast] = asked.range.replace("bytes=", "").split("-").map(Number);
     if (first >= size) return { status: 416 };
+    const last = Math.min(wantedLast, size - 1);
     const { buffer: body } = await file.read(Buffer.alloc(last + 1 - first), { position: first });
     return {
       status: 206,
