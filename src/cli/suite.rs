@@ -13,9 +13,10 @@ use super::input;
 use super::r#match::option;
 use super::status_line::StatusLine;
 use super::tables::open_some;
-use super::values::value_line;
+use super::values::sorted;
 use crate::arena::{EngineConfig, Limit, Player};
 use crate::exercises::{Finder, Judge, Sampling, Suite, check_men, critical};
+use crate::knowledge::word_for;
 use crate::notation::read_text;
 use crate::protocol::client::EngineCommand;
 use crate::rules::RuleSet;
@@ -92,14 +93,17 @@ pub fn run(Args { source, count }: &Args) -> Result<()> {
     source.check_men()?;
     let (tables, men) = source.tables()?;
     let mut finder = Finder::new(&tables, men, Sampling::AsPlayed, source.seed)?;
-    let mut judge = Judge::new(&tables);
+    let mut judge = Judge::trusting(&tables);
     let status = StatusLine::with_bar()?;
     writeln!(io::stdout(), "{}", Suite::heading(tables.rule_set))?;
     for printed in 0..*count {
         status.advance("Playing", f64::from(printed) / f64::from(*count));
         let line = finder.find(|position| {
             let verdict = critical(&mut judge, position)?;
-            Ok(verdict.map(|verdict| value_line(&position, Some(verdict.score), &verdict.turns)))
+            Ok(verdict.map(|verdict| {
+                let right = sorted(verdict.right_turns().iter().map(ToString::to_string));
+                format!("{position}\t{}\t{right}", word_for(Some(verdict.score)))
+            }))
         })?;
         let shortage = || format!("only {printed} critical positions were found, not {count}");
         let line = line.with_context(shortage)?;

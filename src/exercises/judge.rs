@@ -6,7 +6,7 @@ use crate::knowledge::{ConversionTable, Inquiry, Oracle, Score};
 use crate::rules::{Game, Position, Turn};
 use crate::tablebase::{Tablebase, Value};
 
-/// The value of a position and of each of its turns, all settled under the rule set's limits.
+/// The value of a position and of each of its turns, under the rule set's limits.
 pub(crate) struct Verdict {
     pub score: Score,
     pub turns: Vec<(Turn, Option<Score>)>,
@@ -15,7 +15,8 @@ pub(crate) struct Verdict {
 impl Verdict {
     /// The turns that keep the value.
     pub fn right_turns(&self) -> Vec<Turn> {
-        let keeps = |score: Option<Score>| score.and_then(Score::value) == self.score.value();
+        let value = self.score.likeliest_value();
+        let keeps = |score: Option<Score>| score.and_then(Score::likeliest_value) == value;
         self.turns.iter().filter(|&&(_, score)| keeps(score)).map(|&(turn, _)| turn).collect()
     }
 }
@@ -23,18 +24,27 @@ impl Verdict {
 pub(crate) struct Judge<'a> {
     oracle: Oracle<'a>,
     table: ConversionTable,
+    /// What it makes of a score, if that is good enough for a verdict.
+    value_of: fn(Score) -> Option<Value>,
 }
 
 impl<'a> Judge<'a> {
+    /// It gives a verdict only where every value is settled.
     pub fn new(tablebase: &'a Tablebase) -> Judge<'a> {
-        Judge { oracle: Oracle { tablebase, proof: None }, table: ConversionTable::default() }
+        let oracle = Oracle { tablebase, proof: None };
+        Judge { oracle, table: ConversionTable::default(), value_of: Score::value }
+    }
+
+    /// It takes the tables' word for a win that no limit is quickly seen to cut short.
+    pub fn trusting(tablebase: &'a Tablebase) -> Judge<'a> {
+        Judge { value_of: Score::likeliest_value, ..Judge::new(tablebase) }
     }
 
     /// `None` if a limit is so near that something would take long to settle.
     pub fn verdict(&mut self, game: &Game) -> Result<Option<Verdict>> {
         let mut inquiry = Inquiry::new(&self.oracle, game, &mut self.table).briefly();
         let (score, turns) = (inquiry.score()?, inquiry.turn_scores()?);
-        let is_settled = |score: &Option<Score>| score.and_then(Score::value).is_some();
+        let is_settled = |score: &Option<Score>| score.and_then(self.value_of).is_some();
         let is_whole = is_settled(&score) && turns.iter().all(|(_, score)| is_settled(score));
         Ok(score.filter(|_| is_whole).map(|score| Verdict { score, turns }))
     }
@@ -64,7 +74,7 @@ impl<'a> Judge<'a> {
             }
         }
         Ok(self.verdict(&Game::new(position))?.filter(|verdict| {
-            verdict.score.value() == Some(value) && verdict.right_turns().len() <= most
+            verdict.score.likeliest_value() == Some(value) && verdict.right_turns().len() <= most
         }))
     }
 }
