@@ -20,11 +20,15 @@ table_taught=
 men=24
 first_wide=100
 odds=300:2000
+epochs=16
 case $variant in
 huffing | forced)
-    self_taught="5:6000:200"
-    odds=2000:3000
-    set -- --slips 5 --turns 60
+    self_taught="3:5000:200"
+    table_taught="1:8000:200 1:12000:200 1:70000:200"
+    men=13
+    first_wide=4
+    odds=1000:3000
+    set -- --slips 8 --turns 50
     ;;
 forward)
     self_taught="6:15000:200 4:40000:300 4:60000:600 2:100000:700 2:140000:900"
@@ -52,13 +56,24 @@ catch-the-hare | adugo | aadu-puli-attam)
     set -- --slips 6 --turns 80
     ;;
 optional)
-    self_taught="4:3000:200"
-    table_taught="1:6000:200 1:20000:200"
-    men=13
-    set -- --slips 8 --turns 70
+    table_taught="1:3000:100 1:10000:200 1:50000:200"
+    first_wide=1
+    odds=1000:2000
+    set -- --slips 8 --turns 80
     ;;
-pretwa)
-    table_taught="1:2000:100 1:10000:150"
+felli)
+    table_taught="1:2000:100 1:16000:150"
+    epochs=200
+    set -- --slips 8 --turns 50
+    ;;
+lau-kata-kati | dash-guti | pretwa)
+    table_taught="1:2000:100 1:16000:150"
+    set -- --slips 8 --turns 50
+    ;;
+awithlaknannai)
+    self_taught="3:3000:200"
+    table_taught="1:4000:150 1:16000:150"
+    men=10
     set -- --slips 8 --turns 60
     ;;
 *)
@@ -99,7 +114,7 @@ learn_from() {
                 --out "$variant-$generation.games" --resume
             if [ "$teacher" = tables ]; then
                 "$engine" tables build --variant "$variant" --men "$men" --dir "$tables"
-                fit --epochs 16 --dir "$tables"
+                fit --epochs "$epochs" --dir "$tables"
             else
                 fit --epochs 6
             fi

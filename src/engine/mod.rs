@@ -286,7 +286,10 @@ impl Engine {
         let network = self.networks.get(position.rule_set());
         match state.outcome(rules) {
             Some(outcome) => Score::of_outcome(outcome, position.side_to_move()),
-            None => Score::from_search(network.evaluate(Fallback::new(), &rules, state)),
+            None => {
+                let points = network.evaluate(Fallback::new(), &rules, state);
+                Score::from_search(network.in_usual_points(points))
+            }
         }
     }
 

@@ -11,7 +11,7 @@ use fearless_simd::{i16x32, i32x16};
 
 use super::inputs::untrained;
 use super::slicing::Slicing;
-use super::weights::{INPUT_ONE, NEURONS, WEIGHT_ONE, squash};
+use super::weights::{INPUT_ONE, NEURONS, USUAL_MAN_AHEAD, WEIGHT_ONE, squash};
 use super::{Inputs, Odds, Orienter, Shape, Weights, progress};
 use crate::board::{Board, Grid};
 use crate::rules::{RuleSet, Rules, RulesType, State};
@@ -74,6 +74,7 @@ impl Networks {
 pub(crate) struct Network {
     pub rule_set: RuleSet,
     pub odds: Odds,
+    man_ahead: i32,
     par: i16,
     learned: Learned,
 }
@@ -105,7 +106,13 @@ impl Network {
             Shape::Narrow => Learned::Narrow(Box::new(PlayingLayers::new(weights))),
             Shape::Wide => Learned::Wide(Box::new(PlayingLayers::new(weights))),
         };
-        Network { rule_set, odds, par, learned }
+        Network { rule_set, odds, man_ahead: weights.man_ahead.into(), par, learned }
+    }
+
+    /// A score as users are told it: an estimate is scaled so that a man counts alike in every network.
+    pub fn in_usual_points(&self, score: i32) -> i32 {
+        let is_estimate = score.abs() <= MAX_EVALUATION;
+        if is_estimate { score * i32::from(USUAL_MAN_AHEAD) / self.man_ahead } else { score }
     }
 
     /// `rules` are those of the network's rule set.

@@ -47,7 +47,7 @@ fn each_rule_set_has_weights_of_its_own_and_most_are_trained() {
     for variant in RuleSet::built_in() {
         let weights = Weights::built_in(variant);
         assert_eq!(weights.rule_set, variant);
-        let is_untrained = variant == Variant::Felli || variant == Variant::Peralikatuma;
+        let is_untrained = variant == Variant::Peralikatuma;
         assert_eq!(weights.layers.is_zero(), is_untrained, "{variant}");
     }
 }
@@ -143,7 +143,7 @@ fn the_images_of_a_position_are_turned_to_one_of_them() {
 #[test]
 fn a_mirror_takes_a_bar_to_the_other_side() {
     let [plain, mirrored] =
-        [("1b3/3b1/5/w4/2ww1 w", "a2b2"), ("3b1/1b3/5/4w/1ww2 w", "e2d2")].map(|(fen, step)| {
+        [("1b3/3b1/5/w4/1ww2 w", "a2b2"), ("3b1/1b3/5/4w/2ww1 w", "e2d2")].map(|(fen, step)| {
             let position = Position::from_fen(Variant::Forward, fen).unwrap();
             let (rules, after) =
                 (position.rules(), position.after(position.parse_turn(step).unwrap()));

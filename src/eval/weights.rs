@@ -5,6 +5,7 @@
 
 use std::fs::File;
 use std::io::Read;
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use super::Odds;
@@ -13,6 +14,9 @@ use crate::rules::{RuleSet, Rules, Side, Variant};
 use crate::storage::{Format, FormatError, take};
 
 pub(crate) const NEURONS: usize = 16;
+
+/// A lead tends to grow, so a network that learns from its own games makes about this of a man.
+pub(super) const USUAL_MAN_AHEAD: u16 = 200;
 
 /// What stands for 1 in the rows once they are integers, and in the later layers.
 pub(crate) const INPUT_ONE: i32 = 256;
@@ -121,12 +125,14 @@ impl<T: Copy + Default + PartialEq> Layers<T> {
 const FORMAT: Format = Format { magic: b"ALQWEIGH", noun: "a file of weights", latest_version: 4 };
 /// The earlier ones hold a narrow network.
 const WIDE_VERSION: u16 = 3;
-/// It holds an oriented network, and gives the width.
+/// It holds an oriented network, and gives its width and its worth of a man.
 const ORIENTED_VERSION: u16 = 4;
+/// Any other could turn an estimate into a win.
+const MAN_AHEAD: RangeInclusive<u16> = USUAL_MAN_AHEAD..=1000;
 /// Nothing longer is read, whatever the path names.
 const MAX_BYTES: u64 = 1 << 20;
 
-static BUILT_IN: [(Variant, &[u8]); 14] = [
+static BUILT_IN: [(Variant, &[u8]); 15] = [
     (Variant::Huffing, include_bytes!("../../weights/huffing.weights")),
     (Variant::Forced, include_bytes!("../../weights/forced.weights")),
     (Variant::Forward, include_bytes!("../../weights/forward.weights")),
@@ -135,6 +141,7 @@ static BUILT_IN: [(Variant, &[u8]); 14] = [
     (Variant::SholoGuti, include_bytes!("../../weights/sholo-guti.weights")),
     (Variant::LauKataKati, include_bytes!("../../weights/lau-kata-kati.weights")),
     (Variant::DashGuti, include_bytes!("../../weights/dash-guti.weights")),
+    (Variant::Felli, include_bytes!("../../weights/felli.weights")),
     (Variant::Awithlaknannai, include_bytes!("../../weights/awithlaknannai.weights")),
     (Variant::Pretwa, include_bytes!("../../weights/pretwa.weights")),
     (Variant::BaghChal, include_bytes!("../../weights/bagh-chal.weights")),
@@ -149,6 +156,8 @@ pub(crate) struct Weights {
     pub odds: Odds,
     /// That of the rules that they were fitted under, which may have had another start.
     pub par: i16,
+    /// The points that a man ahead comes to, where it wins.
+    pub man_ahead: u16,
     /// Whether the network knows a position only as an [`Orienter`](super::Orienter) turns it.
     pub is_oriented: bool,
     pub layers: Layers<i16>,
@@ -176,6 +185,7 @@ impl Weights {
             rule_set,
             odds: Odds { even: 150, spread: 60 },
             par: rule_set.rules().par,
+            man_ahead: USUAL_MAN_AHEAD,
             is_oriented: false,
             layers: Layers::zero(Shape::Narrow),
         }
@@ -246,7 +256,10 @@ impl Weights {
         };
         let mut bytes = FORMAT.header_with_rules(self.rule_set, version);
         bytes.extend([self.odds.even, self.odds.spread].map(u16::to_le_bytes).as_flattened());
-        bytes.extend(self.is_oriented.then_some(self.layers.shape.width() as u8));
+        if self.is_oriented {
+            let width = self.layers.shape.width() as u16;
+            bytes.extend([width, self.man_ahead].map(u16::to_le_bytes).as_flattened());
+        }
         bytes.extend(self.layer_bytes());
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
@@ -256,16 +269,20 @@ impl Weights {
         let rest = &mut &bytes[..];
         let (version, rule_set) = FORMAT.read_header_with_rules(rest)?;
         let [even, spread] = [take(rest)?, take(rest)?].map(u16::from_le_bytes);
-        let mut layers = Layers::zero(match version {
-            ..WIDE_VERSION => Shape::Narrow,
-            WIDE_VERSION => Shape::Wide,
-            _ => Shape::of_width(u8::from_le_bytes(take(rest)?).into()),
-        });
+        let (shape, man_ahead) = match version {
+            ..WIDE_VERSION => (Shape::Narrow, USUAL_MAN_AHEAD),
+            WIDE_VERSION => (Shape::Wide, USUAL_MAN_AHEAD),
+            _ => {
+                let [width, man_ahead] = [take(rest)?, take(rest)?].map(u16::from_le_bytes);
+                (Shape::of_width(width.into()), man_ahead)
+            }
+        };
+        let mut layers = Layers::zero(shape);
         for weight in layers.parts_mut().into_iter().flatten() {
             *weight = i16::from_le_bytes(take(rest)?);
         }
         let checksum = crc32fast::hash(&bytes[..bytes.len() - rest.len()]);
-        if take(rest)? != checksum.to_le_bytes() || spread == 0 {
+        if take(rest)? != checksum.to_le_bytes() || spread == 0 || !MAN_AHEAD.contains(&man_ahead) {
             Err(FormatError::Checksum)?;
         }
         if !rest.is_empty() {
@@ -273,6 +290,6 @@ impl Weights {
         }
         let rule_set = rule_set.ok_or(WeightsCause::UnknownRuleSet)?;
         let (odds, is_oriented) = (Odds { even, spread }, version >= ORIENTED_VERSION);
-        Ok(Weights { rule_set, odds, par: rule_set.rules().par, is_oriented, layers })
+        Ok(Weights { rule_set, odds, par: rule_set.rules().par, man_ahead, is_oriented, layers })
     }
 }

@@ -290,8 +290,9 @@ impl<'a, R: RulesType, S: Simd> Deepening<'a, R, S> {
         let deepest_ply = self.workers.iter().map(|worker| worker.deepest_ply as u32).max();
         for (index, line) in self.lines.iter().enumerate() {
             let rating = self.ratings.get(&line.turns[0]);
+            let searched = self.shared.network.in_usual_points(line.score);
             let score =
-                rating.map_or(Score::from_search(line.score), |rating| rating.score(line.score));
+                rating.map_or(Score::from_search(searched), |rating| rating.score(searched));
             let cannot_lose = rating.is_some_and(|rating| rating.is_a_floor());
             let points = match score.value() {
                 Some(_) => score.ordinal(),

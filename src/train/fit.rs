@@ -37,17 +37,20 @@ impl Fitter {
         samples: TrainingSet,
         on_epoch: &mut dyn FnMut(u32, EpochErrors),
     ) -> Result<Weights> {
-        let TrainingSet { variant, mut training, mut validation, .. } = samples;
+        let TrainingSet { variant, mut training, mut validation, man_ahead, .. } = samples;
         ensure!(
             !training.is_empty() && !validation.is_empty(),
             "there are too few games to keep some apart: play at least 100, and give every shard"
         );
         let (mut rng, orienter) = (SeededRng::new(self.seed), Orienter::new(variant.rules()));
-        training.par_iter_mut().chain(&mut validation).for_each(|sample| {
+        let orient = |sample: &mut TrainingSample| {
             orienter.orient(Fallback::new(), variant.rules(), Shape::Wide, &mut sample.inputs);
-        });
+        };
+        let as_played = (!start.is_oriented).then(|| validation.clone());
+        training.par_iter_mut().chain(&mut validation).for_each(orient);
         let mut layers = to_floats(&start.layers);
-        on_epoch(0, EpochErrors { training: None, validation: mean_error(&layers, &validation) });
+        let error = mean_error(&layers, as_played.as_ref().unwrap_or(&validation));
+        on_epoch(0, EpochErrors { training: None, validation: error });
         if start.layers.is_zero() || start.layers.shape != self.shape {
             layers = random_layers(variant.rules(), self.shape, &mut rng);
         }
@@ -81,7 +84,8 @@ impl Fitter {
             );
         }
         let (layers, par) = (to_integers(&layers), variant.rules().par);
-        Ok(Weights { layers, par, is_oriented: true, ..*start })
+        let man_ahead = man_ahead.unwrap_or(start.man_ahead);
+        Ok(Weights { layers, par, man_ahead, is_oriented: true, ..*start })
     }
 }
 

@@ -26,6 +26,8 @@ const MAX_DETOUR_TURNS: usize = 8;
 /// The gain of a win that ends at once, and how much less one gets that is very far off.
 const QUICKEST_WIN: f32 = 0.95;
 const SLOWNESS: f32 = 0.4;
+/// What a man ahead then comes to, with its progress.
+const TAUGHT_MAN_AHEAD: u16 = 440;
 /// The turns to the end at which half of that is lost.
 const USUAL_TURNS: u32 = 30;
 /// What a win is taken to need for each further man that it must capture.
@@ -83,6 +85,8 @@ pub(crate) struct TrainingSet {
     unlabelled: Vec<(State, bool)>,
     /// The men of the side to move and of the other.
     excluded: FxHashSet<[Bitboard; 2]>,
+    /// What these targets make of a man ahead, if they do not follow the games' own scores.
+    pub(super) man_ahead: Option<u16>,
     pub games: u64,
     pub games_excluded: u64,
 }
@@ -98,6 +102,7 @@ impl TrainingSet {
             tables,
             unlabelled,
             excluded,
+            man_ahead: None,
             games,
             games_excluded,
         }
@@ -106,7 +111,7 @@ impl TrainingSet {
     /// [`TrainingSet::label`] must follow the last game.
     pub fn taught_by(tables: Tablebase) -> TrainingSet {
         let blank = TrainingSet::new(tables.rule_set);
-        TrainingSet { tables: Some(tables), ..blank }
+        TrainingSet { tables: Some(tables), man_ahead: Some(TAUGHT_MAN_AHEAD), ..blank }
     }
 
     /// Asks the tables, on the current thread pool, about each different position once.

@@ -90,7 +90,8 @@ fn weights_of_version_2_serve_their_own_rules_and_no_others_of_that_name() {
     let limited = file.replace("own", "short").replace("quiet_limit = 100", "quiet_limit = 9");
     let limited = RuleSet::from_toml(&limited).unwrap();
     assert_eq!(engine.evaluate(&Position::start(limited)), Score::Centipoints(141));
-    assert_eq!(engine.evaluate(&Position::start(namesake)), Score::Centipoints(0));
+    let other = Position::start(namesake);
+    assert_eq!(engine.evaluate(&other), Engine::new().evaluate(&other));
 }
 
 #[test]
@@ -104,6 +105,20 @@ fn weights_of_version_3_hold_a_wide_network() {
     assert_eq!(engine.evaluate(&Position::start(forward)), Score::Centipoints(141));
     let open = Position::from_fen(forward, "b4/5/5/5/4w w").unwrap();
     assert_eq!(engine.evaluate(&open), Score::Centipoints(0));
+}
+
+#[test]
+fn weights_of_version_4_see_a_position_turned() {
+    use alquerque_engine::{Engine, Position, Score, Variant};
+
+    let mut engine = Engine::new();
+    engine.set_eval_bytes(include_bytes!("../data/training/format-4.weights")).unwrap();
+    // Only the mover's man on e5 is wired to the output. A lone man is turned there from any corner.
+    let score = |men| engine.evaluate(&Position::from_fen(Variant::Forced, men).unwrap());
+    for fen in ["4w/5/2b2/5/5 w", "w4/5/2b2/5/5 w", "5/5/2w2/5/b4 b"] {
+        assert_eq!(score(fen), Score::Centipoints(117), "{fen}");
+    }
+    assert_eq!(score("4w/5/2b2/5/5 b"), Score::Centipoints(24));
 }
 
 /// The first four rule sets run code that is compiled for them, and their copies the general code.

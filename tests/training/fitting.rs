@@ -35,7 +35,10 @@ fn wide_weights_are_fitted_on_request_and_then_stay_wide() {
     let second = folder.run("train fit 1.games --weights wide --epochs 1 --out wider");
     let error = |line: Option<&str>| line.unwrap().rsplit(' ').next().unwrap().to_owned();
     assert_eq!(error(first.lines().last()), error(second.lines().nth(2)));
-    assert_eq!(["narrow", "wide", "wider"].map(|name| bytes(&folder, name)[8]), [1, 3, 3]);
+    assert_eq!(
+        ["narrow", "wide", "wider"].map(|name| bytes(&folder, name).len() / 66_000),
+        [1, 3, 3]
+    );
 }
 
 #[test]

@@ -120,15 +120,23 @@ fn tables_add_their_values_to_the_same_games() {
 
 #[test]
 fn tables_teach_the_positions_that_they_cover_and_others_near_them() {
+    use alquerque_engine::{Engine, Position, Score, Variant};
+
     let folder = Folder::new();
     folder.run("tables build --variant forced --men 5 --dir .");
     folder.run(&format!("{PLAY} --games 100 --out games"));
-    let positions = |flags| {
+    let fit = |flags| {
         let report =
-            folder.run(&format!("train fit games --blank --epochs 1 {flags} --out weights"));
-        report.split(' ').nth(6).unwrap().parse::<u32>().unwrap()
+            folder.run(&format!("train fit games --blank --epochs 40 {flags} --out weights"));
+        let mut engine = Engine::new();
+        engine.set_eval_file(Some(&folder.path("weights"))).unwrap();
+        let won = Position::from_fen(Variant::Forced, "b4/5/5/5/1www1 w").unwrap();
+        (report.lines().next().unwrap().to_owned(), engine.evaluate(&won))
     };
-    assert!(positions("--dir .") > positions(""));
+    let ((taught, score), (plain, _)) = (fit("--dir ."), fit(""));
+    assert_ne!(taught, plain);
+    // Two men ahead, as users are told it.
+    assert!((Score::Centipoints(100)..Score::Centipoints(250)).contains(&score), "{score}");
 }
 
 #[test]
