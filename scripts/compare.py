@@ -25,7 +25,11 @@ STARTS = {
     "5x5": "bbbbb/bbbbb/bb1ww/wwwww/wwwww w -",
     "codecup": "bbbbbbb/bbbbbbb/bbbbbbb/bbb1www/wwwwwww/wwwwwww/wwwwwww w -",
 }
-POINTS = {"win": 1.0, "draw": 0.5, "loss": 0.0, "1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
+POINTS = {
+    **dict.fromkeys(["1-0", "win", "win-or-draw"], 1.0),
+    **dict.fromkeys(["1/2-1/2", "draw", "cursed-win", "blessed-loss"], 0.5),
+    **dict.fromkeys(["0-1", "loss", "draw-or-loss"], 0.0),
+}
 
 
 def execute(*command: object, folder: Path = CHECKOUT) -> subprocess.CompletedProcess[str]:
