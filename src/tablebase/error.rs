@@ -2,9 +2,8 @@
 
 use std::io;
 
+use super::name::Content;
 use crate::storage::FormatError;
-
-pub(super) const DISTANCES_EXTENSION: &str = ".distances";
 
 /// A table file or folder that cannot be used. `{}` names it and the cause.
 #[derive(Debug, thiserror::Error)]
@@ -38,7 +37,7 @@ impl TablebaseError {
     }
 
     pub fn is_missing_distances(&self) -> bool {
-        self.is_missing_file() && self.location.ends_with(DISTANCES_EXTENSION)
+        self.is_missing_file() && self.location.ends_with(Content::Distances.extension())
     }
 
     pub(super) fn is_missing_file(&self) -> bool {

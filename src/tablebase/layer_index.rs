@@ -3,9 +3,10 @@
 use std::ops::RangeInclusive;
 
 use super::error::TablebaseError;
-use super::format::{Content, TableFile, TableId};
+use super::format::{TableFile, TableId};
 use super::hunt_index::{HuntIndex, Materials};
 use super::index::{Index, max_men};
+use super::name::Content;
 use crate::rules::RuleSet;
 use crate::storage::Storage;
 

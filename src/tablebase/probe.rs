@@ -5,11 +5,12 @@ use std::sync::{Mutex, OnceLock};
 
 use super::error::TablebaseError;
 use super::format::{BLOCK_CHUNKS, LONGEST_STORED_DISTANCE, SHORTEST_STORED_DISTANCE, held};
-use super::format::{ChunkValues, Content, GROUP_BLOCKS, LongestWin, TableFile, TableId};
+use super::format::{ChunkValues, GROUP_BLOCKS, LongestWin, TableFile, TableId};
 use super::hunt_index::{BLOCK_WORDS, GROUP_WORDS, Material, MaterialIndex};
 use super::index::Index;
 use super::layer_index::{LayerIndex, table_men};
 use super::mask::{MASK_BITS, Mask};
+use super::name::Content;
 use super::value::Value;
 use crate::rules::{Move, RuleSet, Rules, SpillVec, State};
 use crate::storage::Storage;

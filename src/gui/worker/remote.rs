@@ -14,6 +14,7 @@ use serde::Serialize;
 
 use crate::storage::{Storage, StoredFile};
 use crate::system::locked;
+use crate::tablebase::{Content, TableName};
 
 /// The model of a file of values fits in one.
 const PAGE: u64 = 16 << 10;
@@ -85,15 +86,11 @@ impl Contents {
 
     /// Tables of values are opened from the smallest up. A site without that one is spared the others,
     /// and any site those past two that it lacks.
-    fn is_worth_asking(&mut self, name: &str) -> bool {
-        let table = name.strip_suffix(".values").and_then(|stem| stem.rsplit_once('-'));
-        let Some((rule_set, Ok(men))) = table.map(|(rule_set, men)| (rule_set, men.parse())) else {
-            return true;
-        };
+    fn is_worth_asking(&mut self, table @ TableName { rule_set, men, .. }: TableName<'_>) -> bool {
         let fewest = *self.fewest_men.entry(rule_set.into()).or_insert(men);
         let is_there = |fewer: u32| {
-            let name = format!("{rule_set}-{:02}.values", men.saturating_sub(fewer).max(fewest));
-            self.sizes.get(&name).map(Option::is_some)
+            let smaller = TableName { men: men.saturating_sub(fewer).max(fewest), ..table };
+            self.sizes.get(&smaller.to_string()).map(Option::is_some)
         };
         let has_ended = (1..men - fewest)
             .any(|fewer| is_there(fewer) == Some(false) && is_there(fewer + 1) == Some(false));
@@ -117,9 +114,12 @@ impl Contents {
             self.want(name, first..last + 1);
             return Err(ErrorKind::WouldBlock.into());
         }
-        let pages = numbers.filter_map(page).map(Vec::as_slice).collect::<Vec<_>>().concat();
-        let within = (start % PAGE) as usize..(start % PAGE + end - start) as usize;
-        Ok(pages.get(within).ok_or(ErrorKind::UnexpectedEof)?.to_vec())
+        let part = |number: u64| {
+            let [from, to] = [start, end].map(|at| at.saturating_sub(number * PAGE).min(PAGE));
+            page(number)?.get(from as usize..to as usize)
+        };
+        let parts: Option<Vec<_>> = numbers.map(part).collect();
+        Ok(parts.ok_or(ErrorKind::UnexpectedEof)?.concat())
     }
 }
 
@@ -127,13 +127,13 @@ impl Contents {
 /// are seldom needed, and count as there until they are read.
 impl Storage for Arc<RemoteFiles> {
     fn open(&self, name: &str) -> io::Result<Box<dyn StoredFile>> {
-        let mut contents = locked(&self.0);
+        let (mut contents, table) = (locked(&self.0), TableName::parse(name));
         match contents.sizes.get(name) {
             Some(Some(_)) => {}
             Some(None) => return Err(ErrorKind::NotFound.into()),
-            None if name.ends_with(".distances") => {}
+            None if table.is_some_and(|table| table.content == Content::Distances) => {}
             None => {
-                if contents.is_worth_asking(name) {
+                if table.is_none_or(|table| contents.is_worth_asking(table)) {
                     contents.want(name, 0..1);
                 }
                 return Err(ErrorKind::NotFound.into());

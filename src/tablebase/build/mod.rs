@@ -31,15 +31,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::error::TablebaseError;
-use super::format::Content;
 use super::layer_index::{LayerIndex, supports};
+use super::name::Content;
 use crate::rules::RuleSet;
 use crate::system::lock;
 pub(crate) use audit::{Counts, LayerSummary, Zugzwangs};
 use hunt::HuntLayers;
 use layers::LayerStack;
 pub(crate) use needs::{Needs, most_men, most_men_within};
-use pack::{CONTENTS, OnProgress, SolvedLayer, write_files};
+use pack::{OnProgress, SolvedLayer, write_files};
 pub(crate) use scratch::unmapped_folder;
 use scratch::{CHECKPOINT_POSITIONS, Scratch};
 
@@ -73,7 +73,7 @@ impl BuildPlan {
         let (rules, men, mut damaged) = (rule_set.rules(), men.min(most_men(rule_set)), Vec::new());
         let layer = |index: LayerIndex| {
             let mut lacking = Vec::new();
-            for content in CONTENTS {
+            for content in Content::BOTH {
                 let file = index.open(&unmapped_folder(folder), rule_set, content);
                 if let Err(error) = file.and_then(|file| file.check_groups()) {
                     lacking.push(content);

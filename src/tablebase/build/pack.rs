@@ -17,9 +17,10 @@ use crate::tablebase::format::{
     BLOCK_CHUNKS, BlockWalk, FeatureExtractor, LONGEST_STORED_DISTANCE, SHORTEST_STORED_DISTANCE,
     held,
 };
-use crate::tablebase::format::{Content, LongestWin, TableId};
+use crate::tablebase::format::{LongestWin, TableId};
 use crate::tablebase::index::{Chunk, Index};
 use crate::tablebase::mask::{MASK_BITS, Mask};
+use crate::tablebase::name::Content;
 
 /// Gets a rising fraction of some work, from any thread.
 pub(super) type OnProgress<'a> = &'a (dyn Fn(f64) + Sync);
@@ -97,8 +98,6 @@ pub(super) const SAMPLE_BLOCKS: usize = 4000;
 const SAMPLE_WAVE: usize = 125;
 /// A prime above any number of blocks, so that its multiples visit them all, well shuffled.
 const SAMPLE_STRIDE: u64 = 2_654_435_761;
-/// Values come last: they are what makes an engine use a layer.
-pub(super) const CONTENTS: [Content; 2] = [Content::Distances, Content::Values];
 
 /// One of `count` things to fit a model to.
 pub(super) fn sample(number: usize, count: usize) -> usize {

@@ -12,15 +12,16 @@ use tempfile::{TempDir, tempdir};
 use super::hunt::HuntLayers;
 use super::layers::LayerStack;
 use super::needs::Needs;
-use super::pack::{CONTENTS, CodedChunk, DRAW, SolvedLayer, write_files};
+use super::pack::{CodedChunk, DRAW, SolvedLayer, write_files};
 use super::scratch::Scratch;
 use super::{BuildLock, BuildPlan};
 use crate::rules::{Position, RuleSet, Variant};
 use crate::storage::{Folder, Storage, StoredFile};
-use crate::tablebase::format::{Content, GROUP_BLOCKS, LongestWin};
+use crate::tablebase::format::{GROUP_BLOCKS, LongestWin};
 use crate::tablebase::index::Index;
 use crate::tablebase::layer_index::LayerIndex;
 use crate::tablebase::mask::bits;
+use crate::tablebase::name::Content;
 use crate::tablebase::probe::Tablebase;
 
 /// No symmetry, a piece that stands apart, and triangles in which a man lands where one was taken.
@@ -244,7 +245,7 @@ fn verify_finds_one_wrong_distance_under_sound_checksums() {
                 folder,
                 rule_set,
                 &index,
-                &CONTENTS,
+                &Content::BOTH,
                 &Falsified(solution),
                 &scratch,
                 &|_| (),

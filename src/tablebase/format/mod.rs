@@ -14,10 +14,11 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::error::{DISTANCES_EXTENSION, TableFault, TablebaseError};
+use super::error::{TableFault, TablebaseError};
 use super::hunt_index::{BLOCK_WORDS, HuntIndex, MaterialIndex};
 use super::index::{Chunk, Index};
 use super::mask::Mask;
+use super::name::{Content, TableName};
 use super::value::Value;
 use crate::board::Bitboard;
 use crate::rules::{RuleSet, Side, State};
@@ -36,12 +37,6 @@ const HUNT_VERSION: u16 = 3;
 const FIXED_BYTES: u64 = 39;
 /// Blocks under one checksum and one offset.
 pub(super) const GROUP_BLOCKS: usize = 64;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Content {
-    Values,
-    Distances,
-}
 
 impl Content {
     pub fn last_symbol(self) -> u8 {
@@ -84,11 +79,8 @@ pub(super) struct TableId {
 
 impl TableId {
     pub fn file_name(self) -> String {
-        let extension = match self.content {
-            Content::Values => ".values",
-            Content::Distances => DISTANCES_EXTENSION,
-        };
-        format!("{}-{:02}{extension}", self.rule_set, self.men)
+        let TableId { rule_set, men, content } = self;
+        TableName { rule_set: &rule_set.to_string(), men, content }.to_string()
     }
 
     /// A hunt's tables outlast a change of its limits, which are best found from them.

@@ -18,9 +18,10 @@ use crate::tablebase::format::hunt::{
     BlockDistances, BlockValues, MOST_BLOCK_WORDS, walk_distances, walk_values,
 };
 use crate::tablebase::format::writer::{Encoder, HeaderWriter, SymbolTrainer, append_block};
-use crate::tablebase::format::{Content, LongestWin, SHORTEST_STORED_DISTANCE, TableFile, TableId};
+use crate::tablebase::format::{LongestWin, SHORTEST_STORED_DISTANCE, TableFile, TableId};
 use crate::tablebase::hunt_index::{BLOCK_WORDS, HuntIndex, MaterialIndex, group_words};
 use crate::tablebase::mask::bits;
+use crate::tablebase::name::Content;
 
 /// A model is fitted to so many groups, or rather to some blocks of each.
 const SAMPLE_GROUPS: usize = 500;
