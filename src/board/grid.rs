@@ -147,7 +147,12 @@ impl Direction {
     /// could jump onto the point just left.
     #[inline(always)]
     pub fn unopposed(self, men: Bitboard, hunters: Bitboard) -> Bitboard {
-        self.on_line(men.shifted(self.0) & !hunters.shifted(-self.0))
+        self.on_line(self.unopposed_on_any_line(men, hunters))
+    }
+
+    #[inline(always)]
+    fn unopposed_on_any_line<T: Sets>(self, men: T, hunters: T) -> T {
+        men.shifted(self.0) & !hunters.shifted(-self.0)
     }
 
     #[inline(always)]
@@ -200,7 +205,7 @@ pub(crate) fn exposed_points<T: Sets>(hunters: T, open: T) -> T {
 pub(super) fn safe_steps<T: Sets>(men: T, hunters: T, open: T) -> T {
     let unopposed = Direction::union(
         #[inline(always)]
-        |Direction(offset)| men.shifted(offset) & !hunters.shifted(-offset),
+        |direction| direction.unopposed_on_any_line(men, hunters),
     );
     unopposed & open & !exposed_points(hunters, open)
 }

@@ -13,7 +13,7 @@ mod weights;
 pub(crate) use inputs::Inputs;
 pub(crate) use inputs::{MAN, material, progress};
 pub(crate) use network::MAX_GAIN;
-pub(crate) use network::{MAX_EVALUATION, Network, Networks};
+pub(crate) use network::{MAX_EVALUATION, Network, Networks, is_decisive};
 pub use odds::Wdl;
 pub(crate) use odds::{InTime, Odds};
 pub(crate) use orientation::Orienter;

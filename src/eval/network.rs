@@ -20,6 +20,12 @@ use crate::system::locked;
 /// No evaluation is larger than this.
 pub(crate) const MAX_EVALUATION: i32 = 9000;
 
+/// Whether a score is a known result, and so no estimate to scale or to add margins to.
+#[inline(always)]
+pub(crate) const fn is_decisive(score: i32) -> bool {
+    score.abs() > MAX_EVALUATION
+}
+
 const LANES: usize = 32;
 
 const NARROW: usize = Shape::Narrow.width() / LANES;
@@ -111,8 +117,7 @@ impl Network {
 
     /// A score as users are told it: an estimate is scaled so that a man counts alike in every network.
     pub fn in_usual_points(&self, score: i32) -> i32 {
-        let is_estimate = score.abs() <= MAX_EVALUATION;
-        if is_estimate { score * i32::from(USUAL_MAN_AHEAD) / self.man_ahead } else { score }
+        if is_decisive(score) { score } else { score * i32::from(USUAL_MAN_AHEAD) / self.man_ahead }
     }
 
     /// `rules` are those of the network's rule set.

@@ -127,9 +127,8 @@ impl Position {
         moves.into_iter().scan(*self, play).collect()
     }
 
-    /// Whether the side to move has no huff and no capture.
     pub(crate) fn is_quiet(&self) -> bool {
-        (self.state.marked | self.state.jumpers(self.rules())).is_empty()
+        self.state.is_quiet(self.rules())
     }
 
     pub(crate) fn state(&self) -> &State {

@@ -264,6 +264,11 @@ impl State {
         self.us & self.launch_points(rules)
     }
 
+    /// Whether the side to move has no huff and no capture.
+    pub fn is_quiet(&self, rules: Rules) -> bool {
+        (self.marked | self.jumpers(rules)).is_empty()
+    }
+
     /// The same side still to move, having made or declined its huff.
     #[inline(always)]
     pub fn after_huff(&self, rules: Rules, huff: Option<Site>) -> State {

@@ -34,7 +34,7 @@ impl MaterialSearch {
     /// The mover's lead in men. Past its depth it plays out the captures and huffs.
     pub fn negamax(&mut self, state: &State, depth: u32, mut alpha: i32, beta: i32) -> i32 {
         let rules = self.rules;
-        if self.is_exhausted() || (depth == 0 && (state.jumpers(rules) | state.marked).is_empty()) {
+        if self.is_exhausted() || (depth == 0 && state.is_quiet(rules)) {
             return state.lead(rules);
         }
         if depth == 0 && rules.is_capture_optional() {

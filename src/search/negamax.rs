@@ -8,13 +8,12 @@ use fearless_simd::Simd;
 
 use super::ordering::{MovePicker, order_captures};
 use super::score::{
-    DRAW, INFINITY, MAX_PLY, Window, distance_to_end, is_decisive, loss_at, score_from_tt,
-    score_to_tt,
+    DRAW, INFINITY, MAX_PLY, Window, distance_to_end, loss_at, score_from_tt, score_to_tt,
 };
 use super::tt::{Bound, Key, Traffic, TtEntry, TtMove, UNLIMITED_DEPTH};
 use super::worker::{Node, Worker};
 use crate::board::Bitboard;
-use crate::eval::{MAN, material};
+use crate::eval::{MAN, is_decisive, material};
 use crate::rules::{Move, Rules, RulesType, SpillVec, State};
 
 /// Declining a huff is seldom right, so it is first tried this much shallower.

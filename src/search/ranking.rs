@@ -5,8 +5,9 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::score::{DRAW, distance_to_end, is_decisive};
+use super::score::{DRAW, distance_to_end};
 use super::{Budget, Limits};
+use crate::eval::is_decisive;
 use crate::knowledge::{
     ConversionTable, Fit, Inquiry, Oracle, Patience, Prospect, Score, is_pending_read,
 };

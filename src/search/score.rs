@@ -1,6 +1,6 @@
 //! Scores inside the search, which are plain integers.
 
-use crate::eval::MAX_EVALUATION;
+use crate::eval::is_decisive;
 use crate::knowledge::Score;
 
 /// The deepest the search looks, in turns from the root.
@@ -20,12 +20,6 @@ const POINTS_PER_CENTIPOINT: i32 = 2;
 #[inline(always)]
 pub(super) const fn loss_at(ply: usize) -> i32 {
     ply as i32 - WIN
-}
-
-/// Whether the score is a known result, and so no estimate to add margins to.
-#[inline(always)]
-pub(super) const fn is_decisive(score: i32) -> bool {
-    score.abs() > MAX_EVALUATION
 }
 
 /// The turns to the end of the game, if the score counts them.

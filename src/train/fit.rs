@@ -46,10 +46,10 @@ impl Fitter {
         let orient = |sample: &mut TrainingSample| {
             orienter.orient(Fallback::new(), variant.rules(), Shape::Wide, &mut sample.inputs);
         };
-        let as_played = (!start.is_oriented).then(|| validation.clone());
-        training.par_iter_mut().chain(&mut validation).for_each(orient);
         let mut layers = to_floats(&start.layers);
-        let error = mean_error(&layers, as_played.as_ref().unwrap_or(&validation));
+        let as_played = (!start.is_oriented).then(|| mean_error(&layers, &validation));
+        training.par_iter_mut().chain(&mut validation).for_each(orient);
+        let error = as_played.unwrap_or_else(|| mean_error(&layers, &validation));
         on_epoch(0, EpochErrors { training: None, validation: error });
         if start.layers.is_zero() || start.layers.shape != self.shape {
             layers = random_layers(variant.rules(), self.shape, &mut rng);

@@ -213,8 +213,7 @@ fn detour(rules: Rules, state: &State, rng: &mut SeededRng) -> Option<State> {
 /// Whether a search takes the network's word for it. Where a capture may be passed up, the search
 /// tries that itself, and to teach its worth would only waste the network.
 fn is_evaluated(rules: Rules, state: &State) -> bool {
-    let is_quiet = (state.marked | state.jumpers(rules)).is_empty();
-    is_quiet && !state.is_decided(rules) && state.can_step(rules)
+    state.is_quiet(rules) && !state.is_decided(rules) && state.can_step(rules)
 }
 
 /// The game's quiet positions that are wanted, last first.

@@ -35,10 +35,12 @@ fn wide_weights_are_fitted_on_request_and_then_stay_wide() {
     let second = folder.run("train fit 1.games --weights wide --epochs 1 --out wider");
     let error = |line: Option<&str>| line.unwrap().rsplit(' ').next().unwrap().to_owned();
     assert_eq!(error(first.lines().last()), error(second.lines().nth(2)));
-    assert_eq!(
-        ["narrow", "wide", "wider"].map(|name| bytes(&folder, name).len() / 66_000),
-        [1, 3, 3]
-    );
+    let version_and_width = |name| {
+        let file = bytes(&folder, name);
+        let rules = usize::from(u16::from_le_bytes([file[18], file[19]]));
+        (file[8], file[26 + rules])
+    };
+    assert_eq!(["narrow", "wide", "wider"].map(version_and_width), [(4, 64), (4, 128), (4, 128)]);
 }
 
 #[test]

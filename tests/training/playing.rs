@@ -131,10 +131,11 @@ fn tables_teach_the_positions_that_they_cover_and_others_near_them() {
         let mut engine = Engine::new();
         engine.set_eval_file(Some(&folder.path("weights"))).unwrap();
         let won = Position::from_fen(Variant::Forced, "b4/5/5/5/1www1 w").unwrap();
-        (report.lines().next().unwrap().to_owned(), engine.evaluate(&won))
+        let positions = report.split(" positions to fit").next().unwrap().rsplit(' ').next();
+        (positions.unwrap().parse::<u32>().unwrap(), engine.evaluate(&won))
     };
     let ((taught, score), (plain, _)) = (fit("--dir ."), fit(""));
-    assert_ne!(taught, plain);
+    assert!(taught > plain, "{taught} positions against {plain}");
     // Two men ahead, as users are told it.
     assert!((Score::Centipoints(100)..Score::Centipoints(250)).contains(&score), "{score}");
 }

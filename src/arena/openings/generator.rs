@@ -130,8 +130,8 @@ impl Generator {
         position.is_quiet()
             && gain.abs() == i32::from(imbalance == Imbalance::ExtraMan)
             && self.is_new(position)
-            && judge.is_calm(position.state())
-            && (imbalance != Imbalance::Pressure || judge.is_pressed(position.state(), safe_turns))
+            && is_calm(judge, position.state())
+            && (imbalance != Imbalance::Pressure || is_pressed(judge, position.state(), safe_turns))
             && !judge.is_exhausted()
     }
 
@@ -194,23 +194,21 @@ fn ordered_turns(position: &Position) -> Vec<Turn> {
 /// Turns in which neither side may be able to change the balance by force.
 const CALM_DEPTH: u32 = 4;
 
-impl MaterialSearch {
-    fn is_calm(&mut self, state: &State) -> bool {
-        let lead = state.lead(self.rules);
-        self.negamax(state, CALM_DEPTH, lead - 1, lead + 1) == lead
-    }
+fn is_calm(search: &mut MaterialSearch, state: &State) -> bool {
+    let lead = state.lead(search.rules);
+    search.negamax(state, CALM_DEPTH, lead - 1, lead + 1) == lead
+}
 
-    /// Whether all but `safe_turns` of the mover's turns lose a man.
-    fn is_pressed(&mut self, state: &State, safe_turns: u32) -> bool {
-        let (rules, lead, mut safe) = (self.rules, state.lead(self.rules), 0);
-        state.for_each_turn(rules, |turn| {
-            if safe <= safe_turns {
-                let next = state.after(rules, turn);
-                safe += u32::from(self.negamax(&next, CALM_DEPTH - 1, -lead, 1 - lead) <= -lead);
-            }
-        });
-        safe <= safe_turns
-    }
+/// Whether all but `safe_turns` of the mover's turns lose a man.
+fn is_pressed(search: &mut MaterialSearch, state: &State, safe_turns: u32) -> bool {
+    let (rules, lead, mut safe) = (search.rules, state.lead(search.rules), 0);
+    state.for_each_turn(rules, |turn| {
+        if safe <= safe_turns {
+            let next = state.after(rules, turn);
+            safe += u32::from(search.negamax(&next, CALM_DEPTH - 1, -lead, 1 - lead) <= -lead);
+        }
+    });
+    safe <= safe_turns
 }
 
 #[cfg(test)]
@@ -275,17 +273,17 @@ mod tests {
 
     #[test]
     fn a_side_with_room_is_not_pressed() {
-        for (fen, is_pressed) in [("4b/5/5/5/w4 w", false), ("5/5/2b2/5/w4 w", true)] {
+        for (fen, expected) in [("4b/5/5/5/w4 w", false), ("5/5/2b2/5/w4 w", true)] {
             let (mut search, state) = judge(fen);
-            assert_eq!(search.is_pressed(&state, 2), is_pressed, "{fen}");
+            assert_eq!(is_pressed(&mut search, &state, 2), expected, "{fen}");
         }
     }
 
     #[test]
     fn a_man_that_must_fall_is_not_calm() {
-        for (fen, is_calm) in [("3bb/5/5/5/w4 w", true), ("5/5/bbb2/2b2/wbb2 w", false)] {
+        for (fen, expected) in [("3bb/5/5/5/w4 w", true), ("5/5/bbb2/2b2/wbb2 w", false)] {
             let (mut search, state) = judge(fen);
-            assert_eq!(search.is_calm(&state), is_calm, "{fen}");
+            assert_eq!(is_calm(&mut search, &state), expected, "{fen}");
         }
     }
 }
