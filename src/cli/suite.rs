@@ -84,6 +84,8 @@ impl SourceArgs {
             tables.max_men(),
             men.end()
         );
+        check_men(rule_set, &men)
+            .with_context(|| format!("the tables in {} are too small", folder.display()))?;
         tables.restrict(*men.end(), CACHE_BYTES.min(available_memory() / 2));
         Ok((tables, men))
     }

@@ -93,5 +93,8 @@ fn what_is_no_suite_is_refused_with_its_line() {
         assert!(error.contains(cause), "{error}");
     }
     assert!(folder.fail(&["suite", "--men", "3-6"]).contains("go up to 3 men"));
+    assert!(
+        Folder::up_to(1).fail(&["suite"]).contains("are too small: a game of huffing has from 2")
+    );
     assert!(folder.fail(&["suite", "--variant", "felli"]).contains("has no felli tables"));
 }
