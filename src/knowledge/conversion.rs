@@ -34,6 +34,8 @@ const MEN_KEPT_UNPACKED: u32 = 7;
 pub(crate) struct Patience<'a> {
     pub work: u64,
     pub is_late: &'a dyn Fn() -> bool,
+    /// Whether it is too late even to look a turn up.
+    pub is_overdue: &'a dyn Fn() -> bool,
 }
 
 /// What the game makes of a win.
@@ -293,7 +295,7 @@ impl<'a> Conversion<'a> {
         let searches = depths.map(|depth| (depth, Method::Search));
         for (depth, method) in [(allowed, Method::LookUp)].into_iter().chain(searches) {
             for (index, position) in positions.iter().enumerate() {
-                if method == Method::Search && enough(fits) {
+                if method == Method::Search && enough(fits) || (self.patience.is_overdue)() {
                     return Ok(());
                 } else if fits[index] != Fit::Open {
                     continue;

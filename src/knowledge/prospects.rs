@@ -47,7 +47,8 @@ pub(crate) struct Inquiry<'a> {
 impl<'a> Inquiry<'a> {
     /// With patience enough for all but hard cases, and the same answer every time.
     pub fn new(oracle: &'a Oracle<'a>, game: &'a Game, table: &'a mut ConversionTable) -> Self {
-        let patience = Patience { work: WORK_OF_A_QUESTION, is_late: &|| false };
+        let patience =
+            Patience { work: WORK_OF_A_QUESTION, is_late: &|| false, is_overdue: &|| false };
         Inquiry { oracle, game, table, patience }
     }
 
@@ -110,6 +111,8 @@ impl<'a> Inquiry<'a> {
         let prospect = |&turn: &Turn| {
             let bounds = if self.game.outcome_after(turn).is_some_and(|end| end.winner.is_none()) {
                 Bounds::exactly(Value::Draw)
+            } else if (self.patience.is_overdue)() {
+                Bounds { most, ..Bounds::UNKNOWN }
             } else {
                 let after = -self.oracle.bounds(&root.after(turn))?;
                 Bounds { most: after.most.min(most), ..after }
@@ -187,7 +190,7 @@ impl<'a> Inquiry<'a> {
         wanted: usize,
         beyond_proof: bool,
     ) -> Result<(), Flaw> {
-        if prospects.is_empty() {
+        if prospects.is_empty() || (self.patience.is_overdue)() {
             return Ok(());
         }
         let root = self.game.position();

@@ -137,8 +137,8 @@ impl Ranker<'_> {
             };
             // Half of the turn's time is left to the search, which must choose if this finds nothing.
             let is_late = &|| budget.is_spent() || budget.is_half_gone();
-            ratings =
-                self.rate(Inquiry { oracle, game, table, patience: Patience { work, is_late } })?;
+            let patience = Patience { work, is_late, is_overdue: &|| budget.is_overdue() };
+            ratings = self.rate(Inquiry { oracle, game, table, patience })?;
         }
         let is_open = ratings.values().max().is_none_or(|best: &Rating| best.is_a_floor());
         let probes = (is_open || !is_covered) && !oracle.tablebase.is_remote();
@@ -161,6 +161,11 @@ impl Ranker<'_> {
             inquiry.examine(&mut prospects, Value::Loss, self.line_count - others)?;
         }
 
+        if self.budget.is_overdue() && prospects.iter().any(|turn| turn.bounds.exact().is_none()) {
+            // A turn that was not looked up may win, so a draw is only the least that the root is worth.
+            let draws = prospects.iter_mut().filter(|turn| turn.bounds.least == Value::Draw);
+            draws.for_each(|draw| draw.bounds.most = Value::Win);
+        }
         let count = |value| prospects.iter().filter(|turn| turn.bounds.least == value).count();
         let sets_traps = count(Value::Win) == 0 && count(Value::Draw) > 1;
         let rate = |turn: &Prospect| Ok((turn.turn, self.rating(oracle, turn, sets_traps)?));
@@ -186,6 +191,9 @@ impl Ranker<'_> {
     ) -> Result<Rating, Flaw> {
         let (root, turn) = (self.game.position(), prospect.turn);
         let distance = |value| {
+            if self.budget.is_overdue() {
+                return Ok(LONG_DISTANCE as i32);
+            }
             let turns = match oracle.turn_distance(root, turn, value) {
                 Err(flaw) if is_pending_read(&flaw) => None,
                 turns => turns?,

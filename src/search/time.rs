@@ -56,6 +56,10 @@ impl<'a> Stopwatch<'a> {
 /// How many times its soft limit a turn may take to finish an iteration.
 const HARD_PER_SOFT: u32 = 4;
 
+/// How long past the hard limit the tables may still be read at the root. An exact turn is worth that,
+/// but a busy disk must not lose the game on time.
+const GRACE_FOR_TABLES: Duration = Duration::from_millis(100);
+
 pub(crate) struct Budget<'a> {
     signals: &'a Signals,
     stopwatch: Stopwatch<'a>,
@@ -94,8 +98,12 @@ impl<'a> Budget<'a> {
     /// Whether the search must end now. To be asked after every few tens of microseconds of work.
     pub fn is_spent(&self) -> bool {
         self.stopwatch.tick();
-        let is_overdue = |(start, limit)| self.elapsed().saturating_sub(start) >= limit;
-        self.signals.is_stopped() || self.clock_start().zip(self.hard_limit).is_some_and(is_overdue)
+        self.signals.is_stopped() || self.has_passed(self.hard_limit)
+    }
+
+    /// Whether not even the tables may be read any more.
+    pub fn is_overdue(&self) -> bool {
+        self.has_passed(self.hard_limit.map(|limit| limit.saturating_add(GRACE_FOR_TABLES)))
     }
 
     /// Whether `fraction` of the soft limit is used. Time spent pondering counts: it did the work.
@@ -106,12 +114,16 @@ impl<'a> Budget<'a> {
 
     /// Whether half of the soft limit is used, or failing that of the hard one.
     pub fn is_half_gone(&self) -> bool {
-        let is_gone = |(start, limit)| self.elapsed().saturating_sub(start) >= limit / 2;
-        self.clock_start().zip(self.soft_limit.or(self.hard_limit)).is_some_and(is_gone)
+        self.has_passed(self.soft_limit.or(self.hard_limit).map(|limit| limit / 2))
     }
 
     pub fn is_timed(&self) -> bool {
         self.hard_limit.is_some()
+    }
+
+    fn has_passed(&self, limit: Option<Duration>) -> bool {
+        let is_past = |(start, limit)| self.elapsed().saturating_sub(start) >= limit;
+        self.clock_start().zip(limit).is_some_and(is_past)
     }
 
     fn clock_start(&self) -> Option<Duration> {

@@ -11,5 +11,6 @@ mod probing;
 mod protocol;
 mod puzzles;
 mod rule_sets;
+mod slow_disk;
 mod solving;
 mod suites;
