@@ -119,25 +119,32 @@ fn tables_add_their_values_to_the_same_games() {
 }
 
 #[test]
-fn tables_teach_the_positions_that_they_cover_and_others_near_them() {
+fn tables_teach_the_positions_that_they_cover() {
     use alquerque_engine::{Engine, Position, Score, Variant};
 
     let folder = Folder::new();
     folder.run("tables build --variant forced --men 5 --dir .");
     folder.run(&format!("{PLAY} --games 100 --out games"));
-    let fit = |flags| {
-        let report =
-            folder.run(&format!("train fit games --blank --epochs 40 {flags} --out weights"));
-        let mut engine = Engine::new();
-        engine.set_eval_file(Some(&folder.path("weights"))).unwrap();
-        let won = Position::from_fen(Variant::Forced, "b4/5/5/5/1www1 w").unwrap();
-        let positions = report.split(" positions to fit").next().unwrap().rsplit(' ').next();
-        (positions.unwrap().parse::<u32>().unwrap(), engine.evaluate(&won))
-    };
-    let ((taught, score), (plain, _)) = (fit("--dir ."), fit(""));
-    assert!(taught > plain, "{taught} positions against {plain}");
+    folder.run("train fit games --blank --epochs 40 --dir . --out weights");
+    let mut engine = Engine::new();
+    engine.set_eval_file(Some(&folder.path("weights"))).unwrap();
+    let score = engine.evaluate(&Position::from_fen(Variant::Forced, "b4/5/5/5/1www1 w").unwrap());
     // Two men ahead, as users are told it.
     assert!((Score::Centipoints(100)..Score::Centipoints(250)).contains(&score), "{score}");
+}
+
+#[test]
+fn tables_teach_positions_that_were_not_played() {
+    let folder = Folder::new();
+    folder.run("tables build --variant felli --men 12 --dir .");
+    // A longer game repeats positions, which tables label only once.
+    folder.run("train play --variant felli --blank --nodes 30 --games 100 --turns 2 --out games");
+    let [taught, played] = ["--dir .", ""].map(|flags| {
+        let report = folder.run(&format!("train fit games --blank --epochs 1 {flags} --out new"));
+        let count = report.split(" positions to fit").next().unwrap().rsplit(' ').next();
+        count.unwrap().parse::<u32>().unwrap()
+    });
+    assert!(taught > played, "{taught} positions against {played}");
 }
 
 #[test]
