@@ -20,6 +20,8 @@ from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 PERFT_DEPTHS = {"huffing": 8, "forced": 14, "forward": 15, "codecup": 13}
+# At these a search takes a second or more.
+THREAD_DEPTHS = {"huffing": 23, "forced": 19, "forward": 25, "codecup": 16}
 MOVE_TIME = 20
 STARTS = {
     "5x5": "bbbbb/bbbbb/bb1ww/wwwww/wwwww w -",
@@ -57,9 +59,9 @@ def build_commit(revision: str) -> Path:
     return build(source)
 
 
-def bench(engine: Path, variant: str, threads: int = 1) -> tuple[int, int]:
+def bench(engine: Path, variant: str, *flags: object) -> tuple[int, int]:
     """The nodes, and the nodes a second."""
-    words = run(engine, "bench", "--variant", variant, "--threads", threads).split()
+    words = run(engine, "bench", "--variant", variant, *flags).split()
     return int(words[-4]), int(words[-2])
 
 
@@ -68,7 +70,7 @@ def search_speed(engine: Path, variant: str) -> float:
 
 
 def benches_a_minute(engine: Path, variant: str, threads: int) -> float:
-    nodes, speed = bench(engine, variant, threads)
+    nodes, speed = bench(engine, variant, "--threads", threads, "--depth", THREAD_DEPTHS[variant])
     return 60 * speed / nodes
 
 
@@ -108,7 +110,7 @@ def compare_speed(new: Path, old: Path, pairs: int, other_perft: Path | None) ->
             ours = partial(perft_speed, new, variant)
             theirs = partial(other_perft_speed, other_perft, variant)
             print_ratio(f"`{variant}`: the same, against `{other_perft.name}`", pairs, ours, theirs)
-    for variant in PERFT_DEPTHS:
+    for variant in THREAD_DEPTHS:
         title = f"`{variant}`: benches a minute, two threads against one"
         print_ratio(title, pairs, *(partial(benches_a_minute, new, variant, n) for n in (2, 1)))
     for rule_sets in ("optional", "codecup"), ("sholo-guti", "codecup"), ("bagh-chal", "optional"):
