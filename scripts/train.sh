@@ -23,10 +23,8 @@ odds=300:2000
 epochs=16
 case $variant in
 huffing | forced)
-    self_taught="3:5000:200"
-    table_taught="1:8000:200 1:12000:200 1:70000:200"
-    men=13
-    first_wide=4
+    table_taught="1:3000:100 1:10000:200 1:100000:200"
+    first_wide=1
     odds=1000:3000
     set -- --slips 8 --turns 50
     ;;
@@ -42,8 +40,13 @@ codecup)
     set -- --slips 3 --turns 150
     ;;
 sholo-guti)
-    self_taught="4:3000:250 4:5000:400"
-    set -- --slips 3 --turns 120
+    self_taught="4:3000:250 6:7000:300 3:20000:300"
+    first_wide=8
+    set -- --slips 3 --turns 160
+    ;;
+peralikatuma)
+    self_taught="4:3000:250 5:7000:300"
+    set -- --slips 3 --turns 160
     ;;
 bagh-chal)
     table_taught="1:2000:100 1:6000:100 1:60000:150"
@@ -61,13 +64,9 @@ optional)
     odds=1000:2000
     set -- --slips 8 --turns 80
     ;;
-felli)
+felli | lau-kata-kati | dash-guti | pretwa)
     table_taught="1:2000:100 1:16000:150"
-    epochs=200
-    set -- --slips 8 --turns 50
-    ;;
-lau-kata-kati | dash-guti | pretwa)
-    table_taught="1:2000:100 1:16000:150"
+    [ "$variant" != felli ] || epochs=200
     set -- --slips 8 --turns 50
     ;;
 awithlaknannai)

@@ -43,12 +43,11 @@ fn noise(variant: RuleSet, shape: Shape, is_oriented: bool) -> Weights {
 }
 
 #[test]
-fn each_rule_set_has_weights_of_its_own_and_most_are_trained() {
+fn each_rule_set_has_trained_weights_of_its_own() {
     for variant in RuleSet::built_in() {
         let weights = Weights::built_in(variant);
         assert_eq!(weights.rule_set, variant);
-        let is_untrained = variant == Variant::Peralikatuma;
-        assert_eq!(weights.layers.is_zero(), is_untrained, "{variant}");
+        assert!(!weights.layers.is_zero(), "{variant}");
     }
 }
 

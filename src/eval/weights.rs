@@ -132,13 +132,14 @@ const MAN_AHEAD: RangeInclusive<u16> = USUAL_MAN_AHEAD..=1000;
 /// Nothing longer is read, whatever the path names.
 const MAX_BYTES: u64 = 1 << 20;
 
-static BUILT_IN: [(Variant, &[u8]); 15] = [
+static BUILT_IN: [(Variant, &[u8]); 16] = [
     (Variant::Huffing, include_bytes!("../../weights/huffing.weights")),
     (Variant::Forced, include_bytes!("../../weights/forced.weights")),
     (Variant::Forward, include_bytes!("../../weights/forward.weights")),
     (Variant::CodeCup, include_bytes!("../../weights/codecup.weights")),
     (Variant::Optional, include_bytes!("../../weights/optional.weights")),
     (Variant::SholoGuti, include_bytes!("../../weights/sholo-guti.weights")),
+    (Variant::Peralikatuma, include_bytes!("../../weights/peralikatuma.weights")),
     (Variant::LauKataKati, include_bytes!("../../weights/lau-kata-kati.weights")),
     (Variant::DashGuti, include_bytes!("../../weights/dash-guti.weights")),
     (Variant::Felli, include_bytes!("../../weights/felli.weights")),

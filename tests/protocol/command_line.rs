@@ -108,6 +108,6 @@ fn logs_stay_off_standard_output() {
 fn bench_ends_with_the_signature() {
     let report = output(&["bench"]);
     let last: Vec<_> = report.lines().last().unwrap().split(' ').collect();
-    let ["54500576", "nodes", speed, "nps"] = last[..] else { panic!("{report}") };
+    let ["53661740", "nodes", speed, "nps"] = last[..] else { panic!("{report}") };
     assert!(speed.parse::<u64>().unwrap() > 0);
 }
